@@ -1,0 +1,91 @@
+package result
+
+// A Verdict is the outcome of a check or a run.
+type Verdict string
+
+// The verdicts. A run is never Skipped.
+const (
+	Pass         Verdict = "pass"
+	Fail         Verdict = "fail"
+	Inconclusive Verdict = "inconclusive"
+	Skipped      Verdict = "skipped"
+)
+
+// A Basis says how a thing is known.
+type Basis string
+
+// The bases.
+const (
+	Proved   Basis = "proved"   // in fractions, up to a horizon
+	Within   Basis = "within"   // in floats, within a stated bound
+	Evidence Basis = "evidence" // suggestive, never a pass
+	Sampled  Basis = "sampled"  // of checks and rows only
+)
+
+// A Check is one comparison. It fails when Gap passes Limit, or on a witness.
+type Check struct {
+	Subject string  `json:"subject"`
+	Name    string  `json:"name"` // its kind, then what was compared: "ks chain-balls share"
+	Verdict Verdict `json:"verdict"`
+	Basis   Basis   `json:"basis,omitempty"`
+	Draws   int     `json:"draws,omitempty"` // the horizon that it reached
+	Urns    int64   `json:"urns,omitempty"`
+
+	Gap        *Float  `json:"gap"`
+	Limit      *Float  `json:"limit"`
+	Detects    *Float  `json:"detects"`        // the true gap that fails it 99 times in 100
+	Unit       string  `json:"unit,omitempty"` // of all three: "CDF", "probability", "bias per draw"
+	FalseAlarm float64 `json:"false_alarm,omitempty"`
+
+	Witness *Witness `json:"witness"`
+	Reason  string   `json:"reason,omitempty"` // why it was skipped or undecided, or what it left out
+	Replay  string   `json:"replay"`
+}
+
+// A Finding is a property that the rule turned out to have. It cannot fail.
+type Finding struct {
+	Subject string   `json:"subject"`
+	Name    string   `json:"name"`  // "exchangeable", "martingale share", "coin"
+	Value   any      `json:"value"` // a bool, or short text such as "submartingale" or "Beta(3, 1)"
+	Basis   Basis    `json:"basis"`
+	Draws   int      `json:"draws,omitempty"`
+	Bound   *Float   `json:"bound,omitempty"` // when the basis is Within
+	Witness *Witness `json:"witness"`
+	Reason  string   `json:"reason,omitempty"`
+}
+
+// A Witness is the smallest case that shows a gap, which a reader can check by
+// hand. It has one of two shapes:
+//
+//	with Versus:  Sequence has Of Observed, but Versus has Expected
+//	otherwise:    in Row, at Draw, after Sequence, in State: Of is Observed, expected Expected
+//
+// Values are text so that fractions stay exact. Any field may be empty.
+type Witness struct {
+	Row      int      `json:"row,omitempty"`
+	Draw     int      `json:"draw,omitempty"` // counting from 1
+	Sequence []string `json:"sequence,omitempty"`
+	Versus   []string `json:"versus,omitempty"`
+	State    string   `json:"state,omitempty"`
+	Of       string   `json:"of"` // "probability", "P(share <= 0.5)", "the mean of share after the next draw"
+	Observed string   `json:"observed,omitempty"`
+	Expected string   `json:"expected,omitempty"`
+}
+
+// Verdict judges the whole part. One that decided nothing is inconclusive, never a pass.
+func (p *Part) Verdict() Verdict {
+	seen := map[Verdict]bool{}
+	for _, check := range p.Checks {
+		seen[check.Verdict] = true
+	}
+	for _, claim := range p.Claims {
+		seen[claim.Outcome()] = true
+	}
+	switch {
+	case seen[Fail]:
+		return Fail
+	case seen[Inconclusive] || !seen[Pass]:
+		return Inconclusive
+	}
+	return Pass
+}

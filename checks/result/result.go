@@ -1,0 +1,88 @@
+// Package result is what a run found, as plain data. A Result is the JSON
+// document; only package reports turns one into words and pictures. It imports
+// nothing of this module.
+package result
+
+// Format is the version of the JSON document.
+const Format = 1
+
+// A Kind is the command that made a result.
+type Kind string
+
+// The kinds of result.
+const (
+	KindVerify   Kind = "verify"
+	KindTest     Kind = "test"
+	KindAudit    Kind = "audit"
+	KindLaw      Kind = "law"
+	KindSimulate Kind = "simulate"
+	KindSweep    Kind = "sweep"
+)
+
+// A Result is the outcome of one command.
+type Result struct {
+	Format  int     `json:"format"`
+	Kind    Kind    `json:"kind"`
+	Version string  `json:"version"`
+	Inputs  []Input `json:"inputs"`
+
+	Verdict    Verdict `json:"verdict,omitempty"` // of verify, test and audit
+	Seed       *uint64 `json:"seed,omitempty"`
+	FalseAlarm float64 `json:"false_alarm,omitempty"`
+	Shard      *Shard  `json:"shard,omitempty"`
+
+	*Distribution          // of law and simulate
+	Reading       *Reading `json:"reading,omitempty"` // of test
+	Notes         []string `json:"notes,omitempty"`   // such as the files passed over
+
+	Subjects []Subject `json:"subjects,omitempty"`
+	Part
+}
+
+// A Part is what a check, a subject or a whole run contributes. Each entry names its subject.
+type Part struct {
+	Checks   []Check   `json:"checks,omitzero"`
+	Findings []Finding `json:"findings,omitzero"`
+	Claims   []Claim   `json:"claims,omitzero"`
+	Rows     []Row     `json:"rows,omitzero"`
+	Figures  []Figure  `json:"figures,omitzero"`
+}
+
+// Add appends another part.
+func (p *Part) Add(other Part) {
+	p.Checks = append(p.Checks, other.Checks...)
+	p.Findings = append(p.Findings, other.Findings...)
+	p.Claims = append(p.Claims, other.Claims...)
+	p.Rows = append(p.Rows, other.Rows...)
+	p.Figures = append(p.Figures, other.Figures...)
+}
+
+// An Input is a file that the run read.
+type Input struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+}
+
+// A Subject is one rule at one choice of parameters and horizon, or one claims file.
+type Subject struct {
+	Index      int     `json:"index"` // its place in the whole run, across shards
+	Name       string  `json:"name"`  // unique in the run
+	About      string  `json:"about,omitempty"`
+	Draws      int     `json:"draws,omitempty"`
+	FalseAlarm float64 `json:"false_alarm,omitempty"` // its share of the budget
+}
+
+// A Shard is every Of-th subject of a run, from the Index-th, counting from 1.
+type Shard struct {
+	Index int    `json:"index"`
+	Of    int    `json:"of"`
+	Plan  string `json:"plan"` // a hash of all that the shards of one run must share
+}
+
+// A Reading says how outside data was understood.
+type Reading struct {
+	Source  string   `json:"source"`
+	Layout  string   `json:"layout"`
+	Runs    int64    `json:"runs"`
+	Details []string `json:"details,omitempty"` // such as "separated by semicolons"
+}

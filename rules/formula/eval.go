@@ -1,0 +1,123 @@
+package formula
+
+import "example.com/polya/rules/number"
+
+// Eval returns e's value in s. Comparisons and floors of fractions are exact.
+func (e *Expr) Eval(s *State) number.Number { return e.EvalSize(s, 0) }
+
+// EvalSize is Eval for the weight of a colour of the given size.
+func (e *Expr) EvalSize(s *State, size int) number.Number {
+	switch e.Op {
+	case Const:
+		return e.Value
+	case Counter:
+		return s.Counters[e.Slot]
+	case N:
+		return number.Int(int64(s.N))
+	case Size:
+		return number.Int(int64(size))
+	case Colours, Largest:
+		return number.Int(int64(s.summary(e.Op)))
+	}
+	x := e.Args[0].EvalSize(s, size)
+	switch {
+	case !x.Defined():
+		return x
+	case e.Op == If && x.Sign() != 0:
+		return e.Args[1].EvalSize(s, size)
+	case e.Op == If:
+		return e.Args[2].EvalSize(s, size)
+	case e.Op == And && x.Sign() == 0, e.Op == Or && x.Sign() != 0:
+		return x
+	case e.Op == Having:
+		return number.Int(int64(s.having(x)))
+	case len(e.Args) == 1:
+		return e.Op.Apply(x, number.Number{})
+	}
+	return e.Op.Apply(x, e.Args[1].EvalSize(s, size))
+}
+
+// Apply computes an operator from Add to Not. One that takes a single operand ignores a defined y.
+func (op Op) Apply(x, y number.Number) number.Number {
+	if !x.Defined() {
+		return x
+	}
+	if !y.Defined() {
+		return y
+	}
+	switch op {
+	case Add:
+		return x.Add(y)
+	case Sub:
+		return x.Sub(y)
+	case Mul:
+		return x.Mul(y)
+	case Div:
+		return x.Div(y)
+	case Mod:
+		return x.Mod(y)
+	case Pow:
+		return x.Pow(y)
+	case Min, Max:
+		if (x.Cmp(y) <= 0) == (op == Min) {
+			return x
+		}
+		return y
+	case Less:
+		return truth(x.Cmp(y) < 0)
+	case LessEqual:
+		return truth(x.Cmp(y) <= 0)
+	case Equal:
+		return truth(x.Cmp(y) == 0)
+	case NotEqual:
+		return truth(x.Cmp(y) != 0)
+	case And:
+		return truth(x.Sign() != 0 && y.Sign() != 0)
+	case Or:
+		return truth(x.Sign() != 0 || y.Sign() != 0)
+	case Neg:
+		return x.Neg()
+	case Abs:
+		return x.Abs()
+	case Floor:
+		return x.Floor()
+	case Ceil:
+		return x.Ceil()
+	case Sqrt:
+		return x.Sqrt()
+	case Exp:
+		return x.Exp()
+	case Log:
+		return x.Log()
+	case Not:
+		return truth(x.Sign() == 0)
+	}
+	panic("formula: Apply takes an arithmetic or logical operator")
+}
+
+func truth(holds bool) number.Number {
+	if holds {
+		return number.Int(1)
+	}
+	return number.Number{}
+}
+
+func (s *State) summary(op Op) int {
+	colours, largest := 0, 0
+	for _, group := range s.Groups {
+		colours, largest = colours+group.Count, group.Size
+	}
+	if op == Largest {
+		return largest
+	}
+	return colours
+}
+
+func (s *State) having(size number.Number) int {
+	for _, group := range s.Groups {
+		if size.Cmp(number.Int(int64(group.Size))) == 0 {
+			return group.Count
+		}
+	}
+	return 0
+}

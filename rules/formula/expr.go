@@ -1,0 +1,74 @@
+// Package formula reads the formulas of rule files into trees, and evaluates a
+// tree exactly in a state. Of this module it imports only rules/number.
+package formula
+
+import "example.com/polya/rules/number"
+
+// An Op is what a node of a tree does.
+type Op uint8
+
+// Conditions give 1 or 0. If, And and Or do not evaluate an operand that they
+// do not need, so a guarded division by zero is no error. Every other Op is
+// undefined if an operand is.
+const (
+	Const   Op = iota // Value
+	Counter           // the counter at Slot
+	N                 // the draws made so far
+	Size              // in a colour's weight: its size
+	Colours           // the number of colours
+	Largest           // the largest colour's size, or 0
+	Having            // the number of colours of size Args[0]
+
+	Add
+	Sub
+	Mul
+	Div
+	Mod // floored: the result has the divisor's sign
+	Pow // 0^0 is 1
+	Min
+	Max
+	Less
+	LessEqual
+	Equal
+	NotEqual
+	And
+	Or
+
+	Neg
+	Abs
+	Floor
+	Ceil
+	Sqrt
+	Exp
+	Log
+	Not
+
+	If // Args[0] ? Args[1] : Args[2]
+)
+
+// An Expr is a formula with its parameters and measures filled in and its
+// constant parts folded. Trees share nodes, so never change one.
+type Expr struct {
+	Op    Op
+	Value number.Number // may be undefined, in a branch that is never taken
+	Slot  int
+	Args  []*Expr
+
+	nodes int // in the tree written out in full
+}
+
+// Constant returns the tree of a number.
+func Constant(value number.Number) *Expr { return &Expr{Op: Const, Value: value} }
+
+// Uses reports whether any node of e satisfies match.
+func (e *Expr) Uses(match func(*Expr) bool) bool {
+	if match(e) {
+		return true
+	}
+	for _, arg := range e.Args {
+		if arg.Uses(match) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,38 @@
+package number
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// maxExponent keeps a literal such as 1e999999999 from being expanded.
+const maxExponent = 9999
+
+var decimal = regexp.MustCompile(`^[+-]?(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:[eE]([+-]?\d+))?$`)
+
+// Parse reads a decimal exactly: "0.1" is 1/10, "010" is ten, and "1e6" and "40_000" are whole.
+func Parse(text string) (Number, error) {
+	match := decimal.FindStringSubmatch(text)
+	if match == nil {
+		return Number{}, fmt.Errorf("%q is not a decimal number", text)
+	}
+	exponent, _ := strconv.Atoi(match[1]) // absent is 0, and overlong is clamped
+	if max(exponent, -exponent) > maxExponent || exponent < -maxExponent || len(text) > maxExponent {
+		return Number{}, fmt.Errorf("%.20q is past the limit of %d digits", text, maxExponent)
+	}
+	value, _ := new(big.Rat).SetString(strings.ReplaceAll(text, "_", ""))
+	return FromRat(value), nil
+}
+
+// Decimal writes x so that a formula reads it back: "1.3" where that is exact, otherwise "2/3".
+func (x Number) Decimal() string {
+	if x.Exact() {
+		if digits, exact := x.Rat().FloatPrec(); exact {
+			return x.Rat().FloatString(digits)
+		}
+	}
+	return x.String()
+}

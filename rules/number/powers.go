@@ -1,0 +1,141 @@
+package number
+
+import (
+	"math"
+	"math/big"
+)
+
+// libraryError is the relative error allowed to math.Exp and math.Log, whose
+// last bits differ between processors.
+const libraryError = 4 * roundoff
+
+var (
+	errNegativeRoot = Undefined("takes a fractional power of a negative number")
+	errLogarithm    = Undefined("takes the logarithm of a number that is not positive")
+)
+
+// Pow returns x^y, exactly if that is a fraction within MaxBits. 0^0 is 1.
+func (x Number) Pow(y Number) Number {
+	switch {
+	case !x.Defined():
+		return x
+	case !y.Defined():
+		return y
+	case y.isZero() || x == Int(1):
+		return Int(1)
+	case x.Sign() == 0 && y.Sign() < 0:
+		return errDivision
+	case x.Sign() == 0:
+		edge := math.Pow(2*x.Radius(), y.Float64())
+		if edge == 0 {
+			return Number{}
+		}
+		return Approx(0, edge)
+	case x.Sign() < 0:
+		return x.negativePow(y)
+	}
+	if power, ok := x.exactPow(y); ok {
+		return power
+	}
+	if bad, ok := spoiled(x, y); ok {
+		return bad
+	}
+	return x.floatPow(y)
+}
+
+func (x Number) negativePow(y Number) Number {
+	if !y.Exact() || y.Cmp(y.Floor()) != 0 {
+		return errNegativeRoot
+	}
+	if y.Mod(Int(2)).isZero() {
+		return x.Neg().Pow(y)
+	}
+	return x.Neg().Pow(y).Neg()
+}
+
+func (x Number) exactPow(y Number) (Number, bool) {
+	exponent, degree, ok := y.Small()
+	if !ok || !x.Exact() {
+		return x, false
+	}
+	if degree > 1 {
+		num, den, small := x.Small()
+		if !small {
+			return x, false
+		}
+		numRoot, numOK := wholeRoot(num, degree)
+		if !numOK {
+			return x, false
+		}
+		denRoot, denOK := wholeRoot(den, degree)
+		if !denOK {
+			return x, false
+		}
+		x = Fraction(numRoot, denRoot)
+	}
+	if exponent < 0 {
+		x, exponent = Int(1).Div(x), -exponent
+	}
+	if x.more == nil && exponent <= 4 {
+		power := x
+		for range exponent - 1 {
+			power = power.Mul(x)
+		}
+		return power, true
+	}
+	base := x.Rat()
+	if exponent > MaxBits/int64(max(1, base.Num().BitLen()+base.Denom().BitLen()-2)) {
+		return x, false
+	}
+	times := big.NewInt(exponent)
+	return FromRat(new(big.Rat).SetFrac(
+		new(big.Int).Exp(base.Num(), times, nil), new(big.Int).Exp(base.Denom(), times, nil))), true
+}
+
+// wholeRoot returns the degree-th root of a positive n, if it is whole.
+func wholeRoot(n, degree int64) (int64, bool) {
+	if n == 1 || degree > 62 || n>>degree == 0 {
+		return 1, n == 1
+	}
+	root := int64(math.Round(math.Exp(math.Log(float64(n)) / float64(degree))))
+	power, fits := int64(1), true
+	for ; degree > 0 && fits; degree-- {
+		power, fits = product(power, root)
+	}
+	return root, fits && power == n
+}
+
+// floatPow takes a positive x. Going through Log and Exp carries the error along.
+func (x Number) floatPow(y Number) Number { return x.Log().Mul(y).Exp() }
+
+// Sqrt returns the square root, exactly if that is a fraction.
+func (x Number) Sqrt() Number { return x.Pow(Number{a: 1, b: 1}) }
+
+// Exp returns e^x.
+func (x Number) Exp() Number {
+	if x.isZero() {
+		return Int(1)
+	}
+	if bad, ok := spoiled(x, x); ok {
+		return bad
+	}
+	mid, radius := x.ball()
+	value := math.Exp(mid)
+	return rounded(value, value*(math.Expm1(radius)+libraryError), 1)
+}
+
+// Log returns the natural logarithm.
+func (x Number) Log() Number {
+	if x == Int(1) {
+		return Number{}
+	}
+	if bad, ok := spoiled(x, x); ok {
+		return bad
+	}
+	if x.Sign() <= 0 {
+		return errLogarithm
+	}
+	mid, radius := x.ball()
+	value := math.Log(mid)
+	return rounded(value, radius/(mid-radius)+math.Abs(value)*libraryError, 0)
+}

@@ -1,0 +1,104 @@
+// Package rules reads rule files and binds them into plain data that every
+// oracle can run. It holds the catalogue. It computes no probability, and
+// imports only its own subpackages.
+package rules
+
+import (
+	"math"
+
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// A State is where an urn stands.
+type State = formula.State
+
+// A Rule is a rule file with its parameters bound. It is read-only.
+type Rule struct {
+	Name    string // as a user would type it, such as "power:alpha=1.3"
+	File    *File
+	Params  map[string]number.Number
+	Horizon int // the file's draws, or 0
+
+	Counters []Counter // the declared ones by name, then the hidden ones
+	Draws    []Draw    // the [[draw]] entries, in order
+	Names    []string  // the distinct names of Draws, in order
+	Colours  *Colours  // in place of the three above, when the state is a partition
+	Until    *Formula  // nil if the urn never halts
+
+	Measures []Measure // those asked for when binding, in that order
+	Expect   Expectations
+
+	// Definitions has the text of every declared measure, for an oracle that reads formulas itself.
+	Definitions map[string]string
+}
+
+// A Formula is a tree with the text and the place that it came from.
+type Formula struct {
+	*formula.Expr
+	Source string // empty if binding made it
+	Place  Place
+	Role   string // such as "the weight of red"
+}
+
+// A Measure is a named formula of the state.
+type Measure struct {
+	Name string // the declared name, or else the formula's text
+	Formula
+}
+
+// A Counter is one number of the state.
+type Counter struct {
+	Name  string // for a hidden one, the call that it answers: "peak(abs(lead))"
+	Start number.Number
+
+	// Grid, unless it is 0, is such that every value is a whole multiple of 1/Grid.
+	Grid int64
+
+	// Hidden is "drawn", "peak" or "total" for a counter that binding added. Its
+	// additions are in Draws like any other's. Argument is the draw's name, or
+	// the formula as the expression library prints it.
+	Hidden, Argument string
+}
+
+// Value turns a sampler's float into the counter's value: the nearest point of
+// its grid, or else an approximation that allows for accumulated rounding.
+func (c Counter) Value(x float64) number.Number {
+	if steps := math.Round(x * float64(c.Grid)); c.Grid != 0 && math.Abs(steps) < 1<<53 {
+		return number.Fraction(int64(steps), c.Grid)
+	}
+	return number.Approx(x, math.Abs(x)*0x1p-40)
+}
+
+// A Draw happens with probability proportional to its Weight. Then its Adds,
+// all computed from the state before, are added.
+type Draw struct {
+	Name   int // in Rule.Names
+	Weight Formula
+	Adds   []Formula // one for each counter; the constant 0 where nothing is added
+}
+
+// Colours is a rule whose state is a partition. A draw adds one to the size of
+// an existing colour or starts a colour of size one; then the arrivals join.
+type Colours struct {
+	Start  []int   // the sizes at the start
+	Weight Formula // of one existing colour; it depends only on size
+	New    Formula // the weight of starting a colour
+	Arrive []int   // the sizes of the colours that arrive with every draw
+}
+
+// Expectations are what the file declares, at these parameters.
+type Expectations struct {
+	Exchangeable *bool
+	Martingale   map[string]bool // by measure
+
+	// Coin has a Beta or Dirichlet shape for each of Rule.Names, and Sticks is
+	// the same claim about a partition. Where the file declares one that does not
+	// apply at these parameters, both are nil and NoCoin says why.
+	Coin   []number.Number
+	Sticks *Sticks
+	NoCoin string
+}
+
+// Sticks are the parameters of Pitman–Yor stick-breaking.
+type Sticks struct{ Concentration, Discount number.Number }
