@@ -31,6 +31,8 @@ type Rule struct {
 
 	// Definitions has the text of every declared measure, for an oracle that reads formulas itself.
 	Definitions map[string]string
+
+	options Options
 }
 
 // A Formula is a tree with the text and the place that it came from.

@@ -54,7 +54,8 @@ type Expr struct {
 	Slot  int
 	Args  []*Expr
 
-	nodes int // in the tree written out in full
+	operands  int // beneath this node, with the tree written out in full
+	condition bool
 }
 
 // Constant returns the tree of a number.
@@ -72,3 +73,6 @@ func (e *Expr) Uses(match func(*Expr) bool) bool {
 	}
 	return false
 }
+
+// IsCondition reports whether e is true or false, rather than a number.
+func (e *Expr) IsCondition() bool { return e.condition }

@@ -36,3 +36,12 @@ func (x Number) Decimal() string {
 	}
 	return x.String()
 }
+
+// Brief is String, but gives a fraction too long to read as an approximation.
+func (x Number) Brief() string {
+	const readable = 40
+	if text := x.String(); len(text) <= readable {
+		return text
+	}
+	return new(big.Float).SetRat(x.Rat()).Text('g', 12)
+}

@@ -1,0 +1,145 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/polya/rules/number"
+	"example.com/polya/rules/tomlfile"
+)
+
+func (b *binder) bindExpectations() error {
+	expect := &b.rule.Expect
+	if e := b.file.exchangeable; e != nil {
+		holds, err := b.holds(*e, "exchangeable")
+		if err != nil {
+			return err
+		}
+		expect.Exchangeable = &holds
+	}
+	expect.Martingale = map[string]bool{}
+	for _, e := range b.file.martingales {
+		known := slices.Concat(keys(b.file.measures), keys(b.file.start))
+		if !slices.Contains(known, e.key) {
+			return e.Errorf("martingale names %q, which is not in [measures]; %s", e.key, tomlfile.Suggest(e.key, known))
+		}
+		holds, err := b.holds(e, "martingale "+e.key)
+		if err != nil {
+			return err
+		}
+		expect.Martingale[e.key] = holds
+	}
+	if _, err := b.file.Ranges(); err != nil || b.file.coin == nil {
+		return err
+	}
+	if b.file.colours != nil {
+		return b.bindSticks()
+	}
+	return b.bindCoin()
+}
+
+func (b *binder) holds(e entry, role string) (bool, error) {
+	f, err := b.condition(e, role, onParams)
+	if err != nil {
+		return false, err
+	}
+	if !f.Value.Defined() {
+		return false, e.Errorf("%s, %.80q, %s", role, e.text, f.Value.Cause())
+	}
+	return f.Value.Sign() != 0, nil
+}
+
+func (b *binder) bindCoin() error {
+	shapes, err := b.shapes(b.rule.Names)
+	for i, shape := range shapes {
+		if shape.Sign() <= 0 {
+			b.rule.Expect.NoCoin = fmt.Sprintf("the coin's shape for %s is %s, not positive and finite", b.rule.Names[i], shape)
+			return nil
+		}
+	}
+	b.rule.Expect.Coin = shapes
+	return err
+}
+
+func (b *binder) bindSticks() error {
+	shapes, err := b.shapes([]string{"concentration", "discount"})
+	if err != nil {
+		return err
+	}
+	sticks := Sticks{shapes[0], shapes[1]}
+	if sticks.Concentration.Add(sticks.Discount).Sign() <= 0 || sticks.Discount.Sign() < 0 || sticks.Discount.Cmp(number.Int(1)) >= 0 {
+		b.rule.Expect.NoCoin = "stick-breaking needs 0 <= discount < 1 and concentration > -discount"
+		return nil
+	}
+	b.rule.Expect.Sticks = &sticks
+	return nil
+}
+
+// shapes reads the coin's value for each name. One may be undefined: the coin then does not apply.
+func (b *binder) shapes(names []string) ([]number.Number, error) {
+	shapes := make([]number.Number, len(names))
+	for _, e := range b.file.coin {
+		at := slices.Index(names, e.key)
+		if at < 0 {
+			return nil, e.Errorf("coin has no use for %q; %s", e.key, tomlfile.Suggest(e.key, names))
+		}
+		f, err := b.read(e, "the coin's "+e.key, onParams)
+		if err != nil {
+			return nil, err
+		}
+		shapes[at] = f.Value
+	}
+	if len(b.file.coin) < len(names) {
+		return nil, b.file.coin[0].Errorf("coin needs a value for each of %s", strings.Join(names, ", "))
+	}
+	return shapes, nil
+}
+
+// A Range is an interval of one parameter, across which the expectations should hold.
+type Range struct {
+	Param     string
+	Low, High number.Number
+	Whole     bool // both ends were written as whole numbers
+}
+
+// Ranges returns the file's [ranges], by name.
+func (f *File) Ranges() ([]Range, error) {
+	var ranges []Range
+	for _, v := range f.ranges {
+		if !slices.Contains(keys(f.params), v.Key) {
+			return nil, v.Errorf("ranges names %q, which is not in params; %s", v.Key, tomlfile.Suggest(v.Key, keys(f.params)))
+		}
+		r, err := ReadRange(v)
+		if err != nil {
+			return nil, err
+		}
+		ranges = append(ranges, r)
+	}
+	slices.SortFunc(ranges, func(a, b Range) int { return strings.Compare(a.Param, b.Param) })
+	return ranges, nil
+}
+
+// ReadRange reads a key whose value is [low, high].
+func ReadRange(v *tomlfile.Value) (Range, error) {
+	r := Range{Param: v.Key, Whole: true}
+	ends, err := v.List()
+	if err != nil || len(ends) != 2 {
+		return r, v.Errorf("the range of %s must be [low, high]", v.Key)
+	}
+	for i, end := range []*number.Number{&r.Low, &r.High} {
+		text, err := ends[i].Text()
+		if err != nil {
+			return r, err
+		}
+		if *end, err = Value(text); err != nil {
+			return r, v.Errorf("the range of %s: %v", v.Key, err)
+		}
+		_, whole := end.Int64()
+		r.Whole = r.Whole && whole && !strings.Contains(text, ".")
+	}
+	if r.Low.Cmp(r.High) > 0 {
+		return r, v.Errorf("the range of %s runs backwards; write [low, high]", v.Key)
+	}
+	return r, nil
+}

@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+	"example.com/polya/rules/tomlfile"
+)
+
+// A reach is what a formula may depend on.
+type reach int
+
+const (
+	onParams reach = iota
+	onSize
+	onState
+)
+
+// A scope resolves the names in one formula.
+type scope struct {
+	*binder
+	reach reach
+}
+
+// read parses an entry. An error inside a parameter or measure keeps its own place.
+func (b *binder) read(e entry, role string, reach reach) (Formula, error) {
+	outer := b.reading
+	b.reading = e.Place
+	tree, err := formula.Parse(e.text, scope{b, reach})
+	b.reading = outer
+	if _, placed := errors.AsType[*Error](err); err != nil && !placed {
+		err = e.Errorf("%s, %.80q: %v", role, e.text, err)
+	}
+	return Formula{Expr: tree, Source: e.text, Place: e.Place, Role: role}, err
+}
+
+func (b *binder) constant(e entry, role string) (number.Number, error) {
+	f, err := b.read(e, role, onParams)
+	if err != nil {
+		return number.Number{}, err
+	}
+	if !f.Value.Defined() {
+		return f.Value, e.Errorf("%s, %.80q, %s", role, e.text, f.Value.Cause())
+	}
+	return f.Value, nil
+}
+
+func (b *binder) whole(e entry, role string, least, most int64) (int, error) {
+	value, err := b.constant(e, role)
+	if n, ok := value.Int64(); err != nil || ok && least <= n && n <= most {
+		return int(n), err
+	}
+	return 0, e.Errorf("%s must be a whole number from %d to %d, not %.40s", role, least, most, value)
+}
+
+func (b *binder) condition(e entry, role string, reach reach) (Formula, error) {
+	f, err := b.read(e, role, reach)
+	if err == nil && !f.IsCondition() {
+		err = e.Errorf("%s, %.80q, must be a condition, such as true or c == 0", role, e.text)
+	}
+	return f, err
+}
+
+// define returns a parameter's or a measure's tree, reading it at first use.
+func (b *binder) define(e entry, role string, reach reach) (*formula.Expr, error) {
+	if tree, done := b.defined[e.key]; done {
+		return tree, nil
+	}
+	if at := slices.Index(b.defining, e.key); at >= 0 {
+		return nil, e.Errorf("%s is defined in a circle: %s -> %s", role, strings.Join(b.defining[at:], " -> "), e.key)
+	}
+	b.defining = append(b.defining, e.key)
+	f, err := b.read(e, role, reach)
+	b.defining = b.defining[:len(b.defining)-1]
+	if err == nil {
+		b.defined[e.key] = f.Expr
+	}
+	return f.Expr, err
+}
+
+// Name implements formula.Scope.
+func (s scope) Name(name string) (*formula.Expr, error) {
+	if e, ok := s.params[name]; ok {
+		return s.define(e, "the parameter "+name, onParams)
+	}
+	leaf, isLeaf := s.leaves[name]
+	measure, isMeasure := s.measures[name]
+	switch {
+	case !isLeaf && !isMeasure:
+		known := slices.Concat(slices.Collect(maps.Keys(s.params)), slices.Collect(maps.Keys(s.leaves)), keys(s.file.measures))
+		return nil, fmt.Errorf("unknown name %q; %s", name, tomlfile.Suggest(name, known))
+	case isLeaf && leaf.Op == formula.Size:
+		if s.reach != onSize {
+			return nil, errors.New("size stands only in the weight of [colours]")
+		}
+		return leaf, nil
+	case s.reach != onState:
+		return nil, s.outOfReach(name)
+	case isMeasure:
+		return s.define(measure, "the measure "+name, onState)
+	}
+	return leaf, nil
+}
+
+func (s scope) outOfReach(name string) error {
+	if s.reach == onSize {
+		return fmt.Errorf("a colour's weight may use only size and parameters, not %s", name)
+	}
+	return fmt.Errorf("this is fixed before the first draw, so it may use only parameters, not %s", name)
+}
+
+// Call implements formula.Scope.
+func (s scope) Call(function, argument string, read func() (*formula.Expr, error)) (*formula.Expr, error) {
+	known := []string{"drawn", "chance", "peak", "total"}
+	if s.file.colours != nil {
+		known = []string{"having"}
+	}
+	switch {
+	case !slices.Contains(known, function):
+		known = slices.AppendSeq(known, maps.Keys(formula.Functions))
+		return nil, fmt.Errorf("%q is not a function of this rule; %s", function, tomlfile.Suggest(function, known))
+	case s.reach != onState:
+		return nil, s.outOfReach(function)
+	case function == "drawn" || function == "chance":
+		name := slices.Index(s.rule.Names, argument)
+		if name < 0 {
+			return nil, fmt.Errorf("no draw is named %q; %s", argument, tomlfile.Suggest(argument, s.rule.Names))
+		}
+		if function == "chance" {
+			return s.chance(name)
+		}
+		return s.hide(function, argument, nil)
+	}
+	of, err := read()
+	switch {
+	case err != nil:
+		return nil, err
+	case function == "having":
+		return formula.New(formula.Having, of), nil
+	}
+	return s.hide(function, argument, of)
+}
+
+// chance spells out a name's share of the weights.
+func (s scope) chance(name int) (*formula.Expr, error) {
+	if len(s.rule.Draws) < len(s.file.draws) {
+		return nil, errors.New("chance is made from the weights, so it cannot stand inside one")
+	}
+	own, all := zero.Expr, zero.Expr
+	for _, draw := range s.rule.Draws {
+		if all = formula.New(formula.Add, all, draw.Weight.Expr); draw.Name == name {
+			own = formula.New(formula.Add, own, draw.Weight.Expr)
+		}
+	}
+	share := formula.New(formula.Div, own, all)
+	return share, share.CheckSize()
+}
+
+// Value evaluates a formula that has no names in it, such as "1/12" or "2^-100".
+func Value(text string) (number.Number, error) {
+	tree, err := formula.Parse(text, scope{&binder{file: new(File)}, onParams})
+	if err != nil {
+		return number.Number{}, err
+	}
+	if !tree.Value.Defined() {
+		return tree.Value, fmt.Errorf("%.80s %s", text, tree.Value.Cause())
+	}
+	return tree.Value, nil
+}

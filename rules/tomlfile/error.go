@@ -1,0 +1,60 @@
+package tomlfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// A Place is where some input was written. Line is 0 if it is not in a file.
+type Place struct {
+	File string
+	Line int
+}
+
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// An Error is bad input.
+type Error struct {
+	Place   Place
+	Message string
+}
+
+func (e *Error) Error() string { return e.Place.String() + ": " + e.Message }
+
+// Errorf returns an *Error at p.
+func (p Place) Errorf(format string, args ...any) error {
+	return &Error{Place: p, Message: fmt.Sprintf(format, args...)}
+}
+
+// Suggest ends a message about a word that is not among the known ones, with
+// the nearest of them or, if none is near, the choices.
+func Suggest(word string, known []string) string {
+	const listed, longest = 30, 100
+	known = slices.Sorted(slices.Values(known))
+	nearest, least := "", min(len(word), (len(word)+1)/3+2)
+	for _, candidate := range known {
+		if max(len(word), len(candidate)) > longest {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance < least {
+			nearest, least = candidate, distance
+		}
+	}
+	switch {
+	case nearest != "":
+		return fmt.Sprintf("did you mean %q?", nearest)
+	case len(known) == 0:
+		return "there are none"
+	case len(known) > listed:
+		known = append(known[:listed], "...")
+	}
+	return "the choices are " + strings.Join(known, ", ")
+}
