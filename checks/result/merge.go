@@ -1,0 +1,110 @@
+package result
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Merge joins the shards of one run, given in any order, into the result that
+// the run would have had in one piece. A lone whole result is returned as it is.
+func Merge(parts []*Result) (*Result, error) {
+	if len(parts) == 1 && parts[0].Shard == nil {
+		return parts[0], nil
+	}
+	shards, err := ordered(parts)
+	if err != nil {
+		return nil, err
+	}
+	whole := *shards[0]
+	whole.Shard, whole.Subjects, whole.Part = nil, nil, Part{}
+	for _, shard := range shards {
+		whole.Subjects = append(whole.Subjects, shard.Subjects...)
+		whole.Add(shard.Part)
+	}
+	slices.SortFunc(whole.Subjects, func(a, b Subject) int { return cmp.Compare(a.Index, b.Index) })
+	places := map[string]int{}
+	for i, subject := range whole.Subjects {
+		if _, seen := places[subject.Name]; seen {
+			return nil, fmt.Errorf("two shards hold the subject %q; run each shard again", subject.Name)
+		}
+		places[subject.Name] = i
+	}
+	err = cmp.Or(
+		arrange(whole.Checks, places, func(c Check) string { return c.Subject }),
+		arrange(whole.Findings, places, func(f Finding) string { return f.Subject }),
+		arrange(whole.Claims, places, func(c Claim) string { return c.Subject }),
+		arrange(whole.Rows, places, func(r Row) string { return r.Subject }),
+		arrange(whole.Figures, places, func(f Figure) string { return f.Subject }))
+	if err != nil {
+		return nil, err
+	}
+	if whole.Verdict != "" {
+		whole.Verdict = whole.Part.Verdict()
+	}
+	return &whole, nil
+}
+
+// ordered sorts the parts, provided that they are each shard of one run exactly once.
+func ordered(parts []*Result) ([]*Result, error) {
+	if len(parts) == 0 {
+		return nil, errors.New("there is no result to merge")
+	}
+	if i := slices.IndexFunc(parts, func(r *Result) bool { return r.Shard == nil }); i >= 0 {
+		return nil, fmt.Errorf("result %d of %d is a whole run, and only shards merge; give it alone", i+1, len(parts))
+	}
+	shards := slices.SortedFunc(slices.Values(parts), func(a, b *Result) int { return cmp.Compare(a.Shard.Index, b.Shard.Index) })
+	for i, shard := range shards {
+		if what := difference(shards[0], shard); what != "" {
+			return nil, fmt.Errorf("shards %v and %v are of different runs: they differ in %s; run every shard with the same command but for --shard",
+				shards[0].Shard, shard.Shard, what)
+		}
+		if i > 0 && shard.Shard.Index == shards[i-1].Shard.Index {
+			return nil, fmt.Errorf("shard %v is given twice; give each once", shard.Shard)
+		}
+	}
+	if of := shards[0].Shard.Of; len(shards) < of {
+		missing := &Shard{Index: 1, Of: of}
+		for missing.Index <= len(shards) && shards[missing.Index-1].Shard.Index == missing.Index {
+			missing.Index++
+		}
+		return nil, fmt.Errorf("shard %v is missing (%d of %d are here); run it with --shard %[1]v and give them all", missing, len(shards), of)
+	}
+	return shards, nil
+}
+
+// difference names the first thing that two shards should share and do not.
+func difference(a, b *Result) string {
+	switch {
+	case a.Kind != b.Kind:
+		return "their command"
+	case a.Version != b.Version:
+		return "polya's version"
+	case a.Shard.Of != b.Shard.Of:
+		return "the number of shards"
+	case (a.Seed == nil) != (b.Seed == nil) || a.Seed != nil && *a.Seed != *b.Seed:
+		return "their seed"
+	case a.FalseAlarm != b.FalseAlarm:
+		return "their false-alarm budget"
+	case !slices.Equal(a.Inputs, b.Inputs):
+		return "their input files"
+	case a.Shard.Plan != b.Shard.Plan:
+		return "their subjects or options"
+	}
+	return ""
+}
+
+// arrange puts entries in their subjects' order, keeping the order within each.
+func arrange[T any](entries []T, places map[string]int, subject func(T) string) error {
+	for _, entry := range entries {
+		if _, listed := places[subject(entry)]; !listed {
+			return fmt.Errorf("a shard has results for %q, which is not among its subjects; run it again", subject(entry))
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b T) int { return cmp.Compare(places[subject(a)], places[subject(b)]) })
+	return nil
+}
+
+// String gives the shard as --shard takes it.
+func (s *Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }

@@ -1,0 +1,143 @@
+package reports
+
+import (
+	"encoding/csv"
+	"io"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/reports/internal/outline"
+)
+
+// CSV writes the result's one main table, with every digit: a row for each
+// value of a law or sample, each cell of a sweep, or each check, finding and claim.
+func CSV(w io.Writer, r *result.Result, _ Options) error {
+	var records [][]string
+	switch {
+	case r.Distribution != nil:
+		records = valueRecords(r.Distribution)
+	case r.Kind == result.KindSweep:
+		records = sweepRecords(r.Rows)
+	default:
+		records = verdictRecords(r)
+	}
+	for _, record := range records {
+		for i, cell := range record {
+			record[i] = inert(cell)
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// formulaStart finds where a spreadsheet would start a formula: at the start of
+// a cell, or after a semicolon, which is the separator in many locales.
+var formulaStart = regexp.MustCompile(`(^|;)([ "]*[-=+@])`)
+
+// inert marks as text, with a leading apostrophe, whatever a spreadsheet would evaluate. Numbers stay numbers.
+func inert(cell string) string {
+	if x, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsInf(x, 0) {
+		return cell
+	}
+	return formulaStart.ReplaceAllString(outline.Visible(cell), "$1'$2")
+}
+
+func valueRecords(d *result.Distribution) [][]string {
+	records := [][]string{{"value", "p"}}
+	if d.Counts != nil {
+		records[0][1] = "count"
+	}
+	if d.Exact != nil {
+		records[0] = append(records[0], "exact")
+	}
+	for i, value := range d.Values {
+		record := []string{digits(value)}
+		if d.Counts != nil {
+			record = append(record, strconv.FormatInt(d.Counts[i], 10))
+		} else {
+			record = append(record, digits(d.P[i]))
+		}
+		if d.Exact != nil {
+			record = append(record, d.Exact[i])
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+func sweepRecords(rows []result.Row) [][]string {
+	var params []string
+	if len(rows) > 0 {
+		params = slices.Sorted(maps.Keys(rows[0].Params))
+	}
+	records := [][]string{slices.Concat([]string{"subject"}, params,
+		[]string{"draws", "of", "mean", "sd", "mean_low", "mean_high", "basis", "urns", "reason"})}
+	for _, row := range rows {
+		record := []string{row.Subject}
+		for _, name := range params {
+			record = append(record, row.Params[name])
+		}
+		records = append(records, append(record, strconv.Itoa(row.Draws), row.Of, digits(row.Mean), digits(row.SD),
+			digits(row.Bounds[0]), digits(row.Bounds[1]), string(row.Basis), positive(row.Urns), row.Reason))
+	}
+	return records
+}
+
+func verdictRecords(r *result.Result) [][]string {
+	columns := strings.Fields("entry subject name verdict basis draws urns gap limit detects unit printed value expect witness reason replay")
+	records := [][]string{columns}
+	add := func(cells map[string]string) {
+		record := make([]string, len(columns))
+		for i, column := range columns {
+			record[i] = cells[column]
+		}
+		records = append(records, record)
+	}
+	for _, c := range r.Checks {
+		add(map[string]string{
+			"entry": "check", "subject": c.Subject, "name": c.Name, "verdict": string(c.Verdict), "basis": string(c.Basis),
+			"draws": positive(int64(c.Draws)), "urns": positive(c.Urns),
+			"gap": optional(c.Gap), "limit": optional(c.Limit), "detects": optional(c.Detects), "unit": c.Unit,
+			"witness": outline.Witness(c.Witness), "reason": c.Reason, "replay": c.Replay,
+		})
+	}
+	for _, f := range r.Findings {
+		add(map[string]string{
+			"entry": "finding", "subject": f.Subject, "name": f.Name, "basis": string(f.Basis), "draws": positive(int64(f.Draws)),
+			"value": outline.Answer(f), "witness": outline.Witness(f.Witness), "reason": f.Reason,
+		})
+	}
+	for _, c := range r.Claims {
+		value := optional(c.Value)
+		if value == "" {
+			value = c.Exact
+		}
+		add(map[string]string{
+			"entry": "claim", "subject": c.Subject, "name": c.ID, "verdict": string(c.Verdict), "basis": string(c.Basis),
+			"printed": c.Printed, "value": value, "expect": string(c.Expect),
+			"witness": outline.Witness(c.Witness), "reason": outline.Grounds(c), "replay": c.Replay,
+		})
+	}
+	return records
+}
+
+// digits writes a number so that it reads back the same.
+func digits[F ~float64](x F) string { return outline.Number(float64(x), outline.Shortest) }
+
+func optional(x *result.Float) string {
+	if x == nil {
+		return ""
+	}
+	return digits(*x)
+}
+
+func positive(n int64) string {
+	if n <= 0 {
+		return ""
+	}
+	return strconv.FormatInt(n, 10)
+}

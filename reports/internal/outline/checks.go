@@ -1,0 +1,134 @@
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"example.com/polya/checks/result"
+)
+
+// checkTable lists every check, with the witness and replay of any that did not pass.
+func checkTable(checks []result.Check) Section {
+	s := Section{Columns: []Column{{"check", false}, {"gap", true}, {"limit", true}, {"detects", true}, {"unit", false}}}
+	for _, check := range checks {
+		s.Rows = append(s.Rows, checkRow(check))
+	}
+	return s
+}
+
+func checkRow(check result.Check) Row {
+	row := Row{Status: status(check.Verdict), Notes: present(Witness(check.Witness), check.Reason)}
+	if troubled(check.Verdict) {
+		row.Replay = check.Replay
+	}
+	gap, limit := value(check.Gap), value(check.Limit)
+	switch {
+	case check.Verdict == result.Skipped:
+		row.Cells, row.Notes = []string{check.Name, check.Reason}, nil
+	case !measured(check):
+		row.Cells = []string{check.Name, Measurement(check)}
+	default:
+		texts := Apart(rough, gap, limit)
+		row.Cells = []string{check.Name, texts[0], texts[1], optional(check.Detects, rough), check.Unit}
+		if limit > 0 && gap >= 0 {
+			row.Bar = new(gap / limit)
+		}
+	}
+	return row
+}
+
+// measured reports whether a check has numbers worth a column each. A proof's gap of 0 against a limit of 0 has not.
+func measured(check result.Check) bool {
+	return check.Basis != result.Proved && !(math.IsNaN(value(check.Gap)) && math.IsNaN(value(check.Detects)))
+}
+
+func troubled(verdict result.Verdict) bool {
+	return verdict != result.Pass && verdict != result.Skipped
+}
+
+// Measurement says in one phrase what a check measured, and how far it reached.
+func Measurement(check result.Check) string {
+	if !measured(check) {
+		return known(check.Basis, check.Limit, check.Draws, check.Verdict == result.Pass)
+	}
+	texts := Apart(rough, value(check.Gap), value(check.Limit))
+	return join("; ",
+		join(", ", around("gap ", texts[0], ""), around("limit ", texts[1], ""),
+			around("detects ", optional(check.Detects, rough), ""))+around(" (", check.Unit, ")"),
+		join(" of ", when(check.Urns > 0, count(check.Urns, "run")), when(check.Draws > 0, count(check.Draws, "draw"))))
+}
+
+// known says how a thing is known. What holds is proved up to a horizon; a counterexample is simply exact.
+func known(basis result.Basis, bound *result.Float, draws int, holds bool) string {
+	horizon := when(draws > 0, " to "+count(draws, "draw"))
+	switch {
+	case basis == result.Proved && holds:
+		return "proved" + horizon
+	case basis == result.Proved:
+		return "in exact fractions"
+	case basis == result.Within:
+		return "within " + cmp.Or(optional(bound, 2), "rounding") + around(",", horizon, "")
+	case basis == result.Evidence:
+		return "evidence, not proof"
+	}
+	return join(",", string(basis), horizon)
+}
+
+// findingTable lists what the rule turned out to be, each with its witness.
+func findingTable(findings []result.Finding) Section {
+	s := Section{Columns: []Column{{}, {}}}
+	for _, finding := range findings {
+		s.Rows = append(s.Rows, Row{
+			Status: Status{Word: "found"},
+			Cells:  []string{finding.Name, Found(finding)},
+			Notes:  present(Witness(finding.Witness), finding.Reason),
+		})
+	}
+	return s
+}
+
+// Found words a finding's value and how it is known.
+func Found(finding result.Finding) string {
+	holds := finding.Value != false && finding.Value != "none"
+	return Answer(finding) + around(" (", known(finding.Basis, finding.Bound, finding.Draws, holds), ")")
+}
+
+// Answer words a finding's value.
+func Answer(finding result.Finding) string {
+	switch finding.Value {
+	case true:
+		return "yes"
+	case false:
+		return "no"
+	case nil:
+		return "undecided"
+	}
+	return fmt.Sprint(finding.Value)
+}
+
+// Problems lists the checks and claims that failed, then those left undecided.
+func Problems(r *result.Result) Section {
+	s := Section{Title: "What did not pass", Columns: []Column{{}, {}}}
+	add := func(verdict result.Verdict, name, subject, replay string, notes []string) {
+		s.Rows = append(s.Rows, Row{Status: status(verdict), Cells: []string{name, subject}, Notes: notes, Replay: replay})
+	}
+	for _, verdict := range []result.Verdict{result.Fail, result.Inconclusive} {
+		for _, check := range r.Checks {
+			if check.Verdict == verdict {
+				add(verdict, check.Name, check.Subject, check.Replay, CheckNotes(check))
+			}
+		}
+		for _, claim := range r.Claims {
+			if claim.Outcome() == verdict {
+				add(verdict, claim.ID, claim.Subject, claim.Replay, ClaimNotes(claim))
+			}
+		}
+	}
+	return s
+}
+
+// CheckNotes says all there is to say of a check, the most telling first.
+func CheckNotes(check result.Check) []string {
+	return present(Witness(check.Witness), check.Reason, when(measured(check) || check.Verdict == result.Pass, Measurement(check)))
+}

@@ -1,0 +1,108 @@
+package outline
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks/result"
+)
+
+// claimTable lists claims, the printed figure beside the true one.
+func claimTable(claims []result.Claim) Section {
+	s := Section{Columns: []Column{{"claim", false}, {"printed", false}, {"true", false}}}
+	for _, claim := range claims {
+		row := Row{
+			Status: ruling(claim),
+			Cells:  []string{claim.ID, claim.Printed, truth(claim)},
+			Notes:  present(claim.Says, surprise(claim), Witness(claim.Witness), Grounds(claim)),
+		}
+		if claim.Outcome() == result.Fail {
+			row.Replay = claim.Replay
+		}
+		s.Rows = append(s.Rows, row)
+	}
+	return s.pruned()
+}
+
+// ClaimNotes says all there is to say of a claim, the most telling first.
+func ClaimNotes(claim result.Claim) []string {
+	figures := join(", ", around("printed ", claim.Printed, ""), around("true ", truth(claim), ""))
+	return present(join(": ", cmp.Or(surprise(claim), string(claim.Verdict)), figures),
+		claim.Says, Witness(claim.Witness), Grounds(claim))
+}
+
+// ruling makes a refuted claim stand out even where that was expected, and so fails nothing.
+func ruling(claim result.Claim) Status {
+	switch {
+	case claim.Outcome() == result.Fail:
+		return Status{strings.ToUpper(string(claim.Verdict)), result.Fail}
+	case claim.Verdict == result.Refuted:
+		return Status{"REFUTED", result.Inconclusive}
+	}
+	return Status{string(claim.Verdict), claim.Outcome()}
+}
+
+func surprise(claim result.Claim) string {
+	if claim.Expect != "" && claim.Expect != claim.Verdict {
+		return string(claim.Verdict) + ", but the claims file expects " + string(claim.Expect)
+	}
+	return when(claim.Expect == result.Refuted, "refuted, as the claims file expects")
+}
+
+// truth gives the true figure in the printed one's unit, with its fraction if that is short enough to read.
+func truth(claim result.Claim) string {
+	const longestFraction = 15
+	decimal := optional(claim.Value, fine)
+	if decimal == "" || claim.Exact == decimal {
+		return claim.Exact
+	}
+	if percent(claim) {
+		decimal = Number(100*value(claim.Value), fine) + "%"
+	}
+	return join(" = ", when(len(claim.Exact) <= longestFraction, claim.Exact), decimal)
+}
+
+func percent(claim result.Claim) bool { return strings.HasSuffix(claim.Printed, "%") }
+
+// Grounds says why a claim has its verdict: what the printed figure was held to, and what had to be inferred.
+func Grounds(claim result.Claim) string {
+	span := func(ends *result.Interval) string {
+		switch {
+		case ends == nil:
+			return ""
+		case percent(claim):
+			return around("", interval(result.Interval{100 * ends[0], 100 * ends[1]}), "%")
+		}
+		return interval(*ends)
+	}
+	return join("; ", claim.Reason,
+		around("its digits stand for ", span(claim.Rounding), ""),
+		around("noise allows ", span(claim.Noise), ""),
+		around("", Number(math.Abs(value(claim.StandardErrors)), 2), " standard errors off"),
+		around("fits ", unknowns(claim.Inferred), ""),
+		around("all the claims that share it fit ", unknowns(claim.Together), ""))
+}
+
+func unknowns(ranges map[string]result.Interval) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(ranges)) {
+		parts = append(parts, name+" = "+interval(ranges[name]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// rulings counts claims by verdict: "30 confirmed, 2 refuted".
+func rulings(claims []result.Claim) string {
+	counts := map[result.Ruling]int{}
+	for _, claim := range claims {
+		counts[claim.Verdict]++
+	}
+	var parts []string
+	for _, verdict := range []result.Ruling{result.Confirmed, result.Consistent, result.Refuted, result.Open} {
+		parts = append(parts, when(counts[verdict] > 0, grouped(counts[verdict])+" "+string(verdict)))
+	}
+	return join(", ", parts...)
+}

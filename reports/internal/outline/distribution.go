@@ -1,0 +1,157 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/polya/checks/result"
+)
+
+const (
+	mostUnbinned = 32   // values that still get a line each
+	binCount     = 21   // at most, apart from the two tails
+	tailMass     = 1e-4 // what each tail may hold, so that the bins are spent where the mass is
+)
+
+// A bin is the values [from, to) of a distribution, and the share of a full bin's width that they cover.
+type bin struct {
+	from, to int
+	cover    float64
+}
+
+// Distribution is the histogram of a law or a sample. It lists every value if
+// they are few, if they have fractions, or if asked to.
+func Distribution(r *result.Result, everyValue bool) Section {
+	d := r.Distribution
+	if d == nil {
+		return Section{}
+	}
+	s := Section{
+		Title:   d.Of + " after " + count(d.Draws, "draw") + " of " + d.Rule,
+		Lines:   distributionLines(d),
+		Columns: []Column{{"value", true}, {"probability", true}, {"urns", true}, {"exactly", false}},
+	}
+	mass := d.P
+	if d.Counts != nil {
+		s.Columns[1].Name, mass = "frequency", frequencies(d)
+	}
+	var bins []bin
+	if everyValue || d.Exact != nil || len(d.Values) <= mostUnbinned {
+		for i := range d.Values {
+			bins = append(bins, bin{i, i + 1, 1})
+		}
+	} else {
+		bins = equalBins(d.Values, mass)
+		s.Lines = append(s.Lines, count(len(d.Values), "value")+" in bins, with bars for the mass per unit of width; --verbose lists each")
+	}
+	s.Rows = binRows(d, mass, bins)
+	return s.pruned()
+}
+
+func distributionLines(d *result.Distribution) []string {
+	method := "summed by the chain in fractions"
+	switch {
+	case d.Counts != nil:
+		method = count(d.Urns, "urn") + " simulated by " + d.Oracle
+	case d.Exact == nil:
+		method = "summed by the chain in floats" + around(", each probability within ", optional(d.ErrorBound, 2), "")
+	}
+	mean := cmp.Or(optional(&d.Mean, fine), "undefined")
+	return present(
+		method,
+		"mean "+join(" = ", when(d.ExactMean != mean, d.ExactMean), mean)+", sd "+cmp.Or(optional(&d.SD, fine), "undefined"),
+		around("mass not yet halted: ", optional(d.Unhalted, fine), ""),
+		when(value(d.Undefined) > 0, "mass that halted where the measure has no value: "+optional(d.Undefined, fine)))
+}
+
+func frequencies(d *result.Distribution) []float64 {
+	mass := make([]float64, len(d.Counts))
+	for i, n := range d.Counts {
+		mass[i] = float64(n) / float64(d.Urns)
+	}
+	return mass
+}
+
+// equalBins cuts the bulk of a distribution into bins whose width is a multiple
+// of the least step between values, so that a flat law on a lattice looks flat.
+func equalBins(values, mass []float64) []bin {
+	first, last := bulk(mass)
+	step := math.Inf(1)
+	for i := max(first, 1); i <= min(last+1, len(values)-1); i++ {
+		step = min(step, values[i]-values[i-1])
+	}
+	steps := func(i int) float64 { return math.Round(values[i]/step - values[first]/step) }
+	width := math.Ceil((steps(last) + 1) / binCount)
+
+	var bins []bin
+	if first > 0 {
+		bins = append(bins, bin{0, first, max(1, -steps(0)/width)})
+	}
+	for from, k := first, 1.0; from <= last; k++ {
+		to := from
+		for to <= last && (steps(to) < k*width || k == binCount) {
+			to++
+		}
+		bins = append(bins, bin{from, to, min(1, (steps(last)+1)/width-(k-1))})
+		from = to
+	}
+	if last < len(values)-1 {
+		bins = append(bins, bin{last + 1, len(values), max(1, (steps(len(values)-1)-steps(last))/width)})
+	}
+	return bins
+}
+
+// bulk gives the first and last values that are in neither tail.
+func bulk(mass []float64) (first, last int) {
+	allowed := tailMass * sum(mass)
+	last = len(mass) - 1
+	for tail := mass[first]; tail < allowed && first < last; tail += mass[first] {
+		first++
+	}
+	for tail := mass[last]; tail < allowed && first < last; tail += mass[last] {
+		last--
+	}
+	return first, last
+}
+
+func binRows(d *result.Distribution, mass []float64, bins []bin) []Row {
+	var ends []float64
+	heights := []float64{math.SmallestNonzeroFloat64}
+	for _, b := range bins {
+		if b.to > b.from {
+			ends = append(ends, d.Values[b.from], d.Values[b.to-1])
+		}
+		heights = append(heights, sum(mass[b.from:b.to])/b.cover)
+	}
+	labels, tallest := Apart(4, ends...), slices.Max(heights)
+
+	rows := make([]Row, len(bins))
+	for i, b := range bins {
+		cells := []string{"…", Number(sum(mass[b.from:b.to]), fine), "", ""}
+		if b.to > b.from {
+			cells[0], labels = between(labels[:2]), labels[2:]
+			if cells[1] == "0" {
+				cells[1] = "~0" // reachable, but too rare for a float
+			}
+		}
+		if d.Counts != nil {
+			cells[2] = grouped(sum(d.Counts[b.from:b.to]))
+		}
+		if d.ExactValues != nil {
+			cells[0] = d.ExactValues[b.from]
+		}
+		if d.Exact != nil {
+			cells[3] = d.Exact[b.from]
+		}
+		rows[i] = Row{Cells: cells, Bar: new(heights[i+1] / tallest)}
+	}
+	return rows
+}
+
+func sum[N int64 | float64](xs []N) (total N) {
+	for _, x := range xs {
+		total += x
+	}
+	return total
+}

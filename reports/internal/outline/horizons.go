@@ -1,0 +1,92 @@
+package outline
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/polya/checks/result"
+)
+
+// Horizons tabulates the result's rows, one table a measure. An exact row and
+// a simulated one of the same subject and horizon share a line.
+func Horizons(r *result.Result) []Section {
+	var sections []Section
+	for _, rows := range GroupBy(r.Rows, func(row result.Row) string { return row.Of }) {
+		sections = append(sections, horizonTable(rows, r.Kind == result.KindSweep))
+	}
+	return sections
+}
+
+func horizonTable(rows []result.Row, byParams bool) Section {
+	s := Section{Title: rows[0].Of + ", by horizon", Columns: []Column{{"subject", false}}}
+	params := slices.Sorted(maps.Keys(rows[0].Params))
+	if byParams = byParams && len(params) > 0; byParams {
+		s.Columns = nil
+		for _, name := range params {
+			s.Columns = append(s.Columns, Column{name, false})
+		}
+	}
+	s.Columns = append(s.Columns, Column{"draws", true}, Column{"exact mean", true}, Column{"exact sd", true},
+		Column{"simulated mean", true}, Column{"sd", true}, Column{"urns", true})
+
+	type place struct {
+		subject, params string
+		draws           int
+	}
+	for _, line := range GroupBy(rows, func(row result.Row) place { return place{row.Subject, Params(row, ""), row.Draws} }) {
+		cells := []string{line[0].Subject}
+		if byParams {
+			cells = nil
+			for _, name := range params {
+				cells = append(cells, line[0].Params[name])
+			}
+		}
+		cells = append(append(cells, grouped(line[0].Draws)), statistics(line)...)
+		s.Rows = append(s.Rows, Row{Cells: cells})
+		for _, row := range line {
+			if row.Reason != "" && !slices.Contains(s.Lines, row.Reason) {
+				s.Lines = append(s.Lines, row.Reason)
+			}
+		}
+	}
+	return s.pruned()
+}
+
+// statistics fills the exact and the simulated columns of one line.
+func statistics(line []result.Row) []string {
+	cells := make([]string, 5)
+	for _, row := range line {
+		if row.Basis != result.Sampled {
+			cells[0], cells[1] = optional(&row.Mean, fine), optional(&row.SD, fine)
+			continue
+		}
+		margin := max(row.Bounds[1]-row.Mean, row.Mean-row.Bounds[0])
+		cells[2], cells[3] = join(" ± ", optional(&row.Mean, 4), optional(&margin, 2)), optional(&row.SD, 4)
+		cells[4] = grouped(row.Urns)
+	}
+	return cells
+}
+
+// Params writes a row's varied parameters, all but one: "alpha=1.3, c=2".
+func Params(row result.Row, except string) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(row.Params)) {
+		parts = append(parts, when(name != except, name+"="+row.Params[name]))
+	}
+	return join(", ", parts...)
+}
+
+// GroupBy splits items by key, keeping the order in which the keys first appear.
+func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := places[k]; !seen {
+			places[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[k]] = append(groups[places[k]], item)
+	}
+	return groups
+}

@@ -1,0 +1,78 @@
+// Package outline words a result as sections of plain text, so that every
+// format says the same thing and differs only in layout and escaping. Nothing
+// here is escaped. Of this module it imports only checks/result.
+package outline
+
+import (
+	"slices"
+
+	"example.com/polya/checks/result"
+)
+
+// A Section is a title, some sentences and a table. Any of them may be missing.
+type Section struct {
+	Title   string
+	Lines   []string
+	Columns []Column
+	Rows    []Row
+}
+
+// A Column is one column of a table.
+type Column struct {
+	Name    string
+	Numeric bool
+}
+
+// A Row is one line of a table, and what stands under it.
+type Row struct {
+	Status Status
+	Cells  []string // if they are fewer than the columns, the last spans the rest
+	Bar    *float64 // a gap as a share of its limit, or a bin as a share of the tallest
+	Notes  []string
+	Replay string
+}
+
+// A Status is the word that opens a row, and the verdict whose look it takes.
+type Status struct {
+	Word string
+	Tone result.Verdict
+}
+
+// Empty reports whether the section has nothing to say beyond its title.
+func (s Section) Empty() bool { return len(s.Lines) == 0 && len(s.Rows) == 0 }
+
+// HasStatus reports whether the rows open with a status.
+func (s Section) HasStatus() bool { return len(s.Rows) > 0 && s.Rows[0].Status.Word != "" }
+
+// Spans reports whether the row's cell runs across the remaining columns.
+func (s Section) Spans(row Row, cell int) bool {
+	return cell == len(row.Cells)-1 && cell < len(s.Columns)-1
+}
+
+// pruned drops the columns that no row fills.
+func (s Section) pruned() Section {
+	for i := len(s.Columns) - 1; i >= 0; i-- {
+		if slices.ContainsFunc(s.Rows, func(row Row) bool { return i < len(row.Cells) && row.Cells[i] != "" }) {
+			continue
+		}
+		s.Columns = slices.Delete(s.Columns, i, i+1)
+		for j, row := range s.Rows {
+			if i < len(row.Cells) {
+				s.Rows[j].Cells = slices.Delete(row.Cells, i, i+1)
+			}
+		}
+	}
+	return s
+}
+
+func status(verdict result.Verdict) Status {
+	switch verdict {
+	case result.Pass:
+		return Status{"pass", verdict}
+	case result.Fail:
+		return Status{"FAIL", verdict}
+	case result.Skipped:
+		return Status{"skip", verdict}
+	}
+	return Status{"INCONCLUSIVE", result.Inconclusive}
+}

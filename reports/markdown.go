@@ -1,0 +1,132 @@
+package reports
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/reports/internal/outline"
+)
+
+const markdownBar = 20 // columns of a histogram's tallest bar
+
+// Markdown writes the result in GitHub's dialect, for a job summary or a pull
+// request: the verdict and the failures first, then what Text would show.
+func Markdown(w io.Writer, r *result.Result, o Options) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "## %s\n", literal(strings.TrimSuffix("polya "+string(r.Kind)+": "+outline.Verdict(r).Word, ": ")))
+	if terms := outline.Terms(r); terms != "" || r.Verdict != "" {
+		fmt.Fprintf(out, "\n%s\n", literal(strings.TrimSuffix(strings.Join(append(outline.Totals(r), terms), " · "), " · ")))
+	}
+	if problems := outline.Problems(r); !problems.Empty() {
+		fmt.Fprintf(out, "\n### %s\n", problems.Title)
+		for _, row := range problems.Rows {
+			markdownProblem(out, row)
+		}
+	}
+	for _, section := range outline.Body(r, o.Verbose) {
+		markdownSection(out, section, r.Distribution != nil)
+	}
+	fmt.Fprint(out, "\n<details><summary>Version and inputs</summary>\n")
+	markdownSection(out, outline.Inputs(r), false)
+	fmt.Fprint(out, "\n</details>\n")
+	return out.Flush()
+}
+
+func markdownProblem(out io.Writer, row outline.Row) {
+	fmt.Fprintf(out, "\n%s %s in %s", markdownStatus(row.Status), literal(row.Cells[0]), literal(row.Cells[1]))
+	for _, note := range row.Notes {
+		fmt.Fprintf(out, "<br>\n%s", literal(note))
+	}
+	if row.Replay != "" {
+		fmt.Fprintf(out, "\n\n    %s", outline.Visible(row.Replay)) // nothing on one line can leave an indented block
+	}
+	fmt.Fprintln(out)
+}
+
+func markdownSection(out io.Writer, s outline.Section, bars bool) {
+	if s.Title != "" {
+		fmt.Fprintf(out, "\n### %s\n", literal(s.Title))
+	}
+	for _, line := range s.Lines {
+		fmt.Fprintf(out, "\n%s\n", literal(line))
+	}
+	if len(s.Rows) == 0 {
+		return
+	}
+	names, rules, rows := make([]string, len(s.Columns)), make([]string, len(s.Columns)), make([][]string, len(s.Rows))
+	for i, column := range s.Columns {
+		names[i], rules[i] = literal(column.Name), map[bool]string{false: "---", true: "--:"}[column.Numeric]
+	}
+	for i, row := range s.Rows {
+		rows[i] = markdownCells(s, row)
+		if s.HasStatus() {
+			rows[i] = slices.Insert(rows[i], 0, markdownStatus(row.Status))
+		} else if bars && row.Bar != nil {
+			rows[i] = append(rows[i], bar(*row.Bar, markdownBar))
+		}
+	}
+	if s.HasStatus() {
+		names, rules = slices.Insert(names, 0, ""), slices.Insert(rules, 0, "---")
+	} else if bars {
+		names, rules = append(names, ""), append(rules, "---")
+	}
+	fmt.Fprintln(out)
+	for _, cells := range append([][]string{names, rules}, rows...) {
+		fmt.Fprintf(out, "| %s |\n", strings.Join(cells, " | "))
+	}
+}
+
+// markdownCells sets a row's notes under its first cell, and with them a cell that would span, since none can here.
+func markdownCells(s outline.Section, row outline.Row) []string {
+	cells, notes := make([]string, len(s.Columns)), row.Notes
+	for i, cell := range row.Cells {
+		if !s.Spans(row, i) {
+			cells[i] = literal(cell)
+		} else if cell != "" {
+			notes = slices.Concat([]string{cell}, notes)
+		}
+	}
+	for _, note := range notes {
+		cells[0] += "<br><sub>" + literal(note) + "</sub>"
+	}
+	return cells
+}
+
+func markdownStatus(status outline.Status) string {
+	if status.Tone == result.Fail || status.Tone == result.Inconclusive {
+		return "**" + literal(status.Word) + "**"
+	}
+	return literal(status.Word)
+}
+
+var (
+	// markup is what has a meaning anywhere in a line, or opens a list or underlines a heading at its start.
+	markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#$!]|^[-+=]")
+	// numbered opens an ordered list.
+	numbered = regexp.MustCompile(`^(\d+)([.)](?: |$))`)
+	// linked is what GitHub turns into a link, a mention or an emoji even when it is escaped.
+	linked = regexp.MustCompile(`(?i)@|://|www\.|:[\w+-]+:|#\d|\bgh-\d`)
+)
+
+// literal makes text mean only itself.
+func literal(text string) string {
+	text = strings.TrimSpace(outline.Visible(text))
+	if linked.MatchString(text) {
+		return codeSpan(text)
+	}
+	return numbered.ReplaceAllString(markup.ReplaceAllString(text, `\$0`), `$1\$2`)
+}
+
+// codeSpan fences text with more backticks than it holds in a row. A table splits cells even inside a span.
+func codeSpan(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + strings.ReplaceAll(text, "|", `\|`) + " " + fence
+}
