@@ -1,0 +1,138 @@
+package chain
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// Work is counted, never timed, so a job fits on every machine or on none. A
+// unit is about a nanosecond.
+const (
+	maxWork  = 3e10
+	maxBytes = 400 << 20
+	maxBits  = 1 << 20 // of the common denominator
+
+	// window is the work between two forecasts of what a job will need.
+	window = 4e8
+)
+
+const (
+	limitWork   = "its limit of work"
+	limitStates = "its limit of 400 MB of states"
+	limitBits   = "its limit of 1,048,576 bits in a fraction"
+	limitChance = "its limit of 65,536 bits in one chance"
+)
+
+// A BudgetError says that a horizon is past one of the chain's limits.
+type BudgetError struct {
+	Wanted  int
+	Limit   string
+	Longest oracles.Law // at the horizon where the chain stopped
+}
+
+func (e *BudgetError) Error() string {
+	remedy := "ask for fewer draws, or simulate"
+	if e.Longest.Exact != nil {
+		remedy = "ask for fewer draws, or for floats in place of fractions"
+	}
+	return fmt.Sprintf("%d draws would take the exact chain past %s (it stopped at %d draws and %d states); %s",
+		e.Wanted, e.Limit, e.Longest.Draws, len(e.Longest.States), remedy)
+}
+
+// A budget meters one job.
+type budget struct {
+	ctx           context.Context
+	work, allowed float64
+	kept          float64 // bytes held until the job ends
+
+	// The last window ended at these draws and work. It spanned width draws, at rate each.
+	draws       int
+	mark        float64
+	width, rate float64
+}
+
+func newBudget(ctx context.Context, effort float64, draws int) *budget {
+	if !(effort > 0 && effort < 1) {
+		effort = 1
+	}
+	return &budget{ctx: ctx, allowed: effort * maxWork, draws: draws}
+}
+
+// check says whether the job may go on, while it uses so many bytes beside those kept.
+func (b *budget) check(bytes float64) error {
+	switch {
+	case b.kept+bytes > maxBytes:
+		return &BudgetError{Limit: limitStates}
+	case b.work > b.allowed:
+		return &BudgetError{Limit: limitWork}
+	}
+	return b.ctx.Err()
+}
+
+// forecast refuses a hopeless job early. It extends the work per draw of the
+// last two windows in a straight line, to the goal or until it reaches zero.
+func (b *budget) forecast(draws, goal int) error {
+	if b.work < b.mark+window || draws == b.draws {
+		return nil
+	}
+	width := float64(draws - b.draws)
+	rate := (b.work - b.mark) / width
+	slope := (rate - b.rate) / ((width + b.width) / 2)
+	first := b.mark == 0
+	b.draws, b.mark, b.width, b.rate = draws, b.work, width, rate
+
+	left := float64(goal - draws)
+	if slope < 0 {
+		left = min(left, -rate/slope)
+	}
+	if !first && b.work+left*(rate+slope*left/2) > b.allowed {
+		return &BudgetError{Limit: limitWork}
+	}
+	return nil
+}
+
+// keep charges for a law that the caller will hold.
+func (b *budget) keep(law oracles.Law) {
+	for _, s := range law.States {
+		b.kept += stateBytes(s)
+	}
+	for _, mass := range law.Exact {
+		b.kept += 64 + float64(mass.Num().BitLen()+mass.Denom().BitLen())/8
+	}
+	b.work += 50 * float64(len(law.States))
+}
+
+func stateBytes(s oracles.State) float64 {
+	return float64(64 + 24*len(s.Counters) + 16*len(s.Groups))
+}
+
+// evalWork is the work of evaluating e on small numbers.
+func evalWork(e *formula.Expr) float64 {
+	work := 0.0
+	e.Uses(func(node *formula.Expr) bool {
+		switch node.Op {
+		case formula.Const:
+		case formula.Pow, formula.Sqrt, formula.Exp, formula.Log:
+			work += 100
+		case formula.Div, formula.Mod:
+			work += 40
+		default:
+			work += 10
+		}
+		return false
+	})
+	return work
+}
+
+// excess is the work and the bytes that a number takes beyond a small one's.
+func excess(x number.Number) (work, bytes float64) {
+	if _, _, small := x.Small(); small || !x.Exact() {
+		return 0, 0
+	}
+	size := words(x.Rat().Num()) + words(x.Rat().Denom())
+	return 1500 + 3*reduceWork(size), 96 + 8*size
+}

@@ -1,0 +1,162 @@
+package chain
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+)
+
+// A Chain is the Markov chain of one rule. It is safe for concurrent use.
+type Chain struct {
+	rule  *rules.Rule
+	moved [][]int // for each draw, the counters that it may change
+	cost  float64 // the work of evaluating every formula of the rule once
+}
+
+// New returns the chain of a rule.
+func New(rule *rules.Rule) *Chain {
+	c := &Chain{rule: rule, moved: make([][]int, len(rule.Draws))}
+	for i, draw := range rule.Draws {
+		for slot, add := range draw.Adds {
+			if add.Op != formula.Const || !add.Value.Exact() || add.Value.Sign() != 0 {
+				c.moved[i] = append(c.moved[i], slot)
+			}
+		}
+	}
+	for _, f := range formulas(rule) {
+		c.cost += evalWork(f.Expr)
+	}
+	return c
+}
+
+// formulas lists all that moves or halts an urn.
+func formulas(rule *rules.Rule) []rules.Formula {
+	var all []rules.Formula
+	if rule.Until != nil {
+		all = append(all, *rule.Until)
+	}
+	if rule.Colours != nil {
+		all = append(all, rule.Colours.Weight, rule.Colours.New)
+	}
+	for _, draw := range rule.Draws {
+		all = append(append(all, draw.Weight), draw.Adds...)
+	}
+	return all
+}
+
+// Options say how to sum. The zero value sums in floats from the start.
+type Options struct {
+	Fractions bool
+	From      *oracles.State // in place of the start; horizons still count from draw 0
+	Effort    float64        // the share of the budget of work to spend; 0 is all
+}
+
+// A sum is the distribution of the state, as it moves from one draw to the next.
+type sum interface {
+	// advance makes one draw. Past a limit it leaves the distribution as it was.
+	advance() error
+	// settled reports whether every urn has halted.
+	settled() bool
+	law(draws int) oracles.Law
+	means() []float64
+}
+
+// Laws returns the law at each of the ascending horizons, in one pass. With a
+// *BudgetError it returns those that fit. Other errors are a *rules.StateError,
+// an *InexactError, or the context's.
+func (c *Chain) Laws(ctx context.Context, horizons []int, o Options) ([]oracles.Law, error) {
+	if len(horizons) == 0 {
+		return nil, nil
+	}
+	if !slices.IsSorted(horizons) || horizons[0] < c.origin(o).N {
+		return nil, errors.New("the horizons must ascend, and none may come before the starting state")
+	}
+	var laws []oracles.Law
+	err := c.run(ctx, o, nil, func(p *pass) error {
+		laws = nil
+		for _, horizon := range horizons {
+			if err := p.reach(horizon, horizon); err != nil {
+				return err
+			}
+			law := p.law(horizon)
+			laws = append(laws, law)
+			p.budget.keep(law)
+		}
+		return nil
+	})
+	return laws, err
+}
+
+// Means returns, for each formula, its mean after 0, 1, ... draws. A mean is NaN
+// before Options.From, and where the formula is undefined in a reachable state.
+// With a *BudgetError the series stop at the longest horizon that fits.
+func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr, o Options) ([][]float64, error) {
+	if draws < 0 {
+		return nil, errors.New("the number of draws must not be negative")
+	}
+	var series [][]float64
+	err := c.run(ctx, o, of, func(p *pass) error {
+		series = make([][]float64, len(of))
+		for i := range series {
+			series[i] = slices.Repeat([]float64{math.NaN()}, min(p.draws, draws+1))
+		}
+		for n := p.draws; n <= draws; n++ {
+			if err := p.reach(n, draws); err != nil {
+				return err
+			}
+			for i, mean := range p.means() {
+				series[i] = append(series[i], mean)
+			}
+			p.budget.kept += 8 * float64(len(of))
+		}
+		return nil
+	})
+	return series, err
+}
+
+func (c *Chain) origin(o Options) oracles.State {
+	if o.From != nil {
+		return *o.From
+	}
+	return c.rule.Start()
+}
+
+// run gives a job the quickest sum that can do it.
+func (c *Chain) run(ctx context.Context, o Options, of []*formula.Expr, job func(*pass) error) error {
+	from := c.origin(o)
+	b := newBudget(ctx, o.Effort, from.N)
+	return job(&pass{newSparse(c, from, o.Fractions, of, b), b, from.N})
+}
+
+// A pass is a sum under a budget.
+type pass struct {
+	sum
+	budget *budget
+	draws  int
+}
+
+// reach advances to a horizon, on the way to a goal that must look affordable.
+func (p *pass) reach(horizon, goal int) error {
+	err := p.budget.check(0)
+	for err == nil && p.draws < horizon {
+		if p.settled() {
+			p.draws = horizon
+			break
+		}
+		if err = p.budget.forecast(p.draws, goal); err != nil {
+			break
+		}
+		if err = p.advance(); err == nil {
+			p.draws++
+		}
+	}
+	if over, ok := errors.AsType[*BudgetError](err); ok {
+		over.Wanted, over.Longest = goal, p.law(p.draws)
+	}
+	return err
+}

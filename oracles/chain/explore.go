@@ -1,0 +1,67 @@
+package chain
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/polya/oracles"
+)
+
+const nodeBytes, edgeBytes = 48, 40 // beside the state's
+
+// Explore returns every state within so many draws, and the moves between them.
+// Past maxStates, or the chain's own limits, it stops at the longest horizon
+// that fits, which is the graph's Draws.
+func (c *Chain) Explore(ctx context.Context, draws, maxStates int) (*oracles.Graph, error) {
+	start := c.rule.Start()
+	w := newWalk(c, start, newBudget(ctx, 1, 0))
+	layers, size := [][]oracles.Node{{{State: start}}}, 1
+	reached := draws
+	for w.now.draws < draws && w.now.len() > 0 {
+		err := w.expand(maxStates - size)
+		if over := new(BudgetError); errors.As(err, &over) {
+			reached = w.now.draws
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		layers = append(layers, w.link(layers[len(layers)-1], size))
+		size += w.then.len()
+		w.budget.kept += w.then.bytes + float64(nodeBytes*w.then.len()+edgeBytes*len(w.arcs))
+		w.shift()
+	}
+	last := layers[len(layers)-1]
+	for i := range last {
+		var err error
+		if last[i].Halted, err = c.rule.Halted(&last[i].State); err != nil {
+			return nil, c.explain(err, w.trails[i].names())
+		}
+	}
+	return &oracles.Graph{Draws: reached, Nodes: slices.Concat(layers...)}, nil
+}
+
+// link gives the nodes of this layer their edges, and returns those of the next, which are numbered from first.
+func (w *walk) link(nodes []oracles.Node, first int) []oracles.Node {
+	states := w.then.appendStates(nil)
+	next := make([]oracles.Node, 0, len(states))
+	arcs, edges := w.arcs, make([]oracles.Edge, 0, len(w.arcs))
+	for i, exit := range w.exits {
+		for _, a := range arcs[:exit.arcs] {
+			edge := oracles.Edge{Name: int(a.name), Chance: a.weight.Div(exit.total), To: first + int(a.to)}
+			if int(a.to) == len(next) {
+				next = append(next, oracles.Node{State: states[a.to], Parent: first - len(nodes) + i, Via: edge.Name})
+			}
+			if same := slices.IndexFunc(edges, func(e oracles.Edge) bool { return e.Name == edge.Name && e.To == edge.To }); same >= 0 {
+				edges[same].Chance = edges[same].Chance.Add(edge.Chance)
+			} else {
+				edges = append(edges, edge)
+			}
+		}
+		if nodes[i].Halted = exit.arcs == 0; !nodes[i].Halted {
+			nodes[i].Edges = slices.Clip(edges)
+		}
+		arcs, edges = arcs[exit.arcs:], edges[len(edges):]
+	}
+	return next
+}

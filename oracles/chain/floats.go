@@ -1,0 +1,93 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/number"
+)
+
+const (
+	roundoff = 0x1p-53   // the relative error of one operation
+	smallest = 0x1p-1022 // below this a float is subnormal, and a mass is dropped
+
+	// A chance known to this fraction of itself counts towards Rounding, any other towards Dropped.
+	precise = 0x1p-36
+)
+
+// An errorBound accumulates the bound that the package comment derives.
+type errorBound struct {
+	relative float64 // the sum, over the draws, of the worst relative error in each
+	absolute float64
+}
+
+func (e errorBound) state(law *oracles.Law) {
+	law.Rounding = math.Expm1(e.relative * (1 + 0x1p-10))
+	law.Dropped = e.absolute * (1 + law.Rounding) * (1 + 0x1p-10)
+}
+
+// floats is the arithmetic that costs the same at any horizon.
+type floats struct {
+	halted, mass, spare []float64
+	terms               []int32 // how many arcs enter each state
+	bound               errorBound
+}
+
+func newFloats() *floats { return &floats{mass: []float64{1}} }
+
+func (f *floats) flow(w *walk) error {
+	next := zeroed(f.spare, w.then.len())
+	f.terms = zeroed(f.terms, len(next))
+	arcs, worst, terms := w.arcs, 0.0, int32(0)
+	for i, exit := range w.exits {
+		if exit.arcs == 0 {
+			f.halted = append(f.halted, f.mass[i])
+		}
+		for _, a := range arcs[:exit.arcs] {
+			chance, radius := floatChance(a.weight, exit.total)
+			if radius <= precise*chance {
+				worst = max(worst, radius/chance)
+			} else {
+				f.bound.absolute += f.mass[i] * radius
+			}
+			if moved := f.mass[i] * chance; moved >= smallest {
+				next[a.to] += moved
+			} else {
+				f.bound.absolute += smallest
+			}
+			f.terms[a.to]++
+			terms = max(terms, f.terms[a.to])
+		}
+		arcs = arcs[exit.arcs:]
+	}
+	f.bound.relative += worst + float64(terms)*roundoff
+	f.bound.absolute += 2 * w.maxDoubt
+	f.mass, f.spare = next, f.mass
+	return nil
+}
+
+// floatChance returns weight/total, and a bound on its error.
+func floatChance(weight, total number.Number) (chance, radius float64) {
+	_, _, smallWeight := weight.Small()
+	if _, _, smallTotal := total.Small(); smallWeight && smallTotal {
+		chance = weight.Float64() / total.Float64()
+		return chance, 3 * roundoff * chance
+	}
+	quotient := weight.Div(total).Approximated()
+	return quotient.Float64(), quotient.Radius()
+}
+
+func (f *floats) fill(law *oracles.Law) {
+	law.Mass = slices.Concat(f.halted, f.mass)
+	f.bound.state(law)
+}
+
+func (f *floats) floats() (halted, live []float64) { return f.halted, f.mass }
+
+// zeroed returns n zeros, in the room of an old slice if it has enough.
+func zeroed[T any](old []T, n int) []T {
+	fresh := slices.Grow(old[:0], n)[:n]
+	clear(fresh)
+	return fresh
+}

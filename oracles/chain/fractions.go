@@ -1,0 +1,216 @@
+package chain
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+// An InexactError says that a weight is no fraction, so that only floats can sum the chain.
+type InexactError struct {
+	Weight rules.Formula
+	Value  number.Number
+	State  string // described
+}
+
+func (e *InexactError) Error() string {
+	return fmt.Sprintf("%s:%d: there is no law in fractions: where %s, %s is about %v, "+
+		"which is irrational or has over %d bits; ask for floats, whose error is bounded",
+		e.Weight.Place.File, e.Weight.Place.Line, e.State, e.Weight.Role, e.Value, number.MaxBits)
+}
+
+// cancelEvery is the number of draws between two searches for a factor common to a whole layer.
+const cancelEvery = 16
+
+// fractions is the exact arithmetic. A layer's masses are whole numbers over
+// one denominator, so a draw only multiplies and adds, and the costly reduction
+// to lowest terms waits until a law is wanted.
+type fractions struct {
+	budget      *budget
+	halted      []*big.Rat
+	haltedFloat []float64
+	mass, spare []big.Int
+	denominator big.Int
+	reserved    float64 // work already charged for reducing the layer
+
+	num, den, factor, term big.Int // scratch
+}
+
+func newFractions(b *budget) *fractions {
+	f := &fractions{budget: b, mass: make([]big.Int, 1)}
+	f.mass[0].SetInt64(1)
+	f.denominator.SetInt64(1)
+	return f
+}
+
+func (f *fractions) flow(w *walk) error {
+	scale, err := f.commonMultiple(w)
+	if err != nil {
+		return err
+	}
+	if err := f.afford(w, scale); err != nil {
+		return err
+	}
+	next := slices.Grow(f.spare[:0], w.then.len())[:w.then.len()]
+	for i := range next {
+		next[i].SetInt64(0)
+	}
+	arcs := w.arcs
+	for i, exit := range w.exits {
+		for _, a := range arcs[:exit.arcs] {
+			f.scaleChance(a.weight, exit.total, scale)
+			next[a.to].Add(&next[a.to], f.term.Mul(&f.mass[i], &f.factor))
+		}
+		if arcs = arcs[exit.arcs:]; i%64 == 0 && f.budget.ctx.Err() != nil {
+			return f.budget.ctx.Err()
+		}
+	}
+	f.retire(w.exits)
+	f.mass, f.spare = next, f.mass
+	f.denominator.Mul(&f.denominator, scale)
+	if w.then.draws%cancelEvery == 0 {
+		f.cancel()
+	}
+	return nil
+}
+
+// setChance sets num/den to weight/total, not always in lowest terms, if that is a fraction.
+func (f *fractions) setChance(weight, total number.Number) bool {
+	num, wholeWeight := weight.Int64()
+	den, small := total.Int64()
+	if !wholeWeight || !small {
+		chance := weight.Div(total)
+		if !chance.Exact() {
+			return false
+		}
+		if num, den, small = chance.Small(); !small {
+			f.num.Set(chance.Rat().Num())
+			f.den.Set(chance.Rat().Denom())
+			return true
+		}
+	}
+	f.num.SetInt64(num)
+	f.den.SetInt64(den)
+	return true
+}
+
+// scaleChance sets factor to the whole number scale*weight/total.
+func (f *fractions) scaleChance(weight, total number.Number, scale *big.Int) {
+	f.setChance(weight, total)
+	if scale.IsUint64() {
+		f.factor.SetUint64(scale.Uint64() / f.den.Uint64() * f.num.Uint64())
+		return
+	}
+	f.factor.Mul(f.term.Quo(scale, &f.den), &f.num)
+}
+
+// commonMultiple returns the least number that makes every chance out of the layer whole.
+func (f *fractions) commonMultiple(w *walk) (*big.Int, error) {
+	scale, arcs := big.NewInt(1), w.arcs
+	for i, exit := range w.exits {
+		for _, a := range arcs[:exit.arcs] {
+			if !f.setChance(a.weight, exit.total) {
+				return nil, w.inexact(w.now.state(i))
+			}
+			if scale.IsUint64() && f.den.IsUint64() && scale.Uint64()%f.den.Uint64() == 0 {
+				continue
+			}
+			f.budget.work += 60 + 6*words(scale)*words(&f.den)
+			if f.term.Rem(scale, &f.den).Sign() == 0 {
+				continue
+			}
+			scale.Mul(scale, f.factor.Quo(&f.den, f.factor.GCD(nil, nil, &f.term, &f.den)))
+			if scale.BitLen()+f.denominator.BitLen() > maxBits {
+				return nil, &BudgetError{Limit: limitBits}
+			}
+		}
+		if arcs = arcs[exit.arcs:]; i%64 == 0 {
+			if err := f.budget.check(0); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return scale, nil
+}
+
+// inexact names the weight that is no fraction in a state that the walk has already weighed.
+func (w *walk) inexact(s oracles.State) error {
+	if _, err := w.weigh(&s); err != nil {
+		return err
+	}
+	at := slices.IndexFunc(w.options, func(o option) bool { return !o.weight.Exact() })
+	if at < 0 {
+		return &BudgetError{Limit: limitChance}
+	}
+	return &InexactError{w.weightOf(w.options[at]), w.options[at].weight, w.rule.Describe(s)}
+}
+
+// afford charges for a draw, and for reducing its result, so that the last law is always within the budget.
+func (f *fractions) afford(w *walk, scale *big.Int) error {
+	size, states := words(&f.denominator)+words(scale), float64(w.then.len())
+	reduction := states * reduceWork(size)
+	f.budget.work += float64(len(w.arcs))*(30+size*(0.5+0.5*words(scale))) + max(0, reduction-f.reserved)
+	f.reserved = max(f.reserved, reduction)
+	return f.budget.check(w.bytes() + 4*states*(32+8*size))
+}
+
+// retire sets aside the masses of the halted states.
+func (f *fractions) retire(exits []exit) {
+	for i, exit := range exits {
+		if exit.arcs == 0 {
+			mass := new(big.Rat).SetFrac(&f.mass[i], &f.denominator)
+			nearest, _ := mass.Float64()
+			f.halted, f.haltedFloat = append(f.halted, mass), append(f.haltedFloat, nearest)
+			f.budget.work += reduceWork(words(&f.denominator))
+			f.budget.kept += 64 + 16*words(&f.denominator)
+		}
+	}
+}
+
+// cancel divides the layer by its common factor, which for many urns is most of the denominator.
+func (f *fractions) cancel() {
+	common := f.factor.Set(&f.denominator)
+	f.budget.work += reduceWork(words(common))
+	for i := range f.mass {
+		if f.term.Rem(&f.mass[i], common).Sign() != 0 {
+			if common.GCD(nil, nil, common, &f.term).BitLen() == 1 {
+				return
+			}
+		}
+	}
+	for i := range f.mass {
+		f.mass[i].Quo(&f.mass[i], common)
+	}
+	f.denominator.Quo(&f.denominator, common)
+}
+
+func (f *fractions) fill(law *oracles.Law) {
+	law.Exact, law.Mass = slices.Clone(f.halted), slices.Clone(f.haltedFloat)
+	for i := range f.mass {
+		mass := new(big.Rat).SetFrac(&f.mass[i], &f.denominator)
+		nearest, _ := mass.Float64()
+		law.Exact, law.Mass = append(law.Exact, mass), append(law.Mass, nearest)
+	}
+	f.reserved = 0
+	law.Rounding = roundoff
+	for _, mass := range law.Mass {
+		if mass < smallest {
+			law.Dropped += smallest
+		}
+	}
+}
+
+func (f *fractions) floats() (halted, live []float64) {
+	var law oracles.Law
+	f.fill(&law)
+	return law.Mass[:len(f.halted)], law.Mass[len(f.halted):]
+}
+
+func words(x *big.Int) float64 { return float64(x.BitLen()/64 + 1) }
+
+// reduceWork is the work of bringing a fraction of so many words to lowest terms.
+func reduceWork(words float64) float64 { return 300 + words*(150+2*words) }

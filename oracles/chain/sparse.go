@@ -1,0 +1,87 @@
+package chain
+
+import (
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+)
+
+// An arithmetic holds the masses of the halted states, and of a walk's present layer.
+type arithmetic interface {
+	// flow moves the masses along the arcs that the walk has found, or fails and changes nothing.
+	flow(w *walk) error
+	// fill gives a law its masses, the halted states' first, and their bounds.
+	fill(law *oracles.Law)
+	// floats returns the masses of the halted states and of the layer.
+	floats() (halted, live []float64)
+}
+
+// sparse is the sum that serves every rule: an arithmetic carried along a walk.
+type sparse struct {
+	*walk
+	arithmetic
+	halted []oracles.State
+
+	of      []*formula.Expr
+	ofWork  float64
+	counted int       // the halted states that have gone into
+	fixed   []float64 // their part of each mean
+}
+
+func newSparse(c *Chain, from oracles.State, exact bool, of []*formula.Expr, b *budget) *sparse {
+	s := &sparse{walk: newWalk(c, from, b), arithmetic: newFloats(), of: of, fixed: make([]float64, len(of))}
+	if exact {
+		s.arithmetic = newFractions(b)
+	}
+	for _, e := range of {
+		s.ofWork += 10 + evalWork(e)
+	}
+	return s
+}
+
+func (s *sparse) advance() error {
+	if err := s.expand(math.MaxInt32); err != nil {
+		return err
+	}
+	if err := s.flow(s.walk); err != nil {
+		return err
+	}
+	for i, exit := range s.exits {
+		if exit.arcs == 0 {
+			state := detached(s.now.state(i))
+			s.halted = append(s.halted, state)
+			s.budget.kept += 2 * stateBytes(state)
+		}
+	}
+	s.shift()
+	return nil
+}
+
+func (s *sparse) settled() bool { return s.now.len() == 0 }
+
+func (s *sparse) law(draws int) oracles.Law {
+	law := oracles.Law{Draws: draws, States: s.now.appendStates(slices.Clone(s.halted))}
+	s.fill(&law)
+	return law
+}
+
+func (s *sparse) means() []float64 {
+	halted, live := s.floats()
+	for ; s.counted < len(halted); s.counted++ {
+		s.accumulate(s.fixed, s.halted[s.counted], halted[s.counted])
+	}
+	means := slices.Clone(s.fixed)
+	for i, mass := range live {
+		s.accumulate(means, s.now.state(i), mass)
+	}
+	s.budget.work += 100 + s.ofWork*float64(len(live))
+	return means
+}
+
+func (s *sparse) accumulate(means []float64, state oracles.State, mass float64) {
+	for i, e := range s.of {
+		means[i] += mass * e.Eval(&state).Float64()
+	}
+}
