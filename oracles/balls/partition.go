@@ -1,0 +1,212 @@
+package balls
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+)
+
+// partitions is the method for a rule whose colours grow.
+type partitions struct{ rule *rules.Rule }
+
+func (m partitions) tally(ctx context.Context, random *generator, urns int, horizons []int, into []census) error {
+	p := newPartition(m.rule)
+	var key []byte
+	for range urns {
+		p.reset(nil)
+		for h, horizon := range horizons {
+			if err := p.advance(ctx, random, horizon); err != nil {
+				return err
+			}
+			key = p.appendKey(key[:0])
+			into[h][string(key)]++
+		}
+	}
+	return nil
+}
+
+func (m partitions) trace(ctx context.Context, random *generator, draws int, paths []oracles.Path) error {
+	p := newPartition(m.rule)
+	for i := range paths {
+		p.reset(&paths[i])
+		if err := p.advance(ctx, random, draws); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (partitions) state(key string) oracles.State {
+	rest := []byte(key)
+	next := func() int {
+		value, length := binary.Uvarint(rest)
+		rest = rest[length:]
+		return int(value)
+	}
+	s := oracles.State{N: next()}
+	for len(rest) > 0 {
+		s.Groups = append(s.Groups, formula.Group{Size: next(), Count: next()})
+	}
+	return s
+}
+
+// A partition is one urn whose colours grow. Colours of one size weigh the
+// same, so a draw picks a size, and only a path needs to know which colour.
+type partition struct {
+	rule *rules.Rule
+	sizes
+	n, colours int
+	path       *oracles.Path // nil for a tally
+	entries    []int         // the groups that a new colour and then each arrival join
+
+	variables            [formula.Largest + 1][1]float64
+	asksLargest          bool
+	whole, single        *program // formulas of the partition, and of one colour
+	until, fresh, weight *node
+	weights              [1 << 10]struct { // recently computed
+		size   int
+		weight float64
+	}
+}
+
+func newPartition(rule *rules.Rule) *partition {
+	p := &partition{rule: rule}
+	leaf := func(e *formula.Expr) column {
+		p.asksLargest = p.asksLargest || e.Op == formula.Largest
+		return p.variables[e.Op][:]
+	}
+	p.whole, p.single = newProgram(1, leaf), newProgram(1, leaf)
+	p.whole.count = p.having
+	p.fresh, p.weight = p.whole.compile(rule.Colours.New.Expr), p.single.compile(rule.Colours.Weight.Expr)
+	if rule.Until != nil {
+		p.until = p.whole.compile(rule.Until.Expr)
+	}
+	p.weigh = p.weightOf
+	return p
+}
+
+// weightOf returns NaN for any weight that is not allowed. That spoils the total,
+// so it is reported only if the urn goes on to draw with such a colour in it.
+func (p *partition) weightOf(size int) float64 {
+	known := &p.weights[size%len(p.weights)]
+	if known.size != size {
+		p.evaluate(size)
+		if known.size, known.weight = size, p.weight.values[0]; known.weight < 0 {
+			known.weight = math.NaN()
+		}
+	}
+	return known.weight
+}
+
+func (p *partition) evaluate(size int) {
+	p.variables[formula.Size][0] = float64(size)
+	p.single.run(1)
+}
+
+func (p *partition) reset(path *oracles.Path) {
+	p.n, p.colours, p.path, p.entries = 0, 0, path, p.entries[:0]
+	p.empty()
+	p.entries = append(p.entries, p.pin(1))
+	for _, size := range p.rule.Colours.Arrive {
+		p.entries = append(p.entries, p.pin(size))
+	}
+	for _, size := range p.rule.Colours.Start {
+		p.begin(p.find(size))
+	}
+}
+
+// begin adds a colour to a group.
+func (p *partition) begin(group int) {
+	if p.path != nil {
+		p.groups[group].members = append(p.groups[group].members, int32(p.colours))
+	}
+	p.colours++
+	p.change(group, 1)
+}
+
+func (p *partition) advance(ctx context.Context, random *generator, horizon int) error {
+	for ; p.n < horizon; p.n++ {
+		if p.n%4096 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		p.variables[formula.N][0], p.variables[formula.Colours][0] = float64(p.n), float64(p.colours)
+		if p.asksLargest {
+			p.variables[formula.Largest][0] = float64(p.largest())
+		}
+		p.whole.run(1)
+		if p.until != nil && p.until.values[0] != 0 {
+			if math.IsNaN(p.until.values[0]) {
+				return p.rule.Fault(*p.rule.Until, p.state(), p.until.why(0))
+			}
+			return nil
+		}
+		old, fresh := p.total(), p.fresh.values[0]
+		if fresh < 0 || !usable(old+fresh) {
+			return p.fault()
+		}
+		p.draw(random, random.uniform()*(old+fresh))
+	}
+	return nil
+}
+
+// draw takes the colour at a point under the total weight, where a new colour comes last.
+func (p *partition) draw(random *generator, point float64) {
+	colour := int32(p.colours)
+	if point >= p.total() {
+		p.begin(p.entries[0])
+	} else if group := p.at(point); p.path == nil {
+		p.grow(group)
+	} else {
+		members := p.groups[group].members
+		i, last := random.below(len(members)), len(members)-1
+		colour, members[i], p.groups[group].members = members[i], members[last], members[:last]
+		group = p.grow(group)
+		p.groups[group].members = append(p.groups[group].members, colour)
+	}
+	if p.path != nil {
+		*p.path = append(*p.path, colour)
+	}
+	for _, group := range p.entries[1:] {
+		p.begin(group)
+	}
+}
+
+// fault says why the weights allow no draw.
+func (p *partition) fault() error {
+	s, colours, fresh := p.state(), p.rule.Colours, p.fresh.values[0]
+	if !(fresh >= 0) {
+		return weightFault(p.rule, colours.New, s, p.fresh, 0)
+	}
+	faint := p.total() > 0
+	for _, group := range s.Groups {
+		if p.evaluate(group.Size); !(p.weight.values[0] >= 0) {
+			return weightFault(p.rule, colours.Weight, s, p.weight, 0)
+		}
+		faint = faint || p.weight.underflowed(0)
+	}
+	switch {
+	case p.total() > 1:
+		return p.rule.Fault(colours.Weight, s, tooLarge)
+	case faint:
+		return p.rule.Fault(colours.Weight, s, tooSmall)
+	case fresh > 0 || p.fresh.underflowed(0):
+		return p.rule.Fault(colours.New, s, tooSmall)
+	}
+	return p.rule.Stuck(s)
+}
+
+func (p *partition) appendKey(key []byte) []byte {
+	key = binary.AppendUvarint(key, uint64(p.n))
+	for g := p.groups[0].above; g != 0; g = p.groups[g].above {
+		if group := &p.groups[g]; group.count > 0 {
+			key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(group.size)), uint64(group.count))
+		}
+	}
+	return key
+}
+
+func (p *partition) state() oracles.State { return partitions{}.state(string(p.appendKey(nil))) }
