@@ -1,0 +1,103 @@
+package coin
+
+import "math"
+
+// binomial counts the hits in n flips at odds of hit to miss.
+func (g *generator) binomial(n int, hit, miss float64) int {
+	if n == 0 {
+		return 0
+	}
+	trials, p := float64(n), min(hit, miss)/(hit+miss)
+	var rarer int
+	if trials*p < 10 {
+		rarer = g.binomialBySearch(trials, p)
+	} else {
+		rarer = g.binomialByRejection(trials, p)
+	}
+	if hit > miss {
+		rarer = n - rarer
+	}
+	return rarer
+}
+
+// binomialBySearch walks up the masses from 0. It needs p <= 1/2 and a small n*p.
+func (g *generator) binomialBySearch(n, p float64) int {
+	u := g.uniform()
+	if u < 1-n*p { // which is at most the chance of no hit
+		return 0
+	}
+	none, odds := math.Exp(n*math.Log1p(-p)), p/(1-p)
+	for {
+		for k, mass := 0.0, none; mass > 0; k++ {
+			if u < mass {
+				return int(k)
+			}
+			u -= mass
+			mass *= odds * (n - k) / (k + 1)
+		}
+		u = g.uniform() // rounding left the masses' sum just short of u
+	}
+}
+
+// binomialByRejection is Hörmann's (1993) transformed rejection with a squeeze,
+// BTRS. It needs p <= 1/2 and n*p >= 10.
+func (g *generator) binomialByRejection(n, p float64) int {
+	sd := math.Sqrt(n * p * (1 - p))
+	b := 1.15 + 2.53*sd
+	a := -0.0873 + 0.0248*b + 0.01*p
+	for {
+		u, v := g.uniform()-0.5, g.uniform()
+		edge := 0.5 - math.Abs(u)
+		at := (2*a/edge+b)*u + n*p + 0.5
+		if edge >= 0.07 && v*b <= 0.92*b-4.2 {
+			return int(at)
+		}
+		if at < 0 || at >= n+1 {
+			continue
+		}
+		height := v * (2.83 + 5.1/b) * sd / (a/(edge*edge) + b)
+		if underMass(math.Log(height), n, p, math.Floor(at)) {
+			return int(at)
+		}
+	}
+}
+
+// underMass reports whether level is at most the logarithm of the binomial mass
+// at k over that at the mode.
+func underMass(level, n, p, k float64) bool {
+	mode := math.Floor((n + 1) * p)
+	step, variance := math.Abs(k-mode), n*p*(1-p)
+	if step < variance/2-1 {
+		// Kachitvichyanukul and Schmeiser's (1988) bounds about the normal curve settle most cases.
+		unit := 1 / variance
+		normal := -step * step * unit / 2
+		margin := step * unit * ((step*(step*(1.0/3)+0.625)+1.0/6)*unit + 0.5)
+		if math.Abs(level-normal) > margin {
+			return level < normal
+		}
+	}
+	return level <= logMassRatio(n, p, k, mode)
+}
+
+// logMassRatio is the logarithm of the mass at k over that at m, arranged so
+// that its rounding grows with k - m and not with n.
+func logMassRatio(n, p, k, m float64) float64 {
+	step := k - m
+	return (m+0.5)*math.Log1p(-step/(k+1)) + (n-m+0.5)*math.Log1p(step/(n-k+1)) +
+		step*math.Log(p*(n-k+1)/((1-p)*(k+1))) +
+		stirlingRest(m) + stirlingRest(n-m) - stirlingRest(k) - stirlingRest(n-k)
+}
+
+// stirlingRest is log k! less (k + 1/2) log(k+1) - (k+1) + log(2 pi)/2.
+func stirlingRest(k float64) float64 {
+	if k < 10 {
+		factorial := 1.0
+		for i := 2.0; i <= k; i++ {
+			factorial *= i
+		}
+		return math.Log(factorial/math.Sqrt(2*math.Pi)) - (k+0.5)*math.Log(k+1) + k + 1
+	}
+	r := 1 / (k + 1)
+	s := r * r
+	return r * (1.0/12 - s*(1.0/360-s*(1.0/1260-s*(1.0/1680))))
+}

@@ -1,0 +1,118 @@
+// Package coin is the de Finetti oracle: it picks a bias once for each urn, and
+// then draws independently. It is told the shapes of the bias and nothing of the
+// urn. Of this module it imports only rules and the types in oracles.
+package coin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/number"
+)
+
+// glance is the number of draws between looks at the context.
+const glance = 1 << 16
+
+// New returns the sampler whose bias is Dirichlet with these shapes, or Beta if
+// there are two. The counters of its states are how often each side came up.
+func New(shapes []float64) oracles.Sampler { return coin(slices.Clone(shapes)) }
+
+type coin []float64
+
+func (shapes coin) valid() error {
+	if len(shapes) == 0 {
+		return errors.New("a coin needs at least one shape")
+	}
+	for _, shape := range shapes {
+		if !(shape > 0) || math.IsInf(shape, 0) {
+			return fmt.Errorf("a coin's shapes must be positive and finite, but one is %v", shape)
+		}
+	}
+	return nil
+}
+
+func (shapes coin) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
+	if err := errors.Join(shapes.valid(), validHorizons(horizons)); err != nil {
+		return nil, err
+	}
+	// A page has a cell for every state only if that costs little memory and little time to read back.
+	room := min(1<<22/float64(max(len(horizons), 1)), 8*float64(urns))
+	return &tallier{
+		horizons: slices.Clone(horizons),
+		block:    max(1, 1<<16/max(len(horizons)*len(shapes), 1)),
+		run:      shapes.run,
+		cells: func(draws int) int {
+			if cells := math.Pow(float64(draws)+1, float64(len(shapes)-1)); cells <= room {
+				return int(math.Round(cells))
+			}
+			return 0
+		},
+		state: shapes.state,
+	}, nil
+}
+
+// run flips each urn's coin from one horizon to the next in a single multinomial step.
+func (shapes coin) run(ctx context.Context, g *generator, urns int, pages []page) error {
+	bias := newDirichlet(shapes)
+	last := len(shapes) - 1
+	counts := make([]int, last) // the last side's follows from the horizon
+	for range urns {
+		bias.pick(g)
+		clear(counts)
+		made := 0
+		for i := range pages {
+			left := pages[i].draws - made
+			for side := range counts {
+				hits := g.binomial(left, bias.weights[side], bias.from[side+1])
+				counts[side] += hits
+				left -= hits
+			}
+			made = pages[i].draws
+			pages[i].mark(counts)
+		}
+	}
+	return ctx.Err()
+}
+
+func (shapes coin) state(draws int, counts []int) oracles.State {
+	counters := make([]number.Number, len(shapes))
+	left := draws
+	for side, count := range counts {
+		counters[side] = number.Int(int64(count))
+		left -= count
+	}
+	counters[len(shapes)-1] = number.Int(int64(left))
+	return oracles.State{N: draws, Counters: counters}
+}
+
+func (shapes coin) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) ([]oracles.Path, error) {
+	if err := shapes.valid(); err != nil {
+		return nil, err
+	}
+	g, bias := newGenerator(seed), newDirichlet(shapes)
+	return paths(ctx, urns, draws, func() { bias.pick(g) }, func(stretch oracles.Path) {
+		for i := range stretch {
+			stretch[i] = bias.flip(g)
+		}
+	})
+}
+
+// paths calls begin for each urn, and then fill for each stretch of its path.
+func paths(ctx context.Context, urns, draws int, begin func(), fill func(oracles.Path)) ([]oracles.Path, error) {
+	all, flat := make([]oracles.Path, urns), make([]int32, urns*draws)
+	for urn := range all {
+		all[urn] = flat[urn*draws : (urn+1)*draws : (urn+1)*draws]
+		begin()
+		for at := 0; at < draws; at += glance {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			fill(all[urn][at:min(at+glance, draws)])
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,121 @@
+package coin
+
+import (
+	"math"
+	"slices"
+)
+
+// A dirichlet holds one bias at a time, as independent Gamma variates that are
+// never normalised, so that a chance near 1 keeps its small complement.
+//
+// Below shape 1, Gamma(a) is Gamma(a+1) times exp(-E/a) for an exponential E.
+// That factor underflows at tiny shapes, so each is taken relative to the largest.
+type dirichlet struct {
+	sides []side
+	least float64 // the smallest shape
+	scale float64 // keeps the sum of huge variates finite
+
+	weights []float64
+	from    []float64 // from[i] is the sum of weights[i:]
+}
+
+type side struct {
+	gamma gamma
+	decay float64 // least/shape if the shape is below 1, else 0
+	loss  float64 // E * decay
+}
+
+func newDirichlet(shapes []float64) *dirichlet {
+	d := &dirichlet{
+		sides:   make([]side, len(shapes)),
+		weights: make([]float64, len(shapes)),
+		from:    make([]float64, len(shapes)+1),
+	}
+	d.reshape(shapes)
+	return d
+}
+
+// reshape takes as many new shapes as there are sides.
+func (d *dirichlet) reshape(shapes []float64) {
+	d.least, d.scale = slices.Min(shapes), 1/max(1, slices.Max(shapes))
+	for i, shape := range shapes {
+		if shape < 1 {
+			d.sides[i] = side{gamma: newGamma(shape + 1), decay: d.least / shape}
+		} else {
+			d.sides[i] = side{gamma: newGamma(shape)}
+		}
+	}
+}
+
+// pick draws a new bias.
+func (d *dirichlet) pick(g *generator) {
+	for i := range d.sides {
+		d.weights[i] = d.sides[i].gamma.draw(g) * d.scale
+	}
+	if d.least < 1 {
+		d.shrink(g)
+	}
+	sum := 0.0
+	for i := len(d.weights) - 1; i >= 0; i-- {
+		sum += d.weights[i]
+		d.from[i] = sum
+	}
+}
+
+func (d *dirichlet) shrink(g *generator) {
+	smallest := math.MaxFloat64
+	for i := range d.sides {
+		s := &d.sides[i]
+		if s.decay > 0 {
+			s.loss = g.ExpFloat64() * s.decay
+		}
+		smallest = min(smallest, s.loss)
+	}
+	for i := range d.sides {
+		if excess := d.sides[i].loss - smallest; excess > 0 {
+			d.weights[i] *= math.Exp(-excess / d.least)
+		}
+	}
+}
+
+// flip returns a side. One of weight zero never comes up.
+func (d *dirichlet) flip(g *generator) int32 {
+	point := g.uniform() * d.from[0]
+	var side int32
+	for _, rest := range d.from[1:len(d.weights)] {
+		if point < rest {
+			side++
+		}
+	}
+	return side
+}
+
+// A gamma draws from the Gamma law of a shape of 1 or more, by the method of
+// Marsaglia and Tsang (2000). At shape 1 it is the zero value.
+type gamma struct{ centre, spread float64 }
+
+func newGamma(shape float64) gamma {
+	if shape == 1 {
+		return gamma{}
+	}
+	centre := shape - 1.0/3
+	return gamma{centre, 1 / (3 * math.Sqrt(centre))}
+}
+
+// draw never returns 0, so a bias always has some weight.
+func (law gamma) draw(g *generator) float64 {
+	if law.centre == 0 {
+		return g.ExpFloat64() + 0x1p-80
+	}
+	for {
+		x := g.NormFloat64()
+		root := 1 + law.spread*x
+		if root <= 0 {
+			continue
+		}
+		cube, square, u := root*root*root, x*x, g.uniform()
+		if u < 1-0.0331*square*square || math.Log(u) < square/2+law.centre*(1-cube+math.Log(cube)) {
+			return law.centre * cube
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package coin
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"example.com/polya/oracles"
+)
+
+// maxDraws keeps a float's rounding far below one count.
+const maxDraws = 1 << 44
+
+func validHorizons(horizons []int) error {
+	if !slices.IsSorted(horizons) || len(horizons) > 0 && (horizons[0] < 0 || horizons[len(horizons)-1] > maxDraws) {
+		return fmt.Errorf("the coin's horizons must ascend from 0 to at most 2^44 draws, but are %v", horizons)
+	}
+	return nil
+}
+
+// A tallier lends each running block a book, with a page for each horizon, and
+// sums the books at the end. An outcome is any list of whole numbers.
+type tallier struct {
+	horizons []int
+	block    int
+	run      func(ctx context.Context, g *generator, urns int, book []page) error
+	cells    func(draws int) int // for a page that has a cell for every outcome, else 0
+	state    func(draws int, outcome []int) oracles.State
+
+	mutex sync.Mutex
+	shelf [][]page
+}
+
+func (t *tallier) Block() int { return t.block }
+
+func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
+	book := t.borrow()
+	err := t.run(ctx, newGenerator(seed), urns, book)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.shelf = append(t.shelf, book)
+	return err
+}
+
+func (t *tallier) borrow() []page {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if last := len(t.shelf) - 1; last >= 0 {
+		book := t.shelf[last]
+		t.shelf = t.shelf[:last]
+		return book
+	}
+	book := make([]page, len(t.horizons))
+	for i, draws := range t.horizons {
+		book[i] = page{draws: draws, cells: make([]int64, t.cells(draws)), keyed: map[string]*int64{}}
+	}
+	return book
+}
+
+func (t *tallier) Tallies() []oracles.Tally {
+	tallies := make([]oracles.Tally, len(t.horizons))
+	for i, draws := range t.horizons {
+		sum := map[string]int64{}
+		for _, book := range t.shelf {
+			book[i].addTo(sum)
+		}
+		tallies[i].Draws = draws
+		for _, key := range slices.Sorted(maps.Keys(sum)) {
+			tallies[i].States = append(tallies[i].States, t.state(draws, decode([]byte(key))))
+			tallies[i].Counts = append(tallies[i].Counts, sum[key])
+		}
+	}
+	return tallies
+}
+
+// A page counts the outcomes at one horizon: in cells, by reading an outcome's
+// numbers as digits in base draws+1, or else by key.
+type page struct {
+	draws int
+	cells []int64
+	keyed map[string]*int64
+	key   []byte
+}
+
+func (p *page) mark(outcome []int) {
+	if len(p.cells) > 0 {
+		cell := 0
+		for _, digit := range slices.Backward(outcome) {
+			cell = cell*(p.draws+1) + digit
+		}
+		p.cells[cell]++
+		return
+	}
+	p.key = encode(p.key[:0], outcome)
+	count := p.keyed[string(p.key)]
+	if count == nil {
+		count = new(int64)
+		p.keyed[string(p.key)] = count
+	}
+	*count++
+}
+
+// addTo leaves the trailing zeros out of an outcome that was kept in a cell.
+func (p *page) addTo(sum map[string]int64) {
+	for key, count := range p.keyed {
+		sum[key] += *count
+	}
+	var outcome []int
+	for cell, count := range p.cells {
+		if count == 0 {
+			continue
+		}
+		for outcome = outcome[:0]; cell > 0; cell /= p.draws + 1 {
+			outcome = append(outcome, cell%(p.draws+1))
+		}
+		sum[string(encode(nil, outcome))] += count
+	}
+}
+
+func encode(key []byte, outcome []int) []byte {
+	for _, n := range outcome {
+		key = binary.AppendUvarint(key, uint64(n))
+	}
+	return key
+}
+
+func decode(key []byte) (outcome []int) {
+	for len(key) > 0 {
+		n, size := binary.Uvarint(key)
+		outcome, key = append(outcome, int(n)), key[size:]
+	}
+	return outcome
+}
