@@ -67,7 +67,7 @@ func (d *dirichlet) shrink(g *generator) {
 	for i := range d.sides {
 		s := &d.sides[i]
 		if s.decay > 0 {
-			s.loss = g.ExpFloat64() * s.decay
+			s.loss = g.exponential() * s.decay
 		}
 		smallest = min(smallest, s.loss)
 	}
@@ -105,7 +105,7 @@ func newGamma(shape float64) gamma {
 // draw never returns 0, so a bias always has some weight.
 func (law gamma) draw(g *generator) float64 {
 	if law.centre == 0 {
-		return g.ExpFloat64() + 0x1p-80
+		return g.exponential()
 	}
 	for {
 		x := g.NormFloat64()
