@@ -1,0 +1,106 @@
+// Package drift takes a measure's expected change over one draw, in every
+// reachable state. It imports rules, oracles, and of checks only result and proof.
+package drift
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/polya/checks/internal/proof"
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+// A Field is one measure over a graph.
+type Field struct {
+	Rule  *rules.Rule
+	Graph *oracles.Graph
+	Name  string
+	Of    func(*oracles.State) number.Number
+}
+
+// next is the mean of the measure after one draw from a node, given that it has a
+// value then. It is undefined if no draw leaves it one.
+func next(node *oracles.Node, value func(node int) number.Number) number.Number {
+	var sum, kept number.Number
+	partial := slices.ContainsFunc(node.Edges, func(e oracles.Edge) bool { return !value(e.To).Defined() })
+	for _, edge := range node.Edges {
+		if v := value(edge.To); v.Defined() {
+			sum = sum.Add(edge.Chance.Mul(v))
+			if partial {
+				kept = kept.Add(edge.Chance)
+			}
+		}
+	}
+	if partial {
+		return sum.Div(kept)
+	}
+	return sum
+}
+
+// Classify says whether the measure is a martingale, submartingale or
+// supermartingale, or none. The witness is the first state in which it drifts.
+func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
+	p := proof.Proof{Draws: f.Graph.Draws, Vacuous: true}
+	values := make([]number.Number, 0, len(f.Graph.Nodes))
+	value := func(node int) number.Number { // in order and on demand, as most measures drift both ways early
+		for len(values) <= node {
+			values = append(values, f.evaluate(len(values), &p))
+		}
+		return values[node]
+	}
+	direction := 0
+	for i := range f.Graph.Nodes {
+		if err := ctx.Err(); err != nil {
+			return "", p, err
+		}
+		node := &f.Graph.Nodes[i]
+		if len(node.Edges) == 0 || !value(i).Defined() {
+			continue
+		}
+		mean := next(node, value)
+		if !mean.Defined() {
+			continue
+		}
+		p.Vacuous = false
+		switch sign := p.Compare(mean, value(i)); {
+		case sign == 0 || sign == direction:
+		case direction == 0:
+			direction, p.Witness = sign, f.witness(i, mean, value(i))
+		default:
+			p.Draws, p.Note = node.State.N+1, "it drifts the other way where "+f.Rule.Describe(node.State)
+			return "none", p, nil
+		}
+	}
+	return [...]string{"supermartingale", "martingale", "submartingale"}[direction+1], p, nil
+}
+
+// evaluate is the measure at a node. Where it has no value, the proof says so.
+func (f Field) evaluate(i int, p *proof.Proof) number.Number {
+	node := &f.Graph.Nodes[i]
+	value := f.Of(&node.State)
+	switch {
+	case value.Defined():
+	case node.Halted:
+		p.Note = fmt.Sprintf("steps into halted states where %s has no value are left out", f.Name)
+	case i == 0:
+		p.Note = fmt.Sprintf("the first draw is left out, as %s has no value before it", f.Name)
+	case p.Doubt == "":
+		p.Doubt = fmt.Sprintf("%s %s where %s", f.Name, value.Cause(), f.Rule.Describe(node.State))
+	}
+	return value
+}
+
+func (f Field) witness(i int, mean, value number.Number) *result.Witness {
+	nodes := f.Graph.Nodes
+	witness := &result.Witness{State: f.Rule.Describe(nodes[i].State), Of: fmt.Sprintf("the mean of %s after the next draw", f.Name)}
+	witness.Observed, witness.Expected = proof.Apart(mean, value)
+	for ; i > 0 && f.Rule.Colours == nil; i = nodes[i].Parent { // a partition's state says enough
+		witness.Sequence = append(witness.Sequence, f.Rule.Names[nodes[i].Via])
+	}
+	slices.Reverse(witness.Sequence)
+	return witness
+}

@@ -1,0 +1,127 @@
+package orderings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks/internal/proof"
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+// A Coin picks a bias once, and then makes every draw independently.
+type Coin interface {
+	fmt.Stringer
+	// chance is the ratio of de Finetti's integral for a sequence with one more draw
+	// to the integral without it. Their product along a sequence is its integral.
+	chance(at *site, name int) number.Number
+}
+
+// Dirichlet is the coin with these shapes, one for each name: with two, a Beta coin.
+type Dirichlet []number.Number
+
+func (d Dirichlet) String() string {
+	if len(d) == 2 {
+		return call("Beta", d...)
+	}
+	return call("Dirichlet", d...)
+}
+
+func (d Dirichlet) chance(at *site, name int) number.Number {
+	var total number.Number
+	for i, shape := range d {
+		total = total.Add(shape).Add(number.Int(int64(at.counts[i])))
+	}
+	return d[name].Add(number.Int(int64(at.counts[name]))).Div(total)
+}
+
+// fixed is the coin whose bias is known.
+type fixed []number.Number
+
+func (f fixed) String() string                         { return call("fixed", f...) }
+func (f fixed) chance(_ *site, name int) number.Number { return f[name] }
+
+// Sticks is the coin of Pitman–Yor stick-breaking.
+type Sticks rules.Sticks
+
+func (s Sticks) String() string { return call("Pitman–Yor", s.Concentration, s.Discount) }
+
+func (s Sticks) chance(at *site, size int) number.Number {
+	colours, seated := tally(at.state)
+	switch {
+	case size < 0:
+		return number.Number{}
+	case seated.Sign() == 0:
+		return number.Int(1)
+	case size == 0:
+		return s.Concentration.Add(s.Discount.Mul(colours)).Div(s.Concentration.Add(seated))
+	}
+	return number.Int(int64(size)).Sub(s.Discount).Div(s.Concentration.Add(seated))
+}
+
+// call writes floats to few enough digits that every processor agrees, as baselines need.
+func call(name string, arguments ...number.Number) string {
+	texts := make([]string, len(arguments))
+	for i, x := range arguments {
+		switch texts[i] = x.String(); {
+		case x.Sign() == 0:
+			texts[i] = "0"
+		case !x.Exact():
+			texts[i] = fmt.Sprintf("%.6g", x.Float64())
+		}
+	}
+	return name + "(" + strings.Join(texts, ", ") + ")"
+}
+
+// Hold compares every sequence's probability with a coin's.
+func (s *Survey) Hold(coin Coin) proof.Proof {
+	p := s.base
+	for draws, level := range s.levels {
+		for _, at := range level {
+			i := slices.IndexFunc(at.options, func(o option) bool { return p.Compare(o.chance, coin.chance(at, o.name)) != 0 })
+			if i < 0 {
+				continue
+			}
+			o := at.options[i]
+			p.Draws, p.Note = draws+1, "against "+coin.String()
+			p.Witness = pair(s.spell(at, o.name), nil, s.probability(at).Mul(o.chance), along(at, coin.chance).Mul(coin.chance(at, o.name)))
+			p.Witness.Of = "the probability of these draws"
+			return p
+		}
+	}
+	p.Witness = s.Exchangeable.Witness // every coin is exchangeable
+	return p
+}
+
+// Fit returns the only fixed, Dirichlet or Pitman–Yor coin that the first draws
+// allow, if any does, and the proof that the later draws follow it.
+func (s *Survey) Fit() (Coin, proof.Proof) { return s.process.fit(s) }
+
+func (s *Survey) tooShort(needs int) proof.Proof {
+	p := s.base
+	p.Witness = s.Exchangeable.Witness
+	p.Doubt = proof.Join(fmt.Sprintf("it takes %d draws to tell one coin from another", needs), p.Note)
+	return p
+}
+
+// concentration solves chance = w/total and again = (w+1)/(total+1), where again is
+// the chance of repeating a draw. There is no solution unless chance < again < 1,
+// and no coin of any kind if again < chance, since E[p²] ≥ E[p]².
+func (s *Survey) concentration(at *site, first option, again number.Number) (number.Number, proof.Proof) {
+	p, one, expected := s.base, number.Int(1), ""
+	observed, chance := proof.Apart(again, first.chance)
+	switch {
+	case p.Compare(again, first.chance) <= 0:
+		expected = "more than " + chance
+	case p.Compare(again, one) >= 0:
+		expected = "less than 1"
+	default:
+		return one.Sub(again).Div(again.Sub(first.chance)), p
+	}
+	sequence := s.spell(at, first.name)
+	p.Draws, p.Note = len(sequence)+1, ""
+	p.Witness = &result.Witness{Sequence: sequence, Of: "the chance of the same again", Observed: observed, Expected: expected}
+	return number.Number{}, p
+}

@@ -1,0 +1,140 @@
+// Package proof is the outcome of an exact check: how far a property holds, how
+// that is known, and the verdict that follows. Of this module it imports only
+// rules/number and checks/result.
+package proof
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/number"
+)
+
+const (
+	// merging covers approximate states that share a key without being equal.
+	merging = 0x1p-42
+	// coarsest is the most that two floats may differ by, relative to the larger of
+	// themselves and 1, for their agreement to count as knowledge.
+	coarsest = 1e-6
+)
+
+// A Proof is the search for a witness against one property.
+type Proof struct {
+	Draws   int             // how far the property holds, or how far it took to refute it
+	Witness *result.Witness // nil if none was found
+
+	Note    string // why it stops short of the horizon, or what it left out
+	Doubt   string // why the lack of a witness decides nothing
+	Vacuous bool   // there was nothing to compare
+
+	Inexact bool    // floats took part
+	bound   float64 // the most by which two numbers taken as equal may differ
+}
+
+// Compare returns the sign of x - y. Floats that rounding could separate are equal.
+func (p *Proof) Compare(x, y number.Number) int {
+	if x.Exact() && y.Exact() {
+		return x.Cmp(y)
+	}
+	p.Inexact = true
+	difference := x.Sub(y)
+	size := max(math.Abs(x.Float64()), math.Abs(y.Float64()))
+	gap, slack := difference.Float64(), difference.Radius()+size*merging
+	if math.Abs(gap) > slack {
+		return difference.Sign()
+	}
+	p.bound = max(p.bound, math.Abs(gap)+slack)
+	if !(slack <= coarsest*max(size, 1)) { // which NaN is not
+		p.Doubt = "floating point loses too much precision to decide it"
+	}
+	return 0
+}
+
+// Decided reports whether the property is refuted or shown to hold.
+func (p *Proof) Decided() bool { return p.Witness != nil || p.Doubt == "" }
+
+func (p *Proof) basis() result.Basis {
+	switch {
+	case !p.Decided():
+		return result.Evidence
+	case p.Inexact:
+		return result.Within
+	}
+	return result.Proved
+}
+
+func (p *Proof) reason() string {
+	if !p.Decided() {
+		return p.Doubt
+	}
+	return p.Note
+}
+
+// Finding reports the property as having the given value.
+func (p *Proof) Finding(name string, value any) result.Finding {
+	found := result.Finding{Name: name, Value: value, Basis: p.basis(), Draws: p.Draws, Witness: p.Witness, Reason: p.reason()}
+	if found.Basis == result.Within && p.bound > 0 {
+		found.Bound = result.Some(p.bound)
+	}
+	return found
+}
+
+// Check holds the property to whether the rule file expects it.
+func (p *Proof) Check(name string, expected bool) result.Check {
+	check := result.Check{Name: name, Verdict: result.Pass, Basis: p.basis(), Draws: p.Draws, Witness: p.Witness, Reason: p.reason()}
+	switch {
+	case p.Witness != nil && expected:
+		check.Verdict = result.Fail
+	case p.Witness != nil:
+		check.Reason = "false, as expected"
+	case !p.Decided():
+		check.Verdict = result.Inconclusive
+	case !expected:
+		check.Verdict = result.Inconclusive
+		check.Reason = Join(fmt.Sprintf("expected false, but there is no witness within %s", Draws(p.Draws)), p.Note)
+	case p.Vacuous:
+		check = result.Check{Name: name, Verdict: result.Skipped, Reason: Join("nothing to compare within "+Draws(p.Draws), p.Note)}
+	case p.bound > 0:
+		check.Limit = result.Some(p.bound)
+	}
+	return check
+}
+
+// Join runs two remarks together. Either may be empty.
+func Join(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "; " + second
+}
+
+// Draws writes a number of draws.
+func Draws(n int) string {
+	if n == 1 {
+		return "1 draw"
+	}
+	return fmt.Sprintf("%d draws", n)
+}
+
+// Apart writes two different numbers for a witness: as fractions if they are
+// short, and otherwise with enough digits to differ.
+func Apart(x, y number.Number) (string, string) {
+	for digits := 12; ; digits *= 2 {
+		if a, b := write(x, digits), write(y, digits); a != b || digits > number.MaxBits {
+			return a, b
+		}
+	}
+}
+
+func write(x number.Number, digits int) string {
+	const longest = 48
+	if !x.Exact() && x.Defined() {
+		return fmt.Sprintf("%.*g", min(digits, 17), x.Float64())
+	}
+	if text := x.String(); len(text) <= longest {
+		return text
+	}
+	return new(big.Float).SetPrec(uint(4*digits)).SetRat(x.Rat()).Text('g', digits)
+}
