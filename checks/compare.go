@@ -1,0 +1,183 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+// comparisons are the ways in which a sample is held against a reference. KS
+// alone is weak in the tails and against a wrong spread.
+var comparisons = []func(comparison) result.Check{comparison.ks, comparison.values, comparison.mean, comparison.spread}
+
+// AgainstLaw holds a sample of one measure against its exact law: KS, each
+// single value, the mean and the spread, in that order. They share falseAlarm.
+func AgainstLaw(label string, sample sims.Sample, law sims.Law, of string, falseAlarm float64) []result.Check {
+	return versusLaw(sample, law).all(label, of, falseAlarm)
+}
+
+// AgainstSample is [AgainstLaw] where the reference is a second sample, of any size.
+func AgainstSample(label string, sample, reference sims.Sample, of string, falseAlarm float64) []result.Check {
+	// Values that differ only by rounding become the first of their run.
+	values := slices.Compact(slices.Sorted(slices.Values(slices.Concat(sample.Values, reference.Values))))
+	stands, tolerance := slices.Clone(values), sims.Tolerance(values)
+	for i := 1; i < len(values); i++ {
+		whole := values[i] == math.Round(values[i]) && values[i-1] == math.Round(values[i-1])
+		if !whole && values[i]-values[i-1] <= tolerance {
+			stands[i] = stands[i-1]
+		}
+	}
+	return versusSample(snapped(sample, values, stands), snapped(reference, values, stands)).all(label, of, falseAlarm)
+}
+
+// UrnsFor returns the number of runs at which the KS check of [AgainstLaw] reaches detect.
+func UrnsFor(detect, falseAlarm float64) int64 {
+	return urnsFor(bound.KS, detect, falseAlarm/float64(len(comparisons)))
+}
+
+// urnsFor leaves a thousandth of the reach for the rounding in the chain.
+func urnsFor(test func(int64, float64) bound.Bound, detect, falseAlarm float64) int64 {
+	return bound.Urns(test, 0.999*detect, falseAlarm)
+}
+
+// A comparison is a sample beside its reference, cell by cell. Where the
+// reference is another sample, law is the pool of the two: if both have one
+// law, the sample is a draw without replacement from that pool.
+type comparison struct {
+	law        sims.Law // over the values of both; a last value of NaN is "undefined"
+	impossible []int    // the cells that the law does not have
+	counts     []int64
+	others     []int64 // the other sample's counts, or nil
+
+	label, of  string
+	falseAlarm float64                   // of each check
+	state      func(rank float64) string // set if the values stand for whole states
+}
+
+func (c comparison) all(label, of string, falseAlarm float64) (checks []result.Check) {
+	c.label, c.of, c.falseAlarm = label, of, falseAlarm/float64(len(comparisons))
+	for _, compare := range comparisons {
+		checks = append(checks, compare(c))
+	}
+	return checks
+}
+
+func versusLaw(sample sims.Sample, law sims.Law) comparison {
+	sample = snapped(sample, law.Values, law.Values)
+	values := cells(sample.Undefined > 0 || law.Undefined > 0, sample.Values, law.Values)
+	c := comparison{counts: spread(values, sample.Values, sample.Counts, sample.Undefined)}
+	c.law = sims.Law{Values: values, P: spread(values, law.Values, law.P, law.Undefined), Rounding: law.Rounding, Dropped: law.Dropped}
+	for i, value := range values {
+		if c.law.P[i] == 0 {
+			if _, underflowed := slices.BinarySearch(law.Values, value); !underflowed {
+				c.impossible = append(c.impossible, i)
+			}
+		}
+	}
+	return c
+}
+
+func versusSample(sample, other sims.Sample) comparison {
+	values := cells(sample.Undefined+other.Undefined > 0, sample.Values, other.Values)
+	c := comparison{
+		law:    sims.Law{Values: values, P: make([]float64, len(values))},
+		counts: spread(values, sample.Values, sample.Counts, sample.Undefined),
+		others: spread(values, other.Values, other.Counts, other.Undefined),
+	}
+	pool := float64(sample.Urns() + other.Urns())
+	for i := range values {
+		c.law.P[i] = float64(c.counts[i]+c.others[i]) / pool
+	}
+	return c
+}
+
+// snapped moves each value of a sample that is within rounding of one of values to what stands for it.
+func snapped(sample sims.Sample, values, stands []float64) sims.Sample {
+	sample.Values = slices.Clone(sample.Values)
+	for i, x := range sample.Values {
+		if nearest, ok := sims.Nearest(values, x); ok {
+			sample.Values[i] = stands[nearest]
+		}
+	}
+	return sample
+}
+
+// cells returns the distinct values of two lists in order, and then NaN if some urns have no value.
+func cells(undefined bool, a, b []float64) []float64 {
+	values := slices.Concat(a, b)
+	slices.Sort(values)
+	if values = slices.Compact(values); undefined {
+		return append(values, math.NaN())
+	}
+	return values
+}
+
+// spread lays the weights of some ascending values out over cells.
+func spread[W int64 | float64](cells, values []float64, weights []W, undefined W) []W {
+	sums, cell := make([]W, len(cells)), 0
+	for i, value := range values {
+		for cmp.Compare(cells[cell], value) != 0 {
+			cell = (cell + 1) % len(cells)
+		}
+		sums[cell] += weights[i]
+	}
+	if undefined > 0 {
+		sums[len(sums)-1] = undefined
+	}
+	return sums
+}
+
+func urnsIn(counts []int64) int64 { return sims.Sample{Counts: counts}.Urns() }
+
+// stretch turns a gap from the pool into the gap between the two samples.
+func (c comparison) stretch() float64 {
+	if c.others == nil {
+		return 1
+	}
+	return 1 + float64(urnsIn(c.counts))/float64(urnsIn(c.others))
+}
+
+// empty reports whether a sample has no urns to compare.
+func (c comparison) empty() bool {
+	return urnsIn(c.counts) == 0 || c.others != nil && urnsIn(c.others) == 0
+}
+
+// blank starts a check, which is undecided until it is judged.
+func (c comparison) blank(kind, unit string) result.Check {
+	return result.Check{
+		Name: kind + " " + c.label + " " + c.of, Verdict: result.Inconclusive, Reason: "there are no urns to compare",
+		Basis: result.Sampled, Urns: urnsIn(c.counts), Unit: unit, FalseAlarm: c.falseAlarm,
+	}
+}
+
+// held completes a check. A gap that is not a number fails.
+func held(check result.Check, gap float64, b bound.Bound, witness result.Witness) result.Check {
+	check.Gap, check.Limit, check.Detects = result.Some(gap), result.Some(b.Limit), result.Some(b.Detects)
+	if check.Verdict, check.Reason = result.Pass, ""; !(gap <= b.Limit) {
+		check.Verdict, check.Witness = result.Fail, &witness
+	}
+	return check
+}
+
+// probability describes the event that the value stands in some relation to a cell's.
+func (c comparison) probability(relation string, cell int, observed, expected float64) result.Witness {
+	value := c.law.Values[cell]
+	witness := result.Witness{Of: fmt.Sprintf("P(%s %s %.12g)", c.of, relation, value), Observed: sixDigits(observed), Expected: sixDigits(expected)}
+	switch {
+	case c.state != nil && relation == "=":
+		witness.State, witness.Of = c.state(value), "the probability of this state"
+	case c.state != nil:
+		witness.State, witness.Of = c.state(value), "the probability of this state or one that sorts before it"
+	case math.IsNaN(value):
+		witness.Of = "P(" + c.of + " is undefined)"
+	}
+	return witness
+}
+
+func sixDigits(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }

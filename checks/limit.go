@@ -1,0 +1,182 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mathext"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+const (
+	// limitDraws is how far past its own horizon a subject is followed towards the limit.
+	limitDraws = 20_000
+	// largestShape is as far as the incomplete Beta function can be trusted.
+	largestShape = 1e5
+)
+
+// A betaLimit is where a coin says that the first name's share will end up.
+type betaLimit struct {
+	name string
+	a, b float64
+
+	// chance is the coin's probability of that name at the next draw, which is
+	// what tends to the limit. In a Pólya urn it is the share of the balls.
+	chance rules.Measure
+}
+
+// limitOf returns the limit of a coin with these shapes, or the reason why there is none to use.
+func limitOf(rule *rules.Rule, shapes []number.Number) (betaLimit, string) {
+	slot := slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Hidden == "drawn" && c.Argument == rule.Names[0] })
+	if len(shapes) < 2 || slot < 0 {
+		return betaLimit{}, "the rule declares no Beta or Dirichlet coin"
+	}
+	var rest number.Number
+	for _, shape := range shapes[1:] {
+		rest = rest.Add(shape)
+	}
+	l := betaLimit{name: fmt.Sprintf("Beta(%s, %s)", shapes[0].Brief(), rest.Brief()), a: shapes[0].Float64(), b: rest.Float64()}
+	if max(l.a, l.b) > largestShape || min(l.a, l.b) < 1e-9 {
+		return betaLimit{}, fmt.Sprintf("the CDF of %s is reliable only for shapes from 1e-9 to %.0e", l.name, largestShape)
+	}
+	apply := func(op formula.Op, args ...*formula.Expr) *formula.Expr { return &formula.Expr{Op: op, Args: args} }
+	l.chance.Name = "the chance of " + rule.Names[0]
+	l.chance.Expr = apply(formula.Div,
+		apply(formula.Add, formula.Constant(shapes[0]), &formula.Expr{Op: formula.Counter, Slot: slot}),
+		apply(formula.Add, formula.Constant(shapes[0].Add(rest)), apply(formula.N)))
+	return l, ""
+}
+
+func (l betaLimit) cdf(x float64) float64 { return mathext.RegIncBeta(l.a, l.b, min(max(x, 0), 1)) }
+
+// gapTo is the KS distance from a discrete law to the limit: the larger of the two gaps at each step.
+func gapTo[W int64 | float64](l betaLimit, values []float64, weights []W, total W) (gap float64) {
+	var below W
+	for i, x := range values {
+		cdf := l.cdf(x)
+		gap = max(gap, cdf-float64(below)/float64(total), float64(below+weights[i])/float64(total)-cdf)
+		below += weights[i]
+	}
+	return gap
+}
+
+// limit follows the gap to the Beta limit over tenfold horizons. The exact gap
+// is only evidence, as it shrinks for a wrong coin too. What is checked is that
+// each sample's gap differs from it by no more than noise.
+func limit(ctx context.Context, s *Subject, falseAlarm float64) (part result.Part, err error) {
+	coin, reason := limitOf(s.Rule, s.Rule.Expect.Coin)
+	if reason = cmp.Or(s.absent["coin"], reason); reason != "" {
+		return result.Part{Checks: []result.Check{{Name: "limit", Verdict: result.Skipped, Reason: reason}}}, nil
+	}
+	laws, err := s.laws(ctx, s.tenfold())
+	if err != nil {
+		return part, err
+	}
+	exact := approach{coin: coin}
+	for _, law := range laws {
+		measured, err := sims.MeasureLaw(s.Rule, coin.chance, law)
+		if err != nil {
+			return part, err
+		}
+		exact.horizons, exact.gaps = append(exact.horizons, law.Draws), append(exact.gaps, gapTo(coin, measured.Values, measured.P, 1))
+		exact.slack = max(exact.slack, measured.ErrorBound())
+	}
+	picture := result.Figure{Kind: "limit", Title: "The gap to " + coin.name, X: "draws", Y: "KS gap", LogX: true}
+	picture.Series = append(picture.Series, exact.series("exact", result.Line))
+	samplers := slices.DeleteFunc(slices.Clone(s.Samplers), func(o sims.Oracle) bool { return o.Name == "clocks" })
+	for _, o := range samplers {
+		check, series, err := exact.sample(ctx, s, o, falseAlarm/float64(len(samplers)))
+		if err != nil {
+			return part, err
+		}
+		part.Checks, picture.Series = append(part.Checks, check), append(picture.Series, series)
+	}
+	part.Findings = []result.Finding{{
+		Name: "limit", Value: coin.name, Basis: result.Evidence, Draws: slices.Max(exact.horizons),
+		Reason: "the exact KS gap to it is " + along(exact.gaps, exact.horizons),
+	}}
+	if exact.horizons[0] > 0 {
+		part.Figures = []result.Figure{picture}
+	}
+	return part, nil
+}
+
+// tenfold returns horizons around the subject's own. It goes past that only
+// with two names, where the states grow no faster than the draws.
+func (s *Subject) tenfold() []int {
+	horizons := []int{s.Draws}
+	for len(horizons) < 3 && len(s.Rule.Names) == 2 && s.Draws > 0 && 10*horizons[len(horizons)-1] <= limitDraws {
+		horizons = append(horizons, 10*horizons[len(horizons)-1])
+	}
+	for len(horizons) < 3 && horizons[0] >= 10 {
+		horizons = slices.Insert(horizons, 0, horizons[0]/10)
+	}
+	return horizons
+}
+
+// An approach is the gap to a limit at each of some horizons.
+type approach struct {
+	coin     betaLimit
+	horizons []int
+	gaps     []float64
+	slack    float64 // the chain's error in them
+}
+
+// sample runs one sampler along the exact approach, and reports the horizon where it strays most.
+func (exact approach) sample(ctx context.Context, s *Subject, o sims.Oracle, falseAlarm float64) (result.Check, result.Series, error) {
+	last, each := slices.Max(exact.horizons), falseAlarm/float64(len(exact.horizons))
+	check := result.Check{Name: "limit " + o.Name, Basis: result.Sampled, Draws: last, Unit: "CDF", FalseAlarm: falseAlarm}
+	// It makes a few times the draws of the subject's KS checks, so a longer horizon has a coarser reach.
+	check.Urns = bound.Urns(bound.Distance, min(s.Detect*math.Sqrt(max(4, float64(last)/float64(4*s.Draws+1))), 0.25), each)
+	tallies, err := s.Run.Tally(ctx, o, check.Urns, exact.horizons)
+	if err != nil {
+		return check, result.Series{}, err
+	}
+	sampled, worst := approach{horizons: exact.horizons}, 0
+	strays := func(i int) float64 { return math.Abs(sampled.gaps[i] - exact.gaps[i]) }
+	for i, tally := range tallies {
+		sample, err := sims.MeasureTally(s.Rule, exact.coin.chance, tally)
+		if err != nil {
+			return check, result.Series{}, err
+		}
+		if sampled.gaps = append(sampled.gaps, gapTo(exact.coin, sample.Values, sample.Counts, check.Urns)); !(strays(i) <= strays(worst)) {
+			worst = i
+		}
+	}
+	b := bound.Distance(check.Urns, each).Widen(exact.slack)
+	series := sampled.series(o.Name, result.Points)
+	for _, gap := range sampled.gaps {
+		series.Low, series.High = append(series.Low, result.Float(max(0, gap-b.Limit))), append(series.High, result.Float(gap+b.Limit))
+	}
+	return held(check, strays(worst), b, result.Witness{
+		Draw: exact.horizons[worst], Of: "the KS gap from " + exact.coin.chance.Name + " to " + exact.coin.name,
+		Observed: sixDigits(sampled.gaps[worst]), Expected: sixDigits(exact.gaps[worst]),
+	}), series, nil
+}
+
+func (a approach) series(name string, mark result.Mark) result.Series {
+	series := result.Series{Name: name, Mark: mark, Y: result.Floats(a.gaps)}
+	for _, draws := range a.horizons {
+		series.X = append(series.X, result.Float(draws))
+	}
+	return series
+}
+
+// along writes figures at horizons: "0.24, 0.512 at 300, 3000 draws".
+func along(figures []float64, horizons []int) string {
+	var values, draws []string
+	for i, figure := range figures {
+		values, draws = append(values, fmt.Sprintf("%.4g", figure)), append(draws, fmt.Sprint(horizons[i]))
+	}
+	return strings.Join(values, ", ") + " at " + strings.Join(draws, ", ") + " draws"
+}

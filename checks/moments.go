@@ -1,0 +1,93 @@
+package checks
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+// mean holds the sample's mean against the reference's.
+func (c comparison) mean() result.Check {
+	return c.moment("mean", "mean", "the mean of "+c.of, 1)
+}
+
+// spread holds the sample's mean squared distance from the reference's mean against the variance.
+func (c comparison) spread() result.Check {
+	return c.moment("spread", "variance", "the mean squared distance of "+c.of+" from its expected value", 2)
+}
+
+// moment compares the first moment, or the second about the mean, of the urns that have a value.
+func (c comparison) moment(kind, unitName, of string, power float64) result.Check {
+	blank := c.empty()
+	c = c.defined()
+	check := c.blank(kind, unitName)
+	if blank {
+		return check
+	}
+	law, unit := c.possible()
+	if c.empty() || !(floats.Sum(law.P) > 0) {
+		check.Verdict, check.Reason = result.Skipped, "no urn has a value of "+c.of+" to compare"
+		return check
+	}
+	centre, observed := law.Mean(), 0.0
+	for cell, count := range c.counts {
+		if x := c.law.Values[cell] / unit; power == 1 {
+			observed += float64(count) * x
+		} else {
+			observed += float64(count) * (x - centre) * (x - centre)
+		}
+	}
+	observed /= float64(check.Urns)
+	var moment bound.Moment
+	if power == 1 {
+		moment = bound.Mean(law, check.Urns, c.falseAlarm)
+	} else {
+		moment = bound.Squares(law, centre, check.Urns, c.falseAlarm)
+	}
+	b, lead := moment.Facing(observed), (observed-moment.Expected)*c.stretch()
+	if c.others != nil {
+		span := law.Values[len(law.Values)-1] - law.Values[0]
+		b.Limit *= c.stretch()
+		b.Detects = max(b.Limit, math.Pow(span, power)*bound.Pooled(check.Urns, urnsIn(c.others), c.falseAlarm))
+	}
+	// The verdict is taken in units, where nothing overflows.
+	unit = math.Pow(unit, power)
+	witness := result.Witness{Of: of, Observed: sixDigits(observed * unit), Expected: sixDigits((observed - lead) * unit)}
+	check = held(check, math.Abs(lead), b, witness)
+	for _, figure := range []*result.Float{check.Gap, check.Limit, check.Detects} {
+		*figure *= result.Float(unit)
+	}
+	return check
+}
+
+// defined leaves out the urns that have no value. The rest are a sample of the law given that there is one.
+func (c comparison) defined() comparison {
+	if last := len(c.counts) - 1; last >= 0 && math.IsNaN(c.law.Values[last]) {
+		c.law.Values, c.law.P, c.counts = c.law.Values[:last], c.law.P[:last], c.counts[:last]
+		if c.others != nil {
+			c.others = c.others[:last]
+		}
+	}
+	return c
+}
+
+// possible returns the law without the values that only the sample has, in a unit near the largest.
+func (c comparison) possible() (law sims.Law, unit float64) {
+	law, strays := sims.Law{Rounding: c.law.Rounding, Dropped: c.law.Dropped}, c.impossible
+	for cell, value := range c.law.Values {
+		if len(strays) > 0 && strays[0] == cell {
+			strays = strays[1:]
+		} else {
+			law.Values, law.P = append(law.Values, value), append(law.P, c.law.P[cell])
+		}
+	}
+	unit = sims.Unit(law.Values)
+	for i := range law.Values {
+		law.Values[i] /= unit
+	}
+	return law, unit
+}

@@ -1,0 +1,129 @@
+package sims
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"example.com/polya/rules/number"
+)
+
+// A Law is the distribution of one measure.
+type Law struct {
+	Values    []float64 // ascending, reachable ones only
+	P         []float64 // of each value
+	Undefined float64   // the mass that halted where the measure has no value
+
+	// Each probability is within the fraction Rounding of the truth, apart from an error of Dropped in all.
+	Rounding, Dropped float64
+
+	Numbers []number.Number // Values before they were rounded to floats
+	Exact   []*big.Rat      // P, if the chain summed in fractions
+}
+
+// A Sample counts the urns at each value of one measure.
+type Sample struct {
+	Values    []float64 // ascending
+	Counts    []int64   // of each value
+	Undefined int64     // the urns that halted where the measure has no value
+}
+
+// Mean is the mean where the measure is defined, or NaN if it is nowhere.
+func (l Law) Mean() float64 { return mean(l.Values, l.P) }
+
+// SD is the standard deviation where the measure is defined.
+func (l Law) SD() float64 { return deviation(l.Values, l.P) }
+
+// ErrorBound bounds the error in the probability of any set of values.
+func (l Law) ErrorBound() float64 {
+	return l.Rounding/max(0, 1-l.Rounding) + l.Dropped + float64(len(l.P))*0x1p-53
+}
+
+// ExactMean is Mean as a fraction, or nil if a value or a probability is not one.
+func (l Law) ExactMean() *big.Rat {
+	if len(l.Exact) == 0 || slices.ContainsFunc(l.Numbers, func(x number.Number) bool { return !x.Exact() }) {
+		return nil
+	}
+	var total, mass fractionSum
+	for i, p := range l.Exact {
+		value := l.Numbers[i].Rat()
+		total.add(new(big.Int).Mul(p.Num(), value.Num()), new(big.Int).Mul(p.Denom(), value.Denom()))
+		mass.add(p.Num(), p.Denom())
+	}
+	return new(big.Rat).Quo(total.rat(), mass.rat())
+}
+
+// Urns is the size of the sample, those without a value included.
+func (s Sample) Urns() int64 {
+	urns := s.Undefined
+	for _, count := range s.Counts {
+		urns += count
+	}
+	return urns
+}
+
+// Mean is the mean of the urns that have a value, or NaN if none has.
+func (s Sample) Mean() float64 { return mean(s.Values, s.Counts) }
+
+// SD is their standard deviation, with the number of urns as the divisor.
+func (s Sample) SD() float64 { return deviation(s.Values, s.Counts) }
+
+type weight interface{ int64 | float64 }
+
+// Unit returns a power of two near the largest of the ascending values.
+// Dividing by it is exact, and keeps sums and squares from overflowing.
+func Unit(values []float64) float64 {
+	if len(values) == 0 {
+		return 1
+	}
+	_, exponent := math.Frexp(max(-values[0], values[len(values)-1]))
+	return math.Ldexp(1, exponent-1)
+}
+
+func mean[W weight](values []float64, weights []W) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	// Summing about the heaviest value keeps the digits of a narrow law far from zero.
+	unit := Unit(values)
+	origin := values[slices.Index(weights, slices.Max(weights))] / unit
+	var sum, total float64
+	for i, value := range values {
+		sum += float64(weights[i]) * (value/unit - origin)
+		total += float64(weights[i])
+	}
+	return (origin + sum/total) * unit
+}
+
+func deviation[W weight](values []float64, weights []W) float64 {
+	unit := Unit(values)
+	centre := mean(values, weights) / unit
+	var sum, total float64
+	for i, value := range values {
+		offset := value/unit - centre
+		sum += float64(weights[i]) * offset * offset
+		total += float64(weights[i])
+	}
+	return math.Sqrt(sum/total) * unit
+}
+
+// A fractionSum adds fractions over their common denominator and reduces once
+// at the end, where big.Rat would take a greatest common divisor at every step.
+type fractionSum struct{ num, den big.Int }
+
+func (s *fractionSum) add(num, den *big.Int) {
+	if s.den.Sign() == 0 {
+		s.den.Set(den)
+	}
+	var factor, rest big.Int
+	if factor.QuoRem(&s.den, den, &rest); rest.Sign() != 0 {
+		shared := new(big.Int).GCD(nil, nil, den, &rest)
+		factor.Quo(&s.den, shared)
+		rest.Quo(den, shared)
+		s.num.Mul(&s.num, &rest)
+		s.den.Mul(&s.den, &rest)
+	}
+	s.num.Add(&s.num, factor.Mul(&factor, num))
+}
+
+func (s *fractionSum) rat() *big.Rat { return new(big.Rat).SetFrac(&s.num, &s.den) }
