@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,14 +35,14 @@ func CSV(w io.Writer, r *result.Result, _ Options) error {
 
 // formulaStart finds where a spreadsheet would start a formula: at the start of
 // a cell, or after a semicolon, which is the separator in many locales.
-var formulaStart = regexp.MustCompile(`(^|;)([ "]*[-=+@])`)
+var formulaStart = pattern(`(^|;)([ "]*[-=+@])`)
 
 // inert marks as text, with a leading apostrophe, whatever a spreadsheet would evaluate. Numbers stay numbers.
 func inert(cell string) string {
 	if x, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsInf(x, 0) {
 		return cell
 	}
-	return formulaStart.ReplaceAllString(outline.Visible(cell), "$1'$2")
+	return formulaStart().ReplaceAllString(outline.Visible(cell), "$1'$2")
 }
 
 func valueRecords(d *result.Distribution) [][]string {
@@ -51,7 +50,7 @@ func valueRecords(d *result.Distribution) [][]string {
 	if d.Counts != nil {
 		records[0][1] = "count"
 	}
-	if d.Exact != nil {
+	if len(d.Exact) > 0 {
 		records[0] = append(records[0], "exact")
 	}
 	for i, value := range d.Values {
@@ -61,7 +60,7 @@ func valueRecords(d *result.Distribution) [][]string {
 		} else {
 			record = append(record, digits(d.P[i]))
 		}
-		if d.Exact != nil {
+		if len(d.Exact) > 0 {
 			record = append(record, d.Exact[i])
 		}
 		records = append(records, record)

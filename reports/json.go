@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"example.com/polya/checks/result"
 )
@@ -19,7 +22,7 @@ func JSON(w io.Writer, r *result.Result, _ Options) error {
 	if err != nil {
 		return fmt.Errorf("writing JSON: %w", err)
 	}
-	_, err = w.Write(append(joinNumbers(text), '\n'))
+	_, err = w.Write(append(escapeUnseen(joinNumbers(text)), '\n'))
 	return err
 }
 
@@ -69,6 +72,23 @@ func joinNumbers(text []byte) []byte {
 		joined, inNumbers = append(joined, line...), number
 	}
 	return joined
+}
+
+// escapeUnseen escapes the control characters that JSON allows raw, since the document may be shown on a terminal.
+func escapeUnseen(text []byte) []byte {
+	var escaped []byte
+	for {
+		i := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && !unicode.IsGraphic(r) })
+		if i < 0 {
+			return append(escaped, text...)
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		escaped = append(escaped, text[:i]...)
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+		text = text[i+size:]
+	}
 }
 
 // Read reads a document that JSON wrote. The name is for errors.

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -106,27 +105,31 @@ func markdownStatus(status outline.Status) string {
 
 var (
 	// markup is what has a meaning anywhere in a line, or opens a list or underlines a heading at its start.
-	markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#$!]|^[-+=]")
+	markup = pattern("[\\\\`*_\\[\\]<>&~#$!]|^[-+=]")
 	// numbered opens an ordered list.
-	numbered = regexp.MustCompile(`^(\d+)([.)](?: |$))`)
+	numbered = pattern(`^(\d+)([.)](?: |$))`)
 	// linked is what GitHub turns into a link, a mention or an emoji even when it is escaped.
-	linked = regexp.MustCompile(`(?i)@|://|www\.|:[\w+-]+:|#\d|\bgh-\d`)
+	linked = pattern(`(?i)@|://|www\.|:[\w+-]+:|#\d|\bgh-\d`)
 )
 
-// literal makes text mean only itself.
+// literal makes text mean only itself. Pipes are escaped apart, since a table splits cells even inside a code span.
 func literal(text string) string {
-	text = strings.TrimSpace(outline.Visible(text))
-	if linked.MatchString(text) {
-		return codeSpan(text)
+	pieces := strings.Split(strings.TrimSpace(outline.Visible(text)), "|")
+	for i, piece := range pieces {
+		if linked().MatchString(piece) {
+			pieces[i] = codeSpan(piece)
+		} else {
+			pieces[i] = numbered().ReplaceAllString(markup().ReplaceAllString(piece, `\$0`), `$1\$2`)
+		}
 	}
-	return numbered.ReplaceAllString(markup.ReplaceAllString(text, `\$0`), `$1\$2`)
+	return strings.Join(pieces, `\|`)
 }
 
-// codeSpan fences text with more backticks than it holds in a row. A table splits cells even inside a span.
+// codeSpan fences text with more backticks than it holds in a row.
 func codeSpan(text string) string {
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	return fence + " " + strings.ReplaceAll(text, "|", `\|`) + " " + fence
+	return fence + " " + text + " " + fence
 }

@@ -6,6 +6,8 @@ package reports
 
 import (
 	"io"
+	"regexp"
+	"sync"
 
 	"example.com/polya/checks/result"
 )
@@ -19,3 +21,8 @@ type Options struct {
 
 // A Format writes a result.
 type Format func(w io.Writer, r *result.Result, o Options) error
+
+// pattern compiles an expression when it is first used, which keeps it out of every command's start-up.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}

@@ -34,7 +34,7 @@ var tones = map[result.Verdict]string{result.Pass: "32", result.Fail: "1;31", re
 func Text(w io.Writer, r *result.Result, o Options) error {
 	t := &terminal{out: bufio.NewWriter(w), width: max(cmp.Or(o.Width, defaultWidth), narrowest), colour: o.Colour}
 	sections := outline.Body(r, o.Verbose)
-	if problems := outline.Problems(r); !problems.Empty() && outline.Summarised(r, false) {
+	if problems := outline.Problems(r); !problems.Empty() && len(outline.Subjects(r)) > 1 {
 		sections = append(sections, problems) // last, where a terminal shows them
 	}
 	for _, section := range sections {

@@ -84,7 +84,7 @@ func (p *Part) Verdict() Verdict {
 	switch {
 	case seen[Fail]:
 		return Fail
-	case seen[Inconclusive] || !seen[Pass]:
+	case seen[Inconclusive] || seen[""] || !seen[Pass]:
 		return Inconclusive
 	}
 	return Pass

@@ -21,12 +21,12 @@ func (r *Result) Validate() error {
 			}
 		}
 	}
-	switch r.Kind {
-	case KindVerify, KindTest, KindAudit:
-		return r.validateVerdicts()
-	case KindLaw, KindSimulate:
+	switch {
+	case r.Distribution != nil, r.Kind == KindLaw, r.Kind == KindSimulate:
 		return r.validateValues()
-	case KindSweep:
+	case r.Kind == KindVerify, r.Kind == KindTest, r.Kind == KindAudit:
+		return r.validateVerdicts()
+	case r.Kind == KindSweep:
 		return nil
 	}
 	return fmt.Errorf("its kind %q is unknown", r.Kind)
@@ -51,8 +51,11 @@ func (r *Result) validateVerdicts() error {
 
 func (r *Result) validateValues() error {
 	d := r.Distribution
-	if d == nil || d.Values == nil || (d.P == nil) == (d.Counts == nil) {
-		return errors.New(`it needs "values" with either "p" or "counts"`)
+	if r.Kind != KindLaw && r.Kind != KindSimulate || d == nil || d.Values == nil || (d.P == nil) == (d.Counts == nil) {
+		return errors.New(`only a law or a simulation has values, and it needs "values" with "p" or "counts"`)
+	}
+	if !slices.IsSorted(d.Values) {
+		return errors.New("its values do not ascend")
 	}
 	if len(d.P)+len(d.Counts) != len(d.Values) || !match(len(d.Values), len(d.Exact), len(d.ExactValues)) {
 		return errors.New("its values and their probabilities differ in number")

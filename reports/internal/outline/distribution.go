@@ -37,7 +37,7 @@ func Distribution(r *result.Result, everyValue bool) Section {
 		s.Columns[1].Name, mass = "frequency", frequencies(d)
 	}
 	var bins []bin
-	if everyValue || d.Exact != nil || len(d.Values) <= mostUnbinned {
+	if everyValue || len(d.Exact)+len(d.ExactValues) > 0 || len(d.Values) <= mostUnbinned {
 		for i := range d.Values {
 			bins = append(bins, bin{i, i + 1, 1})
 		}
@@ -138,10 +138,10 @@ func binRows(d *result.Distribution, mass []float64, bins []bin) []Row {
 		if d.Counts != nil {
 			cells[2] = grouped(sum(d.Counts[b.from:b.to]))
 		}
-		if d.ExactValues != nil {
+		if len(d.ExactValues) > 0 {
 			cells[0] = d.ExactValues[b.from]
 		}
-		if d.Exact != nil {
+		if len(d.Exact) > 0 {
 			cells[3] = d.Exact[b.from]
 		}
 		rows[i] = Row{Cells: cells, Bar: new(heights[i+1] / tallest)}

@@ -11,10 +11,15 @@ import (
 // a simulated one of the same subject and horizon share a line.
 func Horizons(r *result.Result) []Section {
 	var sections []Section
-	for _, rows := range GroupBy(r.Rows, func(row result.Row) string { return row.Of }) {
+	for _, rows := range ByMeasure(r.Rows) {
 		sections = append(sections, horizonTable(rows, r.Kind == result.KindSweep))
 	}
 	return sections
+}
+
+// ByMeasure splits rows as Horizons does.
+func ByMeasure(rows []result.Row) [][]result.Row {
+	return GroupBy(rows, func(row result.Row) string { return row.Of })
 }
 
 func horizonTable(rows []result.Row, byParams bool) Section {
@@ -29,11 +34,7 @@ func horizonTable(rows []result.Row, byParams bool) Section {
 	s.Columns = append(s.Columns, Column{"draws", true}, Column{"exact mean", true}, Column{"exact sd", true},
 		Column{"simulated mean", true}, Column{"sd", true}, Column{"urns", true})
 
-	type place struct {
-		subject, params string
-		draws           int
-	}
-	for _, line := range GroupBy(rows, func(row result.Row) place { return place{row.Subject, Params(row, ""), row.Draws} }) {
+	for _, line := range GroupBy(rows, func(row result.Row) [2]string { return [2]string{row.Subject, Setting(row, "")} }) {
 		cells := []string{line[0].Subject}
 		if byParams {
 			cells = nil
@@ -67,13 +68,13 @@ func statistics(line []result.Row) []string {
 	return cells
 }
 
-// Params writes a row's varied parameters, all but one: "alpha=1.3, c=2".
-func Params(row result.Row, except string) string {
+// Setting writes a row's horizon and its varied parameters, all but one: "c=2, 300 draws".
+func Setting(row result.Row, except string) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(row.Params)) {
 		parts = append(parts, when(name != except, name+"="+row.Params[name]))
 	}
-	return join(", ", parts...)
+	return join(", ", append(parts, count(row.Draws, "draw"))...)
 }
 
 // GroupBy splits items by key, keeping the order in which the keys first appear.

@@ -44,6 +44,14 @@ func (s Section) Empty() bool { return len(s.Lines) == 0 && len(s.Rows) == 0 }
 // HasStatus reports whether the rows open with a status.
 func (s Section) HasStatus() bool { return len(s.Rows) > 0 && s.Rows[0].Status.Word != "" }
 
+// HasBars reports whether any row has something to draw.
+func (s Section) HasBars() bool {
+	return slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Bar != nil })
+}
+
+// Rest counts the columns from this one on.
+func (s Section) Rest(column int) int { return len(s.Columns) - column }
+
 // Spans reports whether the row's cell runs across the remaining columns.
 func (s Section) Spans(row Row, cell int) bool {
 	return cell == len(row.Cells)-1 && cell < len(s.Columns)-1

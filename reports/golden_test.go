@@ -1,0 +1,51 @@
+package reports_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/reports"
+	"example.com/polya/reports/internal/specimen"
+)
+
+var update = flag.Bool("update", false, "rewrite the files in testdata")
+
+var formats = map[string]reports.Format{
+	"txt": reports.Text, "json": reports.JSON, "csv": reports.CSV, "xml": reports.JUnit, "md": reports.Markdown,
+}
+
+func render(t testing.TB, format reports.Format, r *result.Result, o reports.Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := format(&out, r, o); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// Layout is best judged by eye, so these reports are kept whole, and a change to one shows in a diff.
+func TestLayout(t *testing.T) {
+	for _, name := range strings.Fields("verify.txt suite.txt test.txt audit.txt law.txt simulate.txt sweep.txt " +
+		"verify.md suite.md law.md verify.xml audit.xml verify.csv audit.csv law.csv simulate.csv sweep.csv") {
+		kind, ending, _ := strings.Cut(name, ".")
+		got, path := render(t, formats[ending], specimen.All()[kind], reports.Options{Width: 80}), filepath.Join("testdata", name)
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), got); diff != "" {
+			t.Errorf("%s (-want +got), which go test -update accepts:\n%s", name, diff)
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package html
+
+import (
+	"html/template"
+	"math"
+	"regexp"
+	"strings"
+	"sync"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// chaff is what a stand-alone SVG file needs and a page does not: its prologue, its size, and a font on every label.
+var chaff = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)<\?xml.*?-->| (?:width|height)="[^"]*pt"|\txmlns[^=]*="[^"]*"|font-(?:family|variant|weight|style):[^;]*;|\n`)
+})
+
+// svg returns what paint draws. No text of a user's is ever drawn: titles, axes and legends are in the page.
+func svg(width, height vg.Length, paint func(draw.Canvas)) template.HTML {
+	canvas := coarseCanvas{vgsvg.New(width, height)}
+	paint(draw.New(canvas))
+	var text strings.Builder
+	_, _ = canvas.WriteTo(&text) // a Builder never fails
+	return template.HTML(chaff().ReplaceAllString(text.String(), ""))
+}
+
+// A coarseCanvas leaves out detail too fine to see, which is most of an SVG's bytes.
+type coarseCanvas struct{ *vgsvg.Canvas }
+
+func (c coarseCanvas) Stroke(path vg.Path) {
+	if len(path) > 0 {
+		c.Canvas.Stroke(coarse(path))
+	}
+}
+
+func (c coarseCanvas) Fill(path vg.Path) {
+	if len(path) > 0 {
+		c.Canvas.Fill(coarse(path))
+	}
+}
+
+// coarse rounds a path to whole units, and drops each vertex that lies on the way between its neighbours.
+func coarse(path vg.Path) vg.Path {
+	var kept vg.Path
+	for _, next := range path {
+		next.Pos = vg.Point{X: vg.Length(math.Round(float64(next.Pos.X))), Y: vg.Length(math.Round(float64(next.Pos.Y)))}
+		if n := len(kept); n >= 2 && next.Type == vg.LineComp && kept[n-1].Type == vg.LineComp {
+			in, out := kept[n-1].Pos.Sub(kept[n-2].Pos), next.Pos.Sub(kept[n-1].Pos)
+			if in.X*out.Y == in.Y*out.X && in.Dot(out) >= 0 {
+				kept = kept[:n-1]
+			}
+		}
+		kept = append(kept, next)
+	}
+	return kept
+}

@@ -1,0 +1,132 @@
+package html
+
+import (
+	"html/template"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/reports/internal/outline"
+)
+
+// Sizes are in the SVG's own units, about three to a pixel, so that whole numbers are fine enough.
+const (
+	plotWidth, plotHeight     = 990, 620
+	swatchWidth, swatchHeight = 100, 40
+	labelSize                 = 34
+)
+
+var (
+	axisInk = color.RGBA{0x5a, 0x65, 0x75, 0xff}
+	gridInk = color.RGBA{0xe8, 0xeb, 0xef, 0xff}
+)
+
+// A drawing is a figure's picture and legend.
+type drawing struct {
+	Plot   template.HTML
+	Legend []legendEntry
+}
+
+type legendEntry struct {
+	Name   string
+	Swatch template.HTML
+}
+
+// drawFigure draws any figure from its series alone, or gives nil if none has a point to show.
+func drawFigure(figure result.Figure) *drawing {
+	marks := newMarks(figure)
+	if len(marks) == 0 {
+		return nil
+	}
+	p := plot.New()
+	p.BackgroundColor = nil
+	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: gridInk, Width: 2}})
+	for _, m := range slices.SortedStableFunc(slices.Values(marks), func(a, b *mark) int { return a.depth() - b.depth() }) {
+		p.Add(m)
+	}
+	dress(&p.X, figure.LogX, 0.01)
+	dress(&p.Y, false, 0.04)
+	p.Y.LineStyle.Width, p.Y.Tick.LineStyle.Width = 0, 0
+
+	d := &drawing{Plot: svg(plotWidth, plotHeight, p.Draw)}
+	for _, named := range outline.GroupBy(marks, func(m *mark) string { return m.name }) {
+		if named[0].name != "" && named[0].kind != result.Trace {
+			d.Legend = append(d.Legend, legendEntry{named[0].name, svg(swatchWidth, swatchHeight, func(c draw.Canvas) {
+				for _, m := range named {
+					m.swatch(c)
+				}
+			})})
+		}
+	}
+	return d
+}
+
+// dress styles an axis and widens its range by a margin, and further if it has next to no width.
+func dress(axis *plot.Axis, logarithmic bool, margin float64) {
+	axis.Padding = 0
+	axis.LineStyle = draw.LineStyle{Color: axisInk, Width: 2}
+	axis.Tick.LineStyle, axis.Tick.Length = axis.LineStyle, 10
+	axis.Tick.Label.Font = font.Font{Typeface: "Liberation", Variant: "Sans", Size: labelSize}
+	axis.Tick.Label.Color = axisInk
+	if logarithmic {
+		room := max(math.Pow(axis.Max/axis.Min, margin), 1.1)
+		axis.Min, axis.Max = axis.Min/room, axis.Max*room
+		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+		return
+	}
+	room, size := margin*(axis.Max-axis.Min), max(math.Abs(axis.Min), math.Abs(axis.Max))
+	switch {
+	case size < tiniest:
+		room = 1
+	case room < 1e-13*size:
+		room = size / 10
+	}
+	if axis.Min != 0 || axis.Max == 0 { // bars stand on the axis
+		axis.Min -= room
+	}
+	axis.Max += room
+	axis.Tick.Marker = plot.TickerFunc(roundTicks)
+}
+
+// roundTicks marks the multiples of 1, 2 or 5 times a power of ten that give three to six ticks.
+func roundTicks(low, high float64) []plot.Tick {
+	const most = 5.5
+	step := math.Pow10(int(math.Floor(math.Log10((high - low) / most))))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > most {
+			step *= factor
+		}
+	}
+	var values []float64
+	for k := math.Ceil(low / step); k*step <= high; k++ {
+		values = append(values, k*step)
+	}
+	return labelled(values)
+}
+
+// logTicks marks at most six powers of ten, or round numbers where the range holds too few.
+func logTicks(low, high float64) []plot.Tick {
+	first, last := int(math.Ceil(math.Log10(low))), int(math.Floor(math.Log10(high)))
+	if last <= first {
+		return roundTicks(low, high)
+	}
+	var values []float64
+	for power := first; power <= last; power += 1 + (last-first)/6 {
+		values = append(values, math.Pow10(power))
+	}
+	return labelled(values)
+}
+
+func labelled(values []float64) []plot.Tick {
+	ticks := make([]plot.Tick, len(values))
+	for i, label := range outline.Apart(4, values...) {
+		ticks[i] = plot.Tick{Value: values[i], Label: label}
+	}
+	return ticks
+}

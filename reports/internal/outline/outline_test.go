@@ -1,0 +1,105 @@
+package outline
+
+import (
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/reports/internal/specimen"
+)
+
+func TestNumber(t *testing.T) {
+	for x, want := range map[float64]string{
+		0.000412345: "0.000412", // small is never 0.000
+		3.21e-7:     "3.21e-7",
+		5e-324:      "4.94e-324",
+		1234567:     "1234567", // a count keeps its digits
+		999.7:       "1000",
+		-0.5:        "-0.5",
+		1e100:       "1e+100",
+		math.Inf(1): "",
+	} {
+		if got := Number(x, rough); got != want {
+			t.Errorf("Number(%g) = %q, want %q", x, got, want)
+		}
+	}
+}
+
+func TestApartShowsWhyACloseGapFailed(t *testing.T) {
+	if diff := cmp.Diff([]string{"0.0072001", "0.0072"}, Apart(rough, 0.0072001, 0.0072)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWitness(t *testing.T) {
+	for want, w := range map[string]*result.Witness{
+		"":                                       nil,
+		"a b has chance 1/3, but b a has 1/4":    {Sequence: []string{"a", "b"}, Versus: []string{"b", "a"}, Of: "chance", Observed: "1/3", Expected: "1/4"},
+		"P(share <= 0.5) is 0.61, expected 0.5":  {Of: "P(share <= 0.5)", Observed: "0.61", Expected: "0.5"},
+		"in row 1,204, at draw 3: red came up":   {Row: 1204, Draw: 3, Of: "red came up"},
+		"after a×5 b b, with n = 7: drift is -1": {Sequence: []string{"a", "a", "a", "a", "a", "b", "b"}, State: "n = 7", Of: "drift", Observed: "-1"},
+	} {
+		if got := Witness(w); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// 101 values cannot fill 21 bins equally; the short last bin must not look like a dip.
+func TestAFlatLawLooksFlat(t *testing.T) {
+	for _, draws := range []int{32, 100, 101, 4000} {
+		for _, row := range Distribution(specimen.Law(draws, false), false).Rows {
+			if math.Abs(*row.Bar-1) > 1e-9 {
+				t.Errorf("%d draws: the bar of %s is %g of the tallest", draws, row.Cells[0], *row.Bar)
+			}
+		}
+	}
+}
+
+func TestFractionsAreNeverBinned(t *testing.T) {
+	rows := Distribution(specimen.Law(100, true), false).Rows
+	if len(rows) != 101 || rows[100].Cells[2] != "1/101" {
+		t.Errorf("got %d rows, ending in %v", len(rows), rows[len(rows)-1].Cells)
+	}
+}
+
+func TestBinsAreSpentWhereTheMassIs(t *testing.T) {
+	r := specimen.Law(30000, false)
+	for i := range r.P {
+		r.P[i] = math.Exp(-math.Pow(float64(i-15000)/87, 2) / 2) // a fair coin's shape
+	}
+	visible := 0
+	for _, row := range Distribution(r, false).Rows {
+		if *row.Bar > 0.1 {
+			visible++
+		}
+	}
+	if visible < 10 {
+		t.Errorf("%d bars show the bell, which is lost in its empty tails", visible)
+	}
+}
+
+func TestEveryValueIsInExactlyOneBin(t *testing.T) {
+	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
+	properties.Property("the bins tile the values", prop.ForAll(func(exponents []int, scale int) bool {
+		values, mass := []float64{0}, []float64{1}
+		for i, e := range exponents {
+			values = append(values, math.Nextafter(values[i]+math.Ldexp(1, e*scale), math.Inf(1)))
+			mass = append(mass, math.Ldexp(1, e))
+		}
+		next, bins := 0, equalBins(values, mass)
+		for _, b := range bins {
+			if b.from != next || !(b.cover > 0) {
+				return false
+			}
+			next = b.to
+		}
+		return next == len(values) && len(bins) <= binCount+2
+	}, gen.SliceOfN(40, gen.IntRange(-20, 20)), gen.IntRange(0, 50)))
+	properties.TestingRun(t)
+}

@@ -1,0 +1,138 @@
+package reports_test
+
+import (
+	"encoding/json"
+	"io"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/reports"
+	"example.com/polya/reports/internal/specimen"
+)
+
+func TestJSONHasThePromisedKeys(t *testing.T) {
+	const judged = "verdict seed false_alarm checks findings claims"
+	for name, keys := range map[string]string{
+		"law": "values p mean sd exact", "simulate": "values counts mean sd seed", "sweep": "rows", "verify": judged, "test": judged, "audit": judged,
+	} {
+		var document map[string]any
+		if err := json.Unmarshal([]byte(render(t, reports.JSON, specimen.All()[name], reports.Options{})), &document); err != nil {
+			t.Fatal(err)
+		}
+		for key := range strings.FieldsSeq("format kind version inputs " + keys) {
+			if document[key] == nil {
+				t.Errorf("%s: %s is missing or null", name, key)
+			}
+		}
+		for list, keys := range map[string]string{
+			"checks":   "subject name verdict gap limit detects witness replay",
+			"findings": "subject name value basis witness",
+			"claims":   "id verdict printed value inferred",
+		} {
+			entries, _ := document[list].([]any)
+			for _, entry := range entries {
+				for key := range strings.FieldsSeq(keys) {
+					if _, ok := entry.(map[string]any)[key]; !ok {
+						t.Errorf("%s: one of its %s has no %s", name, list, key)
+					}
+				}
+			}
+		}
+	}
+}
+
+func reread(t *testing.T, r *result.Result) *result.Result {
+	t.Helper()
+	back, err := reports.Read("saved.json", strings.NewReader(render(t, reports.JSON, r, reports.Options{})))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return back
+}
+
+func TestJSONReadsBackWhole(t *testing.T) {
+	for name, r := range specimen.All() {
+		specimen.Taint(r, "\n 1\n]\x1b<") // what the joining of numbers must leave alone
+		if diff := cmp.Diff(r, reread(t, r), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s (-written +read):\n%s", name, diff)
+		}
+	}
+}
+
+// JSON holds these as null, so a saved result must render as the run itself did.
+func TestNumbersThatAreNotFiniteRenderAsSaved(t *testing.T) {
+	r := specimen.Suite(2)
+	r.Checks[0].Detects, r.Checks[3].Gap, r.Claims[0].Value = result.Some(math.Inf(1)), result.Some(math.Inf(1)), result.Some(math.NaN())
+	r.Rows[3].Bounds, r.Figures[0].Series[0].Y[1] = result.Interval{result.Float(math.Inf(-1)), result.Float(math.Inf(1))}, result.Float(math.NaN())
+	for name, format := range formats {
+		if diff := cmp.Diff(render(t, format, r, reports.Options{}), render(t, format, reread(t, r), reports.Options{})); diff != "" {
+			t.Errorf("%s (-direct +saved):\n%s", name, diff)
+		}
+	}
+}
+
+var badDocuments = []struct{ text, want string }{
+	{``, "empty or cut short"},
+	{`{"format": 1, "kind": "law", "values": [1,`, "empty or cut short"},
+	{`<?xml version="1.0"?>`, "not a polya report"},
+	{`[1, 2]`, "not a polya report"},
+	{`{"name": "a package"}`, `no "format": 1`},
+	{`{"checks": "now text", "format": 2}`, "has format 2, but this polya reads format 1"},
+	{`{"format": 1, "kind": "guess"}`, `kind "guess" is unknown`},
+	{`{"format": 1, "kind": "sweep"} {"format": 1}`, "more follows its end"},
+	{`{"format": 1, "kind": "law"}`, `needs "values"`},
+	{`{"format": 1, "kind": "law", "values": [1, 2], "p": [1]}`, "differ in number"},
+	{`{"format": 1, "kind": "law", "values": [2, 1], "p": [0.5, 0.5]}`, "do not ascend"},
+	{`{"format": 1, "kind": "sweep", "values": [1, 2]}`, `needs "values"`},
+	{`{"format": 1, "kind": "sweep", "shard": {"index": 4, "of": 3}}`, "no shard 4/3"},
+	{`{"format": 1, "kind": "sweep", "figures": [{"series": [{"x": [1], "y": [1, 2]}]}]}`, "differ in length"},
+	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": [{"verdict": "fail"}]}`, `claims give "fail"`},
+	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": []}`, `claims give "inconclusive"`},
+	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": [{"verdict": "pass"}, {"verdict": "FAIL"}]}`, `unknown verdict "FAIL"`},
+	{`{"format": 1, "kind": "audit", "verdict": "pass", "claims": [{"verdict": "wrong"}]}`, `unknown verdict "wrong"`},
+}
+
+func TestReadRefuses(t *testing.T) {
+	for _, bad := range badDocuments {
+		_, err := reports.Read("saved.json", strings.NewReader(bad.text))
+		if err == nil || !strings.HasPrefix(err.Error(), "saved.json: ") || !strings.Contains(err.Error(), bad.want) {
+			t.Errorf("%s: got %v, want an error with %q", bad.text, err, bad.want)
+		}
+	}
+}
+
+// Whatever Read accepts, every format must render.
+func FuzzRead(f *testing.F) {
+	for _, r := range specimen.All() {
+		f.Add(render(f, reports.JSON, r, reports.Options{}))
+	}
+	f.Add(render(f, reports.JSON, specimen.Law(40, false), reports.Options{}))
+	for _, bad := range badDocuments {
+		f.Add(bad.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if r, err := reports.Read("fuzz", strings.NewReader(text)); err == nil {
+			for _, format := range formats {
+				render(t, format, r, reports.Options{})
+			}
+		}
+	})
+}
+
+func BenchmarkLongLaw(b *testing.B) {
+	r := specimen.Law(30000, false)
+	for _, name := range []string{"txt", "json", "csv"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := formats[name](io.Discard, r, reports.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

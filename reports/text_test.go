@@ -1,0 +1,59 @@
+package reports_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/reports"
+	"example.com/polya/reports/internal/specimen"
+)
+
+func TestTextFitsItsWidth(t *testing.T) {
+	for name, r := range specimen.All() {
+		for _, width := range []int{80, 100} {
+			for line := range strings.Lines(render(t, reports.Text, r, reports.Options{Width: width, Verbose: true})) {
+				if line = strings.TrimSuffix(line, "\n"); utf8.RuneCountInString(line) > width || strings.HasSuffix(line, " ") {
+					t.Errorf("%s at width %d: %q", name, width, line)
+				}
+			}
+		}
+	}
+}
+
+func TestNarrowTextLosesNoWord(t *testing.T) {
+	for _, name := range []string{"verify", "suite", "audit", "sweep"} {
+		words := func(width int) []string {
+			return strings.Fields(render(t, reports.Text, specimen.All()[name], reports.Options{Width: width}))
+		}
+		if diff := cmp.Diff(words(1000), words(1)); diff != "" {
+			t.Errorf("%s (-wide +narrow):\n%s", name, diff)
+		}
+	}
+}
+
+func TestColourIsAskedForAndMovesNothing(t *testing.T) {
+	escape := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	for name, r := range specimen.All() {
+		plain, coloured := render(t, reports.Text, r, reports.Options{}), render(t, reports.Text, r, reports.Options{Colour: true})
+		if plain == coloured || escape.ReplaceAllString(coloured, "") != plain {
+			t.Errorf("%s: colour should add escapes and nothing else:\n%s\n%q", name, plain, coloured)
+		}
+	}
+}
+
+func TestSummaryGrowsByALineASubject(t *testing.T) {
+	lines := func(subjects int) int {
+		return strings.Count(render(t, reports.Text, specimen.Suite(subjects), reports.Options{}), "\n")
+	}
+	if got := lines(35) - lines(5); got != 30 {
+		t.Errorf("30 more subjects took %d more lines", got)
+	}
+	verbose := render(t, reports.Text, specimen.Suite(35), reports.Options{Verbose: true})
+	if got := strings.Count(verbose, "none is recorded"); got != 35 {
+		t.Errorf("verbose gives the reason for %d of 35 skipped checks", got)
+	}
+}
