@@ -1,0 +1,203 @@
+// Package clocks is the racing oracle: before each draw it gives every possible
+// draw a fresh exponential clock at its weight, and takes the first to ring.
+//
+// It runs the source text of a rule's formulas on the expression library's own
+// evaluator and never looks at their trees, so it also catches a fault in how
+// package rules read them. Of this module it imports only rules and the types
+// in oracles.
+package clocks
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+)
+
+// ErrRange is wrapped by the error for a rule that may be sound, but whose numbers floats cannot hold.
+var ErrRange = errors.New("the clocks oracle works in floats")
+
+// A position is a state in floats: the counters, or the colours' sizes in ascending order.
+type position struct {
+	n      int
+	values []float64
+}
+
+// A process is one kind of rule.
+type process interface {
+	start(m *machine) (position, error)
+	// weights gives one weight for each clock.
+	weights(m *machine, at position) ([]float64, error)
+	after(m *machine, at position, clock int) (position, error)
+	// load sets what formulas can ask about.
+	load(m *machine, at position)
+	state(at position) oracles.State
+	// observer names the draws of one urn, in order.
+	observer() func(at position, clock int) int32
+}
+
+type sampler struct {
+	process
+	rule  *rules.Rule
+	until *program // nil if the urn never halts
+
+	mutex sync.Mutex
+	idle  []*track
+}
+
+// New compiles the rule's formulas from their text.
+func New(rule *rules.Rule) (oracles.Sampler, error) {
+	s, t := &sampler{rule: rule}, newTranslator(rule)
+	if rule.Until != nil {
+		s.until = t.compile(*rule.Until, rule.Until.Source)
+	}
+	if rule.Colours != nil {
+		s.process = newColours(t)
+	} else {
+		s.process = newCounters(t)
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	return s, nil
+}
+
+// race lends run a track, whose memory of states outlasts the block, and a new stream.
+func (s *sampler) race(seed oracles.Seed, run func(*track) error) error {
+	s.mutex.Lock()
+	var t *track
+	if last := len(s.idle) - 1; last >= 0 {
+		t, s.idle = s.idle[last], s.idle[:last]
+	} else {
+		t = newTrack(s)
+	}
+	s.mutex.Unlock()
+
+	var key [32]byte
+	for i, word := range seed {
+		binary.LittleEndian.PutUint64(key[8*i:], word)
+	}
+	t.random = rand.New(rand.NewChaCha8(key))
+	err := run(t)
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.idle = append(s.idle, t)
+	return err
+}
+
+func (s *sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) ([]oracles.Path, error) {
+	paths := make([]oracles.Path, urns)
+	err := s.race(seed, func(t *track) error {
+		for urn := range paths {
+			name := s.observer()
+			paths[urn] = make(oracles.Path, 0, min(draws, 1<<10))
+			_, err := t.run(ctx, nil, draws, func(at position, clock int) { paths[urn] = append(paths[urn], name(at, clock)) })
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return paths, nil
+}
+
+func (s *sampler) Tallier(_ int64, horizons []int) (oracles.Tallier, error) {
+	if !slices.IsSorted(horizons) || len(horizons) > 0 && horizons[0] < 0 {
+		return nil, fmt.Errorf("the horizons must ascend from 0, but are %v", horizons)
+	}
+	return &tallier{sampler: s, horizons: slices.Clone(horizons), counts: map[finish]int64{}}, nil
+}
+
+type tallier struct {
+	*sampler
+	horizons []int
+
+	sum    sync.Mutex
+	counts map[finish]int64
+}
+
+// A finish is the index of a horizon, and the key of a position there.
+type finish struct {
+	horizon int
+	key     string
+}
+
+func (t *tallier) Block() int {
+	return max(1, 1<<16/slices.Max(append([]int{16, len(t.horizons)}, t.horizons...)))
+}
+
+func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
+	counts := map[finish]int64{}
+	err := t.race(seed, func(track *track) (err error) {
+		for range urns {
+			var at *node
+			for i, draws := range t.horizons {
+				if at, err = track.run(ctx, at, draws, nil); err != nil {
+					return err
+				}
+				counts[finish{i, at.key}]++
+			}
+		}
+		return nil
+	})
+	t.sum.Lock()
+	defer t.sum.Unlock()
+	for finish, count := range counts {
+		t.counts[finish] += count
+	}
+	return err
+}
+
+// Tallies merges positions that differ only by rounding.
+func (t *tallier) Tallies() []oracles.Tally {
+	keys := make([]map[string]int64, len(t.horizons))
+	for i := range keys {
+		keys[i] = map[string]int64{}
+	}
+	for finish, count := range t.counts {
+		keys[finish.horizon][finish.key] = count
+	}
+	tallies := make([]oracles.Tally, len(t.horizons))
+	for i, counts := range keys {
+		tally, index := oracles.Tally{Draws: t.horizons[i]}, map[string]int{}
+		for _, key := range slices.Sorted(maps.Keys(counts)) {
+			state := t.state(positionOf(key))
+			at, known := index[state.Key()]
+			if !known {
+				at, index[state.Key()] = len(tally.States), len(tally.States)
+				tally.States, tally.Counts = append(tally.States, state), append(tally.Counts, 0)
+			}
+			tally.Counts[at] += counts[key]
+		}
+		tallies[i] = tally
+	}
+	return tallies
+}
+
+func (p position) appendKey(key []byte) []byte {
+	key = binary.BigEndian.AppendUint64(key, uint64(p.n))
+	for _, value := range p.values {
+		key = binary.BigEndian.AppendUint64(key, math.Float64bits(value))
+	}
+	return key
+}
+
+func positionOf(key string) position {
+	p := position{n: int(binary.BigEndian.Uint64([]byte(key)))}
+	for word := range slices.Chunk([]byte(key[8:]), 8) {
+		p.values = append(p.values, math.Float64frombits(binary.BigEndian.Uint64(word)))
+	}
+	return p
+}

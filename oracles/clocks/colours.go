@@ -1,0 +1,95 @@
+package clocks
+
+import (
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+)
+
+// colours is a rule with a clock for every colour, in ascending order of size, and a last one for a new colour.
+type colours struct {
+	*rules.Colours
+	old, fresh *program
+}
+
+func newColours(t *translator) *colours {
+	c := t.rule.Colours
+	return &colours{c, t.compile(c.Weight, c.Weight.Source), t.compile(c.New, c.New.Source)}
+}
+
+func (c *colours) start(*machine) (position, error) { return position{0, joined(nil, c.Start)}, nil }
+
+// joined adds colours of these sizes, and sorts them all.
+func joined(sizes []float64, more []int) []float64 {
+	for _, size := range more {
+		sizes = append(sizes, float64(size))
+	}
+	slices.Sort(sizes)
+	return sizes
+}
+
+func (c *colours) load(m *machine, at position) {
+	m.values["n"], m.values["sizes()"] = float64(at.n), at.values
+	m.values["colours"], m.values["largest"] = float64(len(at.values)), 0.0
+	if len(at.values) > 0 {
+		m.values["largest"] = at.values[len(at.values)-1]
+	}
+}
+
+func (c *colours) weights(m *machine, at position) (weights []float64, err error) {
+	weights = make([]float64, len(at.values)+1)
+	for i, size := range at.values {
+		if i > 0 && size == at.values[i-1] {
+			weights[i] = weights[i-1]
+			continue
+		}
+		m.values["size"] = size
+		if weights[i], err = m.weigh(c.old); err != nil {
+			return nil, err
+		}
+	}
+	weights[len(at.values)], err = m.weigh(c.fresh)
+	return weights, err
+}
+
+func (c *colours) after(_ *machine, at position, clock int) (position, error) {
+	sizes := append(make([]float64, 0, len(at.values)+1+len(c.Arrive)), at.values...)
+	if clock == len(sizes) {
+		sizes = append(sizes, 0)
+	}
+	sizes[clock]++
+	return position{at.n + 1, joined(sizes, c.Arrive)}, nil
+}
+
+func (c *colours) state(at position) oracles.State {
+	state := oracles.State{N: at.n}
+	for i, size := range at.values {
+		if i == 0 || size != at.values[i-1] {
+			state.Groups = append(state.Groups, formula.Group{Size: int(size)})
+		}
+		state.Groups[len(state.Groups)-1].Count++
+	}
+	return state
+}
+
+// observer gives the clocks of one size to the colours of that size, oldest first.
+func (c *colours) observer() func(position, int) int32 {
+	sizes := slices.Clone(c.Start) // in order of appearance
+	return func(at position, clock int) int32 {
+		label := len(sizes)
+		if clock == len(at.values) {
+			sizes = append(sizes, 0)
+		} else {
+			size := at.values[clock]
+			label = -1
+			for range clock - slices.Index(at.values, size) + 1 {
+				label += 1 + slices.Index(sizes[label+1:], int(size))
+			}
+		}
+		sizes[label]++
+		sizes = append(sizes, c.Arrive...)
+		return int32(label)
+	}
+}

@@ -1,0 +1,168 @@
+package clocks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+const (
+	// memory is about the most bytes of states that one track remembers.
+	memory = 32 << 20
+	// glance is the number of clocks between looks at the context.
+	glance = 1 << 12
+)
+
+// A track runs urns one at a time, and remembers each state's weights and successors.
+type track struct {
+	*sampler
+	machine *machine
+	random  *rand.Rand
+
+	first  *node
+	nodes  map[string]*node
+	bytes  int
+	key    []byte
+	clocks int // since the last look at the context
+}
+
+// A node is a remembered position. It has no lanes until an urn needs to draw there.
+type node struct {
+	lanes  []lane
+	halted bool
+	key    string
+	position
+}
+
+// A lane is a clock of positive weight.
+type lane struct {
+	mean  float64 // the wait, in units of the fastest clock's
+	clock int
+	next  *node // nil until it has rung
+}
+
+func newTrack(s *sampler) *track {
+	return &track{sampler: s, machine: newMachine(), nodes: map[string]*node{}}
+}
+
+// run takes an urn from a node, or from the start if that is nil, to a horizon or a halt.
+func (t *track) run(ctx context.Context, at *node, draws int, observe func(position, int)) (*node, error) {
+	if at == nil {
+		if t.first == nil {
+			start, err := t.start(t.machine)
+			if err != nil {
+				return nil, t.explain(err, start)
+			}
+			t.first = t.remember(start)
+		}
+		at = t.first
+	}
+	for made := at.n; made < draws; made++ {
+		if at.lanes == nil && !at.halted {
+			if err := t.wind(at); err != nil {
+				return nil, t.explain(err, at.position)
+			}
+		}
+		if at.halted {
+			break
+		}
+		if t.clocks += len(at.lanes); t.clocks > glance {
+			if t.clocks = 0; ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+		winner := t.firstToRing(at.lanes)
+		if winner.next == nil {
+			next, err := t.after(t.machine, at.position, winner.clock)
+			if err != nil {
+				return nil, t.explain(err, at.position)
+			}
+			winner.next = t.remember(next)
+		}
+		if observe != nil {
+			observe(at.position, winner.clock)
+		}
+		at = winner.next
+	}
+	return at, nil
+}
+
+func (t *track) firstToRing(lanes []lane) *lane {
+	winner, earliest := 0, math.Inf(1)
+	for i := range lanes {
+		if wait := t.exponential() * lanes[i].mean; wait < earliest {
+			winner, earliest = i, wait
+		}
+	}
+	return &lanes[winner]
+}
+
+// exponential draws the shortest waits again in full: ExpFloat64 gives 0 once
+// in 2^32, which would let a clock of negligible weight win that often.
+func (t *track) exponential() float64 {
+	const short = 0x1p-10
+	if wait := t.random.ExpFloat64(); wait >= short {
+		return wait
+	}
+	return -math.Log1p((1 - t.random.Float64()) * math.Expm1(-short))
+}
+
+// remember forgets everything when memory is full. Nodes point only forwards, so the old ones are freed.
+func (t *track) remember(p position) *node {
+	t.key = p.appendKey(t.key[:0])
+	if known := t.nodes[string(t.key)]; known != nil {
+		return known
+	}
+	if t.bytes += 200 + 2*len(t.key); t.bytes > memory {
+		clear(t.nodes)
+		t.first, t.bytes = nil, 0
+	}
+	fresh := &node{position: p, key: string(t.key)}
+	t.nodes[fresh.key] = fresh
+	return fresh
+}
+
+var errStuck = errors.New("all weights are zero")
+
+// wind sets a node's clocks, unless the urn halts there.
+func (t *track) wind(at *node) error {
+	t.load(t.machine, at.position)
+	if t.until != nil {
+		halt, err := t.machine.run(t.until)
+		if at.halted = halt != 0 && err == nil; halt != 0 || err != nil {
+			return err
+		}
+	}
+	weights, err := t.weights(t.machine, at.position)
+	if err != nil {
+		return err
+	}
+	fastest := slices.Max(weights)
+	if fastest == 0 {
+		return errStuck
+	}
+	at.lanes = make([]lane, 0, len(weights))
+	for clock, weight := range weights {
+		if weight > 0 {
+			at.lanes = append(at.lanes, lane{mean: fastest / weight, clock: clock})
+		}
+	}
+	t.bytes += 24 * len(weights)
+	return nil
+}
+
+// explain words what went wrong in a position as the rule does.
+func (t *track) explain(err error, at position) error {
+	var f *fault
+	if !errors.As(err, &f) {
+		return t.rule.Stuck(t.state(at))
+	}
+	worded := t.rule.Fault(f.formula, t.state(at), string(f.cause))
+	if f.cause == tooLarge || f.cause == tooSmall {
+		return fmt.Errorf("%w: %w", ErrRange, worded)
+	}
+	return worded
+}
