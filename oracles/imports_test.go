@@ -1,0 +1,197 @@
+package oracles_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+const module = "example.com/polya/"
+
+// layout is the order in which data flows. A part imports only those before it.
+var layout = []string{"rules", "oracles", "sims", "checks", "reports", "cmd", "bench", "docs"}
+
+var (
+	special  = []string{"Gamma", "Lgamma", "Erf", "Erfc", "Erfinv", "Binomial", "MulRange"}
+	samplers = []string{"ExpFloat64", "NormFloat64", "NewZipf"}
+	trees    = []string{"Expr", "Eval", "EvalSize", "Op", "Args", "Uses", "Halted"}
+)
+
+// bans lists what the packages under a folder may neither import nor select by name.
+var bans = []struct {
+	folder, why    string
+	imports, names []string
+}{
+	{"rules", "it computes no probability", []string{"gonum.org"}, special},
+	{"oracles/chain", "it sums, with no randomness or closed form", []string{"math/rand", "crypto/rand", "gonum.org"}, append([]string{"Rand"}, special...)},
+	{"oracles/balls", "every urn makes every draw", []string{"gonum.org"}, slices.Concat(samplers, special)},
+	{"oracles/balls", "it has its own generator", nil, []string{"PCG", "NewPCG", "ChaCha8", "NewChaCha8"}},
+	{"oracles/coin", "it has its own generator", nil, []string{"ChaCha8", "NewChaCha8"}},
+	{"oracles/coin", "it is told only the shapes", nil, []string{"Rule", "Formula", "Expr"}},
+	{"oracles/clocks", "it has its own generator", nil, []string{"PCG", "NewPCG"}},
+	{"oracles/clocks", "it reads the text of formulas, not their trees", nil, trees},
+}
+
+// A source is what a package's files use, under any build tags. Tests are left out.
+type source struct{ imports, names map[string]bool }
+
+func readModule(t *testing.T, files fs.FS) map[string]source {
+	t.Helper()
+	packages := map[string]source{}
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		if _, nested := fs.Stat(files, name+"/go.mod"); entry.IsDir() && (nested == nil || strings.ContainsAny(entry.Name()[:1], "._") || entry.Name() == "testdata") {
+			return fs.SkipDir
+		}
+		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return nil
+		}
+		text, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, 0)
+		if err != nil {
+			return err
+		}
+		if _, known := packages[path.Dir(name)]; !known {
+			packages[path.Dir(name)] = source{map[string]bool{}, map[string]bool{}}
+		}
+		packages[path.Dir(name)].add(file)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return packages
+}
+
+func (s source) add(file *ast.File) {
+	for node := range ast.Preorder(file) {
+		switch node := node.(type) {
+		case *ast.ImportSpec:
+			s.imports[strings.Trim(node.Path.Value, `"`)] = true
+		case *ast.SelectorExpr:
+			s.names[node.Sel.Name] = true
+		}
+	}
+}
+
+func under(name string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") })
+}
+
+// mayImport says whether one package of this module may import another.
+func mayImport(from, to string) bool {
+	part := func(name string) int {
+		return slices.IndexFunc(layout, func(folder string) bool { return under(name, folder) })
+	}
+	switch {
+	case from == "checks/result":
+		return false
+	case under(from, "oracles"):
+		oracle := strings.Join(strings.Split(from+"/", "/")[:2], "/")
+		return under(to, "rules", oracle) || to == "oracles"
+	case to == "checks/result": // plain data, which sims fills in too
+		return !under(from, "rules")
+	case under(from, "checks/urntest") && to == "reports":
+		return true
+	}
+	return part(to) >= 0 && part(to) <= part(from)
+}
+
+// pulledIn adds everything that a package imports, directly or through this module.
+func pulledIn(packages map[string]source, name string, all map[string]bool) map[string]bool {
+	for imported := range packages[name].imports {
+		if !all[imported] {
+			all[imported] = true
+			pulledIn(packages, strings.TrimPrefix(imported, module), all)
+		}
+	}
+	return all
+}
+
+func violations(packages map[string]source) (found []string) {
+	for name, uses := range packages {
+		for imported := range uses.imports {
+			if to, ours := strings.CutPrefix(imported, module); ours && !mayImport(name, to) {
+				found = append(found, fmt.Sprintf("%s imports %s", name, to))
+			}
+		}
+		found = append(found, banned(name, uses)...)
+	}
+	for imported := range pulledIn(packages, "checks/urntest", map[string]bool{}) {
+		if under(imported, "gonum.org/v1/plot", "github.com/xuri/excelize") {
+			found = append(found, "checks/urntest pulls in "+imported)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func banned(name string, uses source) (found []string) {
+	for _, ban := range bans {
+		if !under(name, ban.folder) {
+			continue
+		}
+		for imported := range uses.imports {
+			if under(imported, ban.imports...) {
+				found = append(found, fmt.Sprintf("%s imports %s, but %s", name, imported, ban.why))
+			}
+		}
+		for _, selected := range ban.names {
+			if uses.names[selected] {
+				found = append(found, fmt.Sprintf("%s uses %s, but %s", name, selected, ban.why))
+			}
+		}
+	}
+	return found
+}
+
+func TestOraclesShareNoCode(t *testing.T) {
+	packages := readModule(t, os.DirFS(".."))
+	for _, ban := range bans {
+		if _, found := packages[ban.folder]; !found {
+			t.Errorf("%s is not among %v", ban.folder, slices.Sorted(maps.Keys(packages)))
+		}
+	}
+	for _, violation := range violations(packages) {
+		t.Error(violation)
+	}
+}
+
+func TestEachBreachIsCaught(t *testing.T) {
+	for _, c := range []struct{ folder, code, want string }{
+		{"oracles/balls/kernel", `import "example.com/polya/oracles/chain"`, "imports oracles/chain"},
+		{"oracles", `import "example.com/polya/oracles/coin"`, "imports oracles/coin"},
+		{"oracles/coin", `import "example.com/polya/checks/result"`, "imports checks/result"},
+		{"oracles/chain", `import "math/rand/v2"`, "no randomness"},
+		{"oracles/chain", `var _ = math.Lgamma`, "closed form"},
+		{"oracles/balls", `import "gonum.org/v1/gonum/stat/distuv"`, "every draw"},
+		{"oracles/balls", `var _ = rand.NewPCG`, "own generator"},
+		{"oracles/coin", `var _ *rules.Rule`, "only the shapes"},
+		{"oracles/clocks", `var _ = weight.Eval(nil)`, "not their trees"},
+		{"sims", `import "example.com/polya/checks"`, "imports checks"},
+		{"checks/suite", `import "example.com/polya/reports"`, "imports reports"},
+		{"checks/urntest", `import "example.com/polya/sims/data"`, "pulls in github.com/xuri/excelize/v2"},
+	} {
+		found := violations(readModule(t, fstest.MapFS{
+			c.folder + "/planted.go": {Data: []byte("package p\n" + c.code)},
+			"sims/data/workbook.go":  {Data: []byte("package data\nimport \"github.com/xuri/excelize/v2\"")},
+		}))
+		if len(found) != 1 || !strings.Contains(found[0], c.want) {
+			t.Errorf("%s in %s: found %q, want only %q", c.code, c.folder, found, c.want)
+		}
+	}
+}
