@@ -46,7 +46,7 @@ func (f *File) Bind(o Options) (*Rule, error) {
 		}
 	}
 	b := &binder{
-		file: f, rule: &Rule{Name: f.spec(o.Params), File: f, options: o},
+		file: f, rule: &Rule{Name: f.spec(o.Params), File: f, Overrides: o.Params, options: o},
 		defined: map[string]*formula.Expr{},
 	}
 	for _, step := range []func() error{
@@ -200,15 +200,24 @@ func (b *binder) bindUntil() error {
 	return err
 }
 
-func (b *binder) bindMeasures() error {
-	usual := []string{"colours", "largest", "having(1)"}
-	if b.file.colours == nil {
-		first := b.rule.Names[0]
-		if !isName(first) {
-			first = strconv.Quote(first)
-		}
-		usual = []string{"drawn(" + first + ")"}
+// usualMeasures are compared whatever the file declares. The first is the default one.
+func (b *binder) usualMeasures() []string {
+	if b.file.colours != nil {
+		return []string{"colours", "largest", "having(1)"}
 	}
+	var counts []string
+	// A coin speaks of every name's count; the last follows from the others.
+	for _, name := range b.rule.Names[:max(1, len(b.rule.Expect.Coin)-1)] {
+		if !isName(name) {
+			name = strconv.Quote(name)
+		}
+		counts = append(counts, "drawn("+name+")")
+	}
+	return counts
+}
+
+func (b *binder) bindMeasures() error {
+	usual := b.usualMeasures()
 	wanted := slices.Clone(b.rule.options.Of)
 	if b.rule.options.Declared {
 		for _, name := range slices.Concat(keys(byKey(b.file.measures)), keys(byKey(b.file.martingales)), usual) {

@@ -15,10 +15,11 @@ type State = formula.State
 
 // A Rule is a rule file with its parameters bound. It is read-only.
 type Rule struct {
-	Name    string // as a user would type it, such as "power:alpha=1.3"
-	File    *File
-	Params  map[string]number.Number
-	Horizon int // the file's draws, or 0
+	Name      string // as a user would type it, such as "power:alpha=1.3"
+	File      *File
+	Params    map[string]number.Number
+	Overrides map[string]string // the parameters given in place of the file's, as typed
+	Horizon   int               // the file's draws, or 0
 
 	Counters []Counter // the declared ones by name, then the hidden ones
 	Draws    []Draw    // the [[draw]] entries, in order

@@ -1,0 +1,49 @@
+package rules_test
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/polya/rules"
+)
+
+func TestFormulasMeanWhatMathematicsDoes(t *testing.T) {
+	for text, want := range map[string]string{
+		"0.1 + 0.2 == 0.3": "1", "7/2": "7/2", "1/010": "1/10", "0^0": "1", "-2^2": "-4", "2^3^2": "512",
+		"3^2+4^2": "25", "2^-2": "1/4", "(-2)^3": "-8", "2**3": "8", "-7 % 3": "2", "7 % -3": "-2", "5.5 % 2": "3/2",
+		"floor(-1/2)": "-1", "ceil(-1/2)": "0", "abs(-3)": "3", "min(3, 1, 2)": "1", "max(3, 1, 4)": "4",
+		"sqrt(9/4)": "3/2", "1024^0.7": "128", "exp(0) + log(1)": "1", "sqrt(2)": "1.41421356237",
+		"sqrt(2)^2 == 2": "1", "floor(sqrt(2)^2)": "2", "1 < 2 < 3": "1", "2 >= 2": "1", "2 > 2": "0", "1 != 2": "1",
+		"not (1 > 2)": "1", "1 > 2 ? 1/0 : 5": "5", "1 > 2 and 1/0 > 1": "0", "true or 1/0 > 1": "1", "1 + (2 > 1)": "2",
+	} {
+		if got, err := rules.Value(text); err != nil || got.String() != want {
+			t.Errorf("%s = %v, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+func TestBadFormulasSayWhy(t *testing.T) {
+	for text, want := range map[string]string{
+		"2R": "2*red", "2 (1)": "2*red", "R²": "red^2", "1 − 2": "ASCII", "if 1 > 0 then 1 else 2": "condition ? a : b",
+		"true ?: 2": "condition ? a : b", "1; 2": "not arithmetic", "1..3": "not an operator", "let x = 1; x": "not arithmetic",
+		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
+		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
+		"1/0": "divides by zero", "log(0)": "logarithm", "(-8)^(1/3)": "negative", "9^9^9^9": "too large", "0^-1": "divides by zero",
+		strings.Repeat("(", 20000) + "1" + strings.Repeat(")", 20000): "nesting",
+	} {
+		if _, err := rules.Value(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30s gives %v; want a mention of %s", text, err, want)
+		}
+	}
+}
+
+func FuzzFormula(f *testing.F) {
+	for _, seed := range []string{"1 < 2 ? max(1, 2.5e3, 3) % 7 : -2^0.5", "9^9^9^9", "floor(exp(700)) / sqrt(1e-300)"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if value, err := rules.Value(text); err == nil && value.Cmp(value) != 0 {
+			t.Errorf("%q is %v, which differs from itself", text, value)
+		}
+	})
+}

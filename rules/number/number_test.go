@@ -1,0 +1,86 @@
+package number_test
+
+import (
+	"math"
+	"math/big"
+	"strings"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+
+	"example.com/polya/rules/number"
+)
+
+// fractions have terms of every length up to 63 bits, so that sums and products cross the overflow.
+func fractions() gopter.Gen {
+	return gopter.CombineGens(gen.Int64(), gen.Int64Range(0, math.MaxInt64-1), gen.IntRange(0, 63), gen.IntRange(0, 90)).
+		Map(func(v []any) *big.Rat { return big.NewRat(v[0].(int64)>>v[2].(int), v[1].(int64)>>v[3].(int)+1) })
+}
+
+func TestArithmeticAgreesWithBigRat(t *testing.T) {
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = 3000
+	properties := gopter.NewProperties(parameters)
+	for name, op := range map[string]struct {
+		ours   func(x, y number.Number) number.Number
+		theirs func(z, x, y *big.Rat) *big.Rat
+	}{
+		"add": {number.Number.Add, (*big.Rat).Add}, "sub": {number.Number.Sub, (*big.Rat).Sub},
+		"mul": {number.Number.Mul, (*big.Rat).Mul}, "div": {number.Number.Div, (*big.Rat).Quo},
+	} {
+		properties.Property(name, prop.ForAll(func(a, b *big.Rat) bool {
+			x, y := number.FromRat(a), number.FromRat(b)
+			if name == "div" && b.Sign() == 0 {
+				return !op.ours(x, y).Defined()
+			}
+			want := op.theirs(new(big.Rat), a, b)
+			sameKey := string(op.ours(x, y).AppendKey(nil)) == string(number.FromRat(want).AppendKey(nil))
+			return sameKey && encloses(op.ours(x.Approximated(), y.Approximated()), want) && x.Cmp(y) == a.Cmp(b)
+		}, fractions(), fractions()))
+	}
+	properties.TestingRun(t)
+}
+
+func encloses(x number.Number, truth *big.Rat) bool {
+	gap := new(big.Rat).Sub(new(big.Rat).SetFloat64(x.Float64()), truth)
+	return gap.Abs(gap).Cmp(new(big.Rat).SetFloat64(x.Radius())) <= 0
+}
+
+func TestIrrationalsEncloseTheTruthTightly(t *testing.T) {
+	two := number.Int(2)
+	for digits, x := range map[string]number.Number{
+		"1.414213562373095048801688724209698": two.Sqrt(),
+		"0.693147180559945309417232121458176": two.Log(),
+		"7.389056098930650227230427460575007": two.Exp(),
+		"19.95262314968879601352455396739535": number.Int(10).Pow(number.Fraction(13, 10)),
+	} {
+		truth, _ := new(big.Rat).SetString(digits)
+		if x.Exact() || !encloses(x, truth) || x.Radius() > 1e-14*x.Float64() {
+			t.Errorf("%v ± %g does not hold %s tightly", x.Float64(), x.Radius(), digits)
+		}
+	}
+}
+
+func TestUnderflowKeepsItsSignAndOwnsUpToItsError(t *testing.T) {
+	tiny := number.Int(-5000).Exp()
+	if tiny.Sign() != 1 || tiny.Mul(tiny).Sign() != 1 {
+		t.Error("a positive weight that underflows must stay positive, or its draw would look impossible")
+	}
+	if ratio := tiny.Div(number.Int(-5001).Exp()); ratio.Defined() && math.Abs(ratio.Float64()-math.E) > ratio.Radius() {
+		t.Errorf("the ratio is e, but got %v ± %g", ratio, ratio.Radius())
+	}
+}
+
+func TestParse(t *testing.T) {
+	for text, want := range map[string]string{
+		"0.1": "1/10", "010": "10", "1e6": "1000000", "40_000": "40000", "-.5": "-1/2", "2.5E-1": "1/4",
+		"": "", "0x10": "", "NaN": "", "1/2": "", "1e999999999": "", "1e-99999999999999999999": "", strings.Repeat("9", 20000): "",
+	} {
+		got, err := number.Parse(text)
+		if (err != nil) != (want == "") || err == nil && got.String() != want {
+			t.Errorf("Parse(%.20q) = %v, %v; want %q", text, got, err, want)
+		}
+	}
+}
