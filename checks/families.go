@@ -19,4 +19,8 @@ type Family struct {
 var Families = []Family{
 	{Kinds: []string{"ks", "values", "mean", "spread"}, Weight: 4, Run: agreement},
 	{Kinds: []string{"limit"}, Weight: 1, Run: limit},
+	{Kinds: []string{"martingale"}, Run: exactDrift},
+	{Kinds: []string{"exchangeability", "coin"}, Run: exactOrderings},
+	{Kinds: []string{"exchangeability"}, Weight: 1, Run: frequencies},
+	{Kinds: []string{"ranges"}, Run: ranges},
 }

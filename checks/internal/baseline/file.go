@@ -17,11 +17,16 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/polya/rules/tomlfile"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"example.com/polya/sims/wholefile"
 )
 
-const format = 1
+const (
+	format   = 1
+	maxBytes = 8 << 20 // some ten thousand entries
+)
 
 // A File is the entries that lie beside one rule file.
 type File struct {
@@ -59,12 +64,13 @@ func Read(path string) (*File, error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return &File{Format: format}, nil
 	}
-	text, err := tomlfile.Read(path)
+	in, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
+	defer in.Close()
 	var f File
-	err = f.decode(text)
+	err = f.decode(in)
 	switch {
 	case f.Format > format:
 		return nil, fmt.Errorf("%s has format %d, and this polya reads only format %d; install a newer one", path, f.Format, format)
@@ -74,8 +80,15 @@ func Read(path string) (*File, error) {
 	return &f, nil
 }
 
-func (f *File) decode(text []byte) error {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+func (f *File) decode(in io.Reader) error {
+	// An editor may have added a byte-order mark.
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(in, maxBytes+1), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return err
+	}
+	if len(text) > maxBytes {
+		return fmt.Errorf("it is past the limit of %d MB", maxBytes>>20)
+	}
 	// The format comes first, since a newer one may hold anything.
 	if err := json.Unmarshal(text, &struct{ Format *int }{&f.Format}); err != nil {
 		return err

@@ -67,7 +67,7 @@ func (f Field) Figure() (result.Figure, bool) {
 	return figure, len(figure.Series) > 0
 }
 
-// Heading says where the drift at the last draw pushes the measure: towards its
+// Heading says where the drift at the last draw pushes a share: towards its
 // stable zeros and away from the unstable ones. An end that it pushes towards is stable.
 func (f Field) Heading() (result.Finding, bool) {
 	last := lastDraw(f.Graph)
@@ -81,7 +81,7 @@ func (f Field) Heading() (result.Finding, bool) {
 	}
 	var stable, unstable []string
 	if moving[0].drift < 0 {
-		stable = append(stable, short(points[0].value))
+		stable = append(stable, end(points[0].value, 0))
 	}
 	for i, b := range moving[1:] {
 		a := moving[i]
@@ -94,7 +94,7 @@ func (f Field) Heading() (result.Finding, bool) {
 		}
 	}
 	if moving[len(moving)-1].drift > 0 {
-		stable = append(stable, short(points[len(points)-1].value))
+		stable = append(stable, end(points[len(points)-1].value, 1))
 	}
 	value := "towards " + strings.Join(stable, " or ")
 	if len(unstable) > 0 {
@@ -104,6 +104,14 @@ func (f Field) Heading() (result.Finding, bool) {
 		Name: "heading " + f.Name, Value: value, Basis: result.Evidence, Draws: last + 1,
 		Reason: fmt.Sprintf("from the drift at draw %d, where %s lies between %s and %s", last+1, f.Name, short(points[0].value), short(points[len(points)-1].value)),
 	}, len(stable)+len(unstable) <= mostZeros
+}
+
+// end is the furthest share that can be reached, or its limit where that is close.
+func end(share, limit float64) string {
+	if math.Abs(share-limit) < 0.05 {
+		share = limit
+	}
+	return short(share)
 }
 
 func short(x float64) string { return strconv.FormatFloat(x, 'g', 3, 64) }

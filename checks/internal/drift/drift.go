@@ -1,5 +1,5 @@
 // Package drift takes a measure's expected change over one draw, in every
-// reachable state. It imports rules, oracles, and of checks only result and proof.
+// reachable state. It imports rules, oracles, sims, and of checks only result and proof.
 package drift
 
 import (
@@ -12,6 +12,7 @@ import (
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/number"
+	"example.com/polya/sims"
 )
 
 // A Field is one measure over a graph.
@@ -95,12 +96,10 @@ func (f Field) evaluate(i int, p *proof.Proof) number.Number {
 }
 
 func (f Field) witness(i int, mean, value number.Number) *result.Witness {
-	nodes := f.Graph.Nodes
-	witness := &result.Witness{State: f.Rule.Describe(nodes[i].State), Of: fmt.Sprintf("the mean of %s after the next draw", f.Name)}
-	witness.Observed, witness.Expected = proof.Apart(mean, value)
-	for ; i > 0 && f.Rule.Colours == nil; i = nodes[i].Parent { // a partition's state says enough
-		witness.Sequence = append(witness.Sequence, f.Rule.Names[nodes[i].Via])
+	witness := &result.Witness{
+		Sequence: sims.DrawsTo(f.Rule, f.Graph, i), State: f.Rule.Describe(f.Graph.Nodes[i].State),
+		Of: fmt.Sprintf("the mean of %s after the next draw", f.Name),
 	}
-	slices.Reverse(witness.Sequence)
+	witness.Observed, witness.Expected = proof.Apart(mean, value)
 	return witness
 }

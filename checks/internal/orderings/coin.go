@@ -113,7 +113,9 @@ func (s *Survey) concentration(at *site, first option, again number.Number) (num
 	p, one, expected := s.base, number.Int(1), ""
 	observed, chance := proof.Apart(again, first.chance)
 	switch {
-	case p.Compare(again, first.chance) <= 0:
+	case p.Compare(again, first.chance) < 0:
+		expected = "at least " + chance
+	case p.Compare(again, first.chance) == 0:
 		expected = "more than " + chance
 	case p.Compare(again, one) >= 0:
 		expected = "less than 1"

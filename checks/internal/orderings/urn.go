@@ -184,7 +184,7 @@ func (u *urn) fit(s *Survey) (Coin, proof.Proof) {
 	}
 	first := root.options[slices.IndexFunc(root.options, func(o option) bool { return o.to != nil })]
 	again, p := u.chance(first.to, first.name), s.base
-	if p.Compare(again, first.chance) == 0 {
+	if p.Compare(again, first.chance) == 0 || p.Compare(first.chance, number.Int(1)) == 0 {
 		return fixed(chances), s.Hold(fixed(chances))
 	}
 	total, refuted := s.concentration(root, first, again)

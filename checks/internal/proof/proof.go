@@ -118,11 +118,11 @@ func Draws(n int) string {
 	return fmt.Sprintf("%d draws", n)
 }
 
-// Apart writes two different numbers for a witness: as fractions if they are
-// short, and otherwise with enough digits to differ.
+// Apart writes two numbers for a witness: as fractions if they are short, and
+// otherwise with enough digits to show any difference.
 func Apart(x, y number.Number) (string, string) {
 	for digits := 12; ; digits *= 2 {
-		if a, b := write(x, digits), write(y, digits); a != b || digits > number.MaxBits {
+		if a, b := write(x, digits), write(y, digits); a != b || x.Cmp(y) == 0 || digits > number.MaxBits {
 			return a, b
 		}
 	}

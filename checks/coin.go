@@ -1,0 +1,96 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/polya/checks/internal/closedform"
+	"example.com/polya/checks/internal/orderings"
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+const (
+	// closedFormEffort is the share of the chain's budget that the closed form's law may take.
+	closedFormEffort = 0.01
+	// closedFormDraws keeps the formula's own fractions to a few thousand digits.
+	closedFormDraws = 1000
+)
+
+// Coin finds whether the rule is secretly a fixed, Beta, Dirichlet or Pitman–Yor
+// coin. Its value names the coin, or is "none". A Beta or Dirichlet coin comes with its shapes.
+func Coin(ctx context.Context, s *Subject) (result.Finding, []number.Number, error) {
+	survey, err := s.survey(ctx)
+	if err != nil {
+		return result.Finding{}, nil, err
+	}
+	found, shapes := secretCoin(survey)
+	return found, shapes, nil
+}
+
+func secretCoin(survey *orderings.Survey) (result.Finding, []number.Number) {
+	coin, fit := survey.Fit()
+	switch {
+	case !fit.Decided():
+		return fit.Finding("coin", "undecided"), nil
+	case fit.Witness != nil:
+		return fit.Finding("coin", "none"), nil
+	}
+	shapes, _ := coin.(orderings.Dirichlet)
+	return fit.Finding("coin", coin.String()), shapes
+}
+
+func declaredCoin(rule *rules.Rule) orderings.Coin {
+	switch {
+	case rule.Expect.Coin != nil:
+		return orderings.Dirichlet(rule.Expect.Coin)
+	case rule.Expect.Sticks != nil:
+		return orderings.Sticks(*rule.Expect.Sticks)
+	}
+	return nil
+}
+
+// closedForm holds the chain's law to the formula of the declared coin.
+func closedForm(ctx context.Context, s *Subject, survey *orderings.Survey) (result.Check, error) {
+	const name = "coin closed-form"
+	if !closedform.Applies(s.Rule) {
+		return result.Check{Name: name, Verdict: result.Skipped, Reason: "Pitman's formula starts from one ball or none"}, nil
+	}
+	draws := min(s.Draws, closedFormDraws)
+	if s.Rule.Until != nil { // the formula knows no halt, and the survey stopped before the first
+		draws = min(draws, survey.Exchangeable.Draws)
+	}
+	for {
+		law, err := s.longestLaw(ctx, draws, chain.Options{Fractions: true, Effort: closedFormEffort})
+		if _, inexact := errors.AsType[*chain.InexactError](err); inexact {
+			law, err = s.longestLaw(ctx, draws, chain.Options{Effort: closedFormEffort})
+		}
+		if err != nil {
+			return result.Check{}, err
+		}
+		held, err := closedform.Hold(ctx, s.Rule, law)
+		if draws = law.Draws / 2; err == nil && !held.Decided() && draws > 0 {
+			continue // irrational shapes overflow the formula's floats, sooner the larger they are
+		}
+		if law.Draws < s.Draws {
+			held.Note = fmt.Sprintf("it reaches %d of the %d draws", law.Draws, s.Draws)
+		}
+		return held.Check(name, true), err
+	}
+}
+
+// longestLaw is the law after so many draws, or at the longest horizon that fits.
+func (s *Subject) longestLaw(ctx context.Context, draws int, o chain.Options) (oracles.Law, error) {
+	laws, err := s.Chain.Laws(ctx, []int{draws}, o)
+	if over, ok := errors.AsType[*chain.BudgetError](err); ok {
+		return over.Longest, nil
+	}
+	if err != nil {
+		return oracles.Law{}, err
+	}
+	return laws[0], nil
+}

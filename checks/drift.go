@@ -1,0 +1,103 @@
+package checks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/polya/checks/internal/drift"
+	"example.com/polya/checks/internal/proof"
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+// Martingale finds how a measure drifts over one draw, in every reachable state.
+// Its value is "martingale", "submartingale", "supermartingale" or "none", and the
+// witness of the last three is the first state in which the measure drifts.
+func Martingale(ctx context.Context, s *Subject, m rules.Measure) (result.Finding, error) {
+	graph, err := s.graph(ctx)
+	if err != nil {
+		return result.Finding{}, err
+	}
+	part, err := martingale(ctx, field(s.Rule, graph, m), s.Draws)
+	if err != nil {
+		return result.Finding{}, err
+	}
+	return part.Findings[0], nil
+}
+
+func field(rule *rules.Rule, graph *oracles.Graph, m rules.Measure) drift.Field {
+	return drift.Field{Rule: rule, Graph: graph, Name: m.Name, Of: m.Eval}
+}
+
+// martingale is one measure's finding, and its check if the rule expects anything of it.
+func martingale(ctx context.Context, f drift.Field, draws int) (result.Part, error) {
+	kind, p, err := f.Classify(ctx)
+	if f.Graph.Draws < draws && kind != "none" {
+		p.Note = proof.Join(fmt.Sprintf("the budget for states reaches %d of the %d draws", f.Graph.Draws, draws), p.Note)
+	}
+	part := result.Part{Findings: []result.Finding{p.Finding("martingale "+f.Name, kind)}}
+	if expected, declared := f.Rule.Expect.Martingale[f.Name]; declared {
+		part.Checks = []result.Check{p.Check("martingale exact "+f.Name, expected)}
+	}
+	return part, err
+}
+
+// expectedOf lists the measures that the rule expects something of.
+func expectedOf(rule *rules.Rule) []rules.Measure {
+	return slices.DeleteFunc(slices.Clone(rule.Measures), func(m rules.Measure) bool {
+		_, declared := rule.Expect.Martingale[m.Name]
+		return !declared
+	})
+}
+
+// exactDrift is the family of exact martingale checks and findings.
+func exactDrift(ctx context.Context, s *Subject, _ float64) (result.Part, error) {
+	graph, err := s.graph(ctx)
+	if err != nil {
+		return result.Part{}, err
+	}
+	measures := expectedOf(s.Rule)
+	for _, m := range s.Rule.Measures {
+		if _, expected := s.Rule.Expect.Martingale[m.Name]; !expected && s.Rule.Definitions[m.Name] != "" {
+			measures = append(measures, m)
+		}
+	}
+	var part result.Part
+	for _, m := range measures {
+		one, err := martingale(ctx, field(s.Rule, graph, m), s.Draws)
+		if err != nil {
+			return result.Part{}, err
+		}
+		part.Add(one)
+	}
+	pictured := field(s.Rule, graph, slices.Concat(measures, s.Rule.Measures)[0])
+	if share, ok := shareOf(s.Rule, graph); ok {
+		if heading, ok := share.Heading(); ok {
+			part.Findings, pictured = append(part.Findings, heading), share
+		}
+	}
+	if figure, ok := pictured.Figure(); ok {
+		part.Figures = append(part.Figures, figure)
+	}
+	return part, nil
+}
+
+// shareOf is a two-colour rule's measure named share, or else its first name's share of the draws.
+func shareOf(rule *rules.Rule, graph *oracles.Graph) (drift.Field, bool) {
+	if len(rule.Names) != 2 {
+		return drift.Field{}, false
+	}
+	if i := slices.IndexFunc(rule.Measures, func(m rules.Measure) bool { return m.Name == "share" }); i >= 0 {
+		return field(rule, graph, rule.Measures[i]), true
+	}
+	for slot, counter := range rule.Counters {
+		if counter.Hidden == "drawn" && counter.Argument == rule.Names[0] {
+			of := func(s *oracles.State) number.Number { return s.Counters[slot].Div(number.Int(int64(s.N))) }
+			return drift.Field{Rule: rule, Graph: graph, Name: counter.Name + "/n", Of: of}, true
+		}
+	}
+	return drift.Field{}, false
+}

@@ -1,0 +1,78 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+
+	"example.com/polya/checks/internal/orderings"
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+)
+
+// workPerState turns a budget of states into the units of a survey of orderings,
+// in which a state of a two-colour urn costs 6.
+const workPerState = 6
+
+func (s *Subject) survey(ctx context.Context) (*orderings.Survey, error) {
+	survey, err := orderings.Take(ctx, s.Rule, s.Chain.Step, s.Draws, workPerState*graphStates)
+	return survey, s.explained(ctx, err)
+}
+
+// explained replaces the error of a single step by the graph's, which says what draws lead there.
+func (s *Subject) explained(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	_, first := s.graph(ctx)
+	return cmp.Or(first, err)
+}
+
+// Exchangeable finds whether every ordering of the same draws is as likely. Its
+// value is a bool, and the witness of false is the shortest pair that differ.
+func Exchangeable(ctx context.Context, s *Subject) (result.Finding, error) {
+	survey, err := s.survey(ctx)
+	if err != nil {
+		return result.Finding{}, err
+	}
+	return exchangeable(survey), nil
+}
+
+func exchangeable(survey *orderings.Survey) result.Finding {
+	return survey.Exchangeable.Finding("exchangeable", survey.Exchangeable.Witness == nil)
+}
+
+// orderChecks holds a survey to what the rule expects.
+func orderChecks(rule *rules.Rule, survey *orderings.Survey) []result.Check {
+	var checks []result.Check
+	if expected := rule.Expect.Exchangeable; expected != nil {
+		checks = append(checks, survey.Exchangeable.Check("exchangeability", *expected))
+	}
+	if coin := declaredCoin(rule); coin != nil {
+		held := survey.Hold(coin)
+		checks = append(checks, held.Check("coin de-finetti", true))
+	}
+	return checks
+}
+
+// exactOrderings is the family of exchangeability and coins, which one survey serves.
+func exactOrderings(ctx context.Context, s *Subject, _ float64) (result.Part, error) {
+	survey, err := s.survey(ctx)
+	if err != nil {
+		return result.Part{}, err
+	}
+	coin, _ := secretCoin(survey)
+	part := result.Part{Checks: orderChecks(s.Rule, survey), Findings: []result.Finding{exchangeable(survey), coin}}
+	switch {
+	case declaredCoin(s.Rule) != nil:
+		check, err := closedForm(ctx, s, survey)
+		if err != nil {
+			return result.Part{}, err
+		}
+		part.Checks = append(part.Checks, check)
+	case s.Rule.Expect.NoCoin != "":
+		for _, name := range []string{"coin de-finetti", "coin closed-form"} {
+			part.Checks = append(part.Checks, result.Check{Name: name, Verdict: result.Skipped, Reason: s.Rule.Expect.NoCoin})
+		}
+	}
+	return part, nil
+}

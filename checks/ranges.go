@@ -1,0 +1,149 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/polya/checks/internal/orderings"
+	"example.com/polya/checks/internal/proof"
+	"example.com/polya/checks/internal/search"
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
+)
+
+// The states that one choice of parameters may take. With two colours they reach
+// 14 and 61 draws. The lowest and highest choices get the deeper look.
+const shallowStates, deepStates = 120, 2000
+
+// A prober runs the exact checks of a subject's expectations at other parameters.
+type prober struct {
+	*Subject
+	space search.Space
+
+	shortest  int           // the least horizon to which an expected true was shown
+	undecided *result.Check // the first that even the deeper look left open
+}
+
+// ranges searches the file's [ranges] for parameters at which an expectation fails.
+func ranges(ctx context.Context, s *Subject, _ float64) (result.Part, error) {
+	space, err := s.Rule.File.Ranges()
+	if err != nil || len(space) == 0 {
+		return result.Part{}, err
+	}
+	p := &prober{Subject: s, space: space, shortest: -1}
+	check, err := p.search(ctx)
+	return result.Part{Checks: []result.Check{check}}, err
+}
+
+func (p *prober) search(ctx context.Context) (result.Check, error) {
+	corners, every := p.space.Corners(), p.space.Every()
+	random, decided := search.Tries-len(corners), false
+	if every != nil {
+		random = 0
+	}
+	var tried int
+	for _, pass := range []struct {
+		first          []search.Choice
+		random, states int
+	}{{slices.Concat(corners, every), random, shallowStates}, {corners[:2], 0, deepStates}} {
+		var failed result.Check // with fault, at the last choice that failed, which is the simplest
+		var fault error
+		failure, count, err := p.space.Find(p.Run.Seed, pass.first, pass.random, func(c search.Choice) bool {
+			check, err := p.probe(ctx, c, pass.states)
+			decided = decided || check.Verdict == result.Pass
+			if ctx.Err() != nil || err == nil && check.Verdict != result.Fail {
+				return true
+			}
+			failed, fault = check, err
+			return false
+		})
+		if err = cmp.Or(ctx.Err(), err, fault); err != nil || failure != nil {
+			return failed, err
+		}
+		tried = max(tried, count)
+	}
+	check := result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: max(p.shortest, 0)}
+	switch check.Reason = fmt.Sprintf("the expectations hold at the %d choices tried", tried); {
+	case p.undecided != nil:
+		return *p.undecided, nil
+	case !decided:
+		return result.Check{Name: "ranges", Verdict: result.Skipped, Reason: "no expectation applies at any choice tried; declare one in [expect]"}, nil
+	case every != nil:
+		check.Reason = fmt.Sprintf("the expectations hold at all %d choices", tried)
+	}
+	return check, nil
+}
+
+// probe returns the worst check at one choice, as the verdict of ranges.
+func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result.Check, error) {
+	rule, err := p.Rule.With(p.space.Params(c))
+	var checks []result.Check
+	if err == nil {
+		checks, err = expectations(ctx, rule, p.horizon(rule), states)
+	}
+	if err != nil {
+		return result.Check{}, fmt.Errorf("%w; this is at %s, within [ranges]", err, p.space.Describe(c))
+	}
+	worst := result.Check{Verdict: result.Skipped}
+	order := []result.Verdict{result.Skipped, result.Pass, result.Inconclusive, result.Fail}
+	for _, check := range checks {
+		if slices.Index(order, check.Verdict) > slices.Index(order, worst.Verdict) {
+			worst = check
+		}
+		if check.Verdict == result.Pass && check.Witness == nil && (p.shortest < 0 || check.Draws < p.shortest) {
+			p.shortest = check.Draws
+		}
+	}
+	if worst.Verdict == result.Inconclusive && p.undecided == nil && states < graphStates {
+		return p.probe(ctx, c, min(states*32, graphStates)) // the witness of an expected false may lie deeper
+	}
+	return p.attribute(worst, rule, c), nil
+}
+
+// attribute renames a check of another binding, and says which it was.
+func (p *prober) attribute(check result.Check, rule *rules.Rule, c search.Choice) result.Check {
+	if check.Verdict == result.Fail {
+		check.Reason = fmt.Sprintf("%s fails for %s", check.Name, rule.Name)
+		check.Witness.State = proof.Join(p.space.Describe(c), check.Witness.State)
+	} else {
+		check.Reason = fmt.Sprintf("%s for %s: %s", check.Name, rule.Name, check.Reason)
+	}
+	check.Name = "ranges"
+	if check.Verdict == result.Inconclusive && p.undecided == nil {
+		p.undecided = &check
+	}
+	return check
+}
+
+// horizon follows the file's draws, which may be a formula of the parameters, unless the run set its own.
+func (p *prober) horizon(rule *rules.Rule) int {
+	if p.Rule.Horizon != 0 && p.Draws == p.Rule.Horizon {
+		return rule.Horizon
+	}
+	return p.Draws
+}
+
+// expectations runs the exact checks that a rule declares, within a budget of states.
+func expectations(ctx context.Context, rule *rules.Rule, draws, states int) ([]result.Check, error) {
+	exact := chain.New(rule)
+	graph, err := exact.Explore(ctx, draws, states) // first, as it says which draws lead to a fault
+	if err != nil {
+		return nil, err
+	}
+	survey, err := orderings.Take(ctx, rule, exact.Step, draws, workPerState*states)
+	if err != nil {
+		return nil, err
+	}
+	checks := orderChecks(rule, survey)
+	for _, m := range expectedOf(rule) {
+		part, err := martingale(ctx, field(rule, graph, m), draws)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, part.Checks...)
+	}
+	return checks, nil
+}
