@@ -1,7 +1,7 @@
 package reports
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"io"
 	"math"
@@ -32,7 +32,7 @@ var tones = map[result.Verdict]string{result.Pass: "32", result.Fail: "1;31", re
 // Text writes the result for a terminal: every check of a few subjects or a
 // summary of many, and the verdict last.
 func Text(w io.Writer, r *result.Result, o Options) error {
-	t := &terminal{out: bufio.NewWriter(w), width: max(cmp.Or(o.Width, defaultWidth), narrowest), colour: o.Colour}
+	t := &terminal{width: max(cmp.Or(o.Width, defaultWidth), narrowest), colour: o.Colour}
 	sections := outline.Body(r, o.Verbose)
 	if problems := outline.Problems(r); !problems.Empty() && len(outline.Subjects(r)) > 1 {
 		sections = append(sections, problems) // last, where a terminal shows them
@@ -53,12 +53,13 @@ func Text(w io.Writer, r *result.Result, o Options) error {
 			t.line(indent, line, plain)
 		}
 	}
-	return t.out.Flush()
+	_, err := t.out.WriteTo(w)
+	return err
 }
 
 // A terminal sets text in columns. All text passes through put, which disarms it.
 type terminal struct {
-	out     *bufio.Writer
+	out     bytes.Buffer
 	width   int
 	colour  bool
 	column  int // of the cursor

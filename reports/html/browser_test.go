@@ -70,7 +70,7 @@ func TestInChromium(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		requests.Add(1)
 		if r := pages[request.URL.Path[1:]]; r != nil {
-			io.WriteString(w, render(t, r))
+			_, _ = io.WriteString(w, render(t, r))
 		}
 	}))
 	defer server.Close()

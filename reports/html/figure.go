@@ -52,7 +52,7 @@ func drawFigure(figure result.Figure) *drawing {
 	}
 	dress(&p.X, figure.LogX, 0.01)
 	dress(&p.Y, false, 0.04)
-	p.Y.LineStyle.Width, p.Y.Tick.LineStyle.Width = 0, 0
+	p.Y.Width, p.Y.Tick.Width = 0, 0
 
 	d := &drawing{Plot: svg(plotWidth, plotHeight, p.Draw)}
 	for _, named := range outline.GroupBy(marks, func(m *mark) string { return m.name }) {

@@ -3,7 +3,7 @@
 package html
 
 import (
-	"bufio"
+	"bytes"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -63,12 +63,12 @@ func Page(w io.Writer, r *result.Result, o reports.Options) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w)
-	if err := t.Execute(out, newPage(r, o)); err != nil {
+	var out bytes.Buffer
+	if err := t.Execute(&out, newPage(r, o)); err != nil {
 		return err
 	}
-	out.WriteByte('\n')
-	return out.Flush()
+	_, err = w.Write(append(out.Bytes(), '\n'))
+	return err
 }
 
 func newPage(r *result.Result, o reports.Options) page {

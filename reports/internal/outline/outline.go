@@ -59,7 +59,7 @@ func (s Section) Spans(row Row, cell int) bool {
 
 // pruned drops the columns that no row fills.
 func (s Section) pruned() Section {
-	for i := len(s.Columns) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.Columns) {
 		if slices.ContainsFunc(s.Rows, func(row Row) bool { return i < len(row.Cells) && row.Cells[i] != "" }) {
 			continue
 		}
