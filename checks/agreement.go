@@ -11,6 +11,7 @@ import (
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/oracles/chain"
+	"example.com/polya/oracles/clocks"
 	"example.com/polya/sims"
 )
 
@@ -147,15 +148,16 @@ func (r round) play(ctx context.Context, s *Subject, falseAlarm float64, drawn b
 		reason := fmt.Sprintf("neither the chain nor the clocks can reach %d draws; lower --draws", r.draws)
 		return result.Part{Checks: []result.Check{{Name: "ks " + r.pairs[0].label(), Verdict: result.Inconclusive, Reason: reason}}}, nil
 	}
-	tallies := map[string]oracles.Tally{}
-	for _, o := range s.Samplers {
-		if slices.ContainsFunc(r.pairs, func(p pair) bool { return p.has(o.Name) }) {
-			tally, err := s.Run.Tally(ctx, o, urns, []int{r.draws})
-			if err != nil {
-				return part, err
-			}
-			tallies[o.Name] = tally[0]
+	tallies, err := r.tallies(ctx, s, urns)
+	if errors.Is(err, clocks.ErrRange) {
+		// Only the clocks' pairs are lost, and they are never in a round with others.
+		for _, p := range r.pairs {
+			part.Checks = append(part.Checks, result.Check{Name: "ks " + p.label(), Verdict: result.Skipped, Reason: err.Error()})
 		}
+		return part, nil
+	}
+	if err != nil {
+		return part, err
 	}
 	seen := map[bool][]view{} // by whether some counters are left out
 	for _, p := range r.pairs {
@@ -177,6 +179,21 @@ func (r round) play(ctx context.Context, s *Subject, falseAlarm float64, drawn b
 		part.Figures = s.lawFigures(seen[false], bound.KS(urns, falseAlarm).Limit)
 	}
 	return part, nil
+}
+
+// tallies runs each sampler of the round's pairs.
+func (r round) tallies(ctx context.Context, s *Subject, urns int64) (map[string]oracles.Tally, error) {
+	tallies := map[string]oracles.Tally{}
+	for _, o := range s.Samplers {
+		if slices.ContainsFunc(r.pairs, func(p pair) bool { return p.has(o.Name) }) {
+			tally, err := s.Run.Tally(ctx, o, urns, []int{r.draws})
+			if err != nil {
+				return nil, err
+			}
+			tallies[o.Name] = tally[0]
+		}
+	}
+	return tallies, nil
 }
 
 // compare makes the checks of one pair in one view. Two samplers get only KS

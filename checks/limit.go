@@ -21,40 +21,47 @@ import (
 const (
 	// limitDraws is how far past its own horizon a subject is followed towards the limit.
 	limitDraws = 20_000
-	// largestShape is as far as the incomplete Beta function can be trusted.
-	largestShape = 1e5
+	// Past these shapes the incomplete Beta function, or its argument near 1, loses its digits.
+	smallestShape, largestShape = 1e-6, 1e5
 )
 
 // A betaLimit is where a coin says that the first name's share will end up.
 type betaLimit struct {
-	name string
-	a, b float64
+	name  string
+	a, b  float64
+	total number.Number // of the shapes
 
 	// chance is the coin's probability of that name at the next draw, which is
 	// what tends to the limit. In a Pólya urn it is the share of the balls.
 	chance rules.Measure
 }
 
-// limitOf returns the limit of a coin with these shapes, or the reason why there is none to use.
-func limitOf(rule *rules.Rule, shapes []number.Number) (betaLimit, string) {
-	slot := slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Hidden == "drawn" && c.Argument == rule.Names[0] })
-	if len(shapes) < 2 || slot < 0 {
-		return betaLimit{}, "the rule declares no Beta or Dirichlet coin"
-	}
+// betaOf returns the limit of a coin with these shapes, or the reason why it cannot be used.
+func betaOf(shapes []number.Number) (l betaLimit, reason string) {
 	var rest number.Number
 	for _, shape := range shapes[1:] {
 		rest = rest.Add(shape)
 	}
-	l := betaLimit{name: fmt.Sprintf("Beta(%s, %s)", shapes[0].Brief(), rest.Brief()), a: shapes[0].Float64(), b: rest.Float64()}
-	if max(l.a, l.b) > largestShape || min(l.a, l.b) < 1e-9 {
-		return betaLimit{}, fmt.Sprintf("the CDF of %s is reliable only for shapes from 1e-9 to %.0e", l.name, largestShape)
+	l = betaLimit{name: fmt.Sprintf("Beta(%s, %s)", shapes[0].Brief(), rest.Brief()), a: shapes[0].Float64(), b: rest.Float64(), total: rest.Add(shapes[0])}
+	if max(l.a, l.b) > largestShape || min(l.a, l.b) < smallestShape {
+		reason = fmt.Sprintf("the CDF of %s is reliable only for shapes from %g to %g", l.name, smallestShape, largestShape)
 	}
-	apply := func(op formula.Op, args ...*formula.Expr) *formula.Expr { return &formula.Expr{Op: op, Args: args} }
+	return l, reason
+}
+
+// limitOf is betaOf for the coin that a rule declares, with its chance.
+func limitOf(rule *rules.Rule) (l betaLimit, reason string) {
+	shapes := rule.Expect.Coin
+	slot := slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Hidden == "drawn" && c.Argument == rule.Names[0] })
+	if len(shapes) < 2 || slot < 0 {
+		return l, "the rule declares no Beta or Dirichlet coin"
+	}
+	l, reason = betaOf(shapes)
 	l.chance.Name = "the chance of " + rule.Names[0]
-	l.chance.Expr = apply(formula.Div,
-		apply(formula.Add, formula.Constant(shapes[0]), &formula.Expr{Op: formula.Counter, Slot: slot}),
-		apply(formula.Add, formula.Constant(shapes[0].Add(rest)), apply(formula.N)))
-	return l, ""
+	l.chance.Expr = formula.New(formula.Div,
+		formula.New(formula.Add, formula.Constant(shapes[0]), &formula.Expr{Op: formula.Counter, Slot: slot}),
+		formula.New(formula.Add, formula.Constant(l.total), formula.New(formula.N)))
+	return l, reason
 }
 
 func (l betaLimit) cdf(x float64) float64 { return mathext.RegIncBeta(l.a, l.b, min(max(x, 0), 1)) }
@@ -74,7 +81,7 @@ func gapTo[W int64 | float64](l betaLimit, values []float64, weights []W, total 
 // is only evidence, as it shrinks for a wrong coin too. What is checked is that
 // each sample's gap differs from it by no more than noise.
 func limit(ctx context.Context, s *Subject, falseAlarm float64) (part result.Part, err error) {
-	coin, reason := limitOf(s.Rule, s.Rule.Expect.Coin)
+	coin, reason := limitOf(s.Rule)
 	if reason = cmp.Or(s.absent["coin"], reason); reason != "" {
 		return result.Part{Checks: []result.Check{{Name: "limit", Verdict: result.Skipped, Reason: reason}}}, nil
 	}

@@ -25,7 +25,7 @@ func (s *Subject) lawFigures(views []view, limit float64) []result.Figure {
 		return nil
 	}
 	var curves []figure.Curve
-	if coin, reason := limitOf(s.Rule, s.Rule.Expect.Coin); reason == "" {
+	if coin, reason := limitOf(s.Rule); reason == "" {
 		// The limit belongs on this axis if the measure is the coin's chance in other units.
 		chance, err := v.table.Measure(coin.chance)
 		if intercept, slope, ok := linear(v.Reachable, chance.Reachable); err == nil && ok && slope != 0 {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/polya/oracles"
 	"example.com/polya/oracles/balls"
+	"example.com/polya/oracles/clocks"
 	"example.com/polya/oracles/coin"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -15,7 +16,7 @@ import (
 )
 
 // Oracles names the samplers.
-var Oracles = []string{"balls", "coin"}
+var Oracles = []string{"balls", "coin", "clocks"}
 
 // An Oracle is a sampler of one rule's states.
 type Oracle struct {
@@ -34,6 +35,8 @@ func NewOracle(name string, rule *rules.Rule) (o Oracle, err error) {
 	switch name {
 	case "balls":
 		o.Sampler = balls.New(rule)
+	case "clocks":
+		o.Sampler, err = clocks.New(rule)
 	case "coin":
 		o, err = newCoin(rule)
 	default:

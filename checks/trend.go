@@ -1,0 +1,230 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
+	"example.com/polya/sims"
+)
+
+// A TrendClaim says how a statistic moves over growing horizons.
+type TrendClaim struct {
+	Of        string // one of the measures that the subject's rule was bound with
+	Statistic string // "mean" or "sd"
+	Direction string // "shrinking", "frozen" or "climbing"
+	Horizons  []int  // two or more, ascending
+	Urns      int64
+}
+
+// A trend is a claim with the exact law of its measure at each horizon.
+type trend struct {
+	TrendClaim
+	measure rules.Measure
+	laws    []sims.Law
+}
+
+// Trend checks that the exact statistic moves as claimed between the horizons,
+// and that simulated urns agree with it at each. What happens past the last
+// horizon is only ever evidence. A frozen statistic is also calibrated against
+// the Beta limit, if the rule is verified to be such a coin.
+func Trend(ctx context.Context, s *Subject, claim TrendClaim, falseAlarm float64) (part result.Part, err error) {
+	t, err := newTrend(ctx, s, claim)
+	if err != nil {
+		return part, err
+	}
+	check, direction := t.exact()
+	part.Checks = append(part.Checks, check)
+	part.Findings = []result.Finding{{
+		Name: t.name("trend"), Value: direction, Basis: result.Evidence, Draws: check.Draws, Reason: along(t.figures(), t.Horizons),
+	}}
+	simulated, err := t.simulate(ctx, s, falseAlarm)
+	if err != nil {
+		return part, err
+	}
+	part.Add(simulated)
+	if t.Direction == "frozen" {
+		calibration, err := t.calibrate(ctx, s)
+		if err != nil {
+			return part, err
+		}
+		part.Checks = append(part.Checks, calibration)
+	}
+	return part, nil
+}
+
+func newTrend(ctx context.Context, s *Subject, claim TrendClaim) (trend, error) {
+	t, horizons := trend{TrendClaim: claim}, claim.Horizons
+	i := slices.IndexFunc(s.Rule.Measures, func(m rules.Measure) bool { return m.Name == claim.Of })
+	switch {
+	case i < 0:
+		return t, fmt.Errorf("%s was not bound with the measure %s", s.Name, claim.Of)
+	case claim.Statistic != "mean" && claim.Statistic != "sd", !slices.Contains([]string{"shrinking", "frozen", "climbing"}, claim.Direction):
+		return t, fmt.Errorf("a trend is a mean or an sd that is shrinking, frozen or climbing, not %q that is %q", claim.Statistic, claim.Direction)
+	case len(horizons) < 2 || horizons[0] < 1 || !slices.IsSorted(horizons) || len(slices.Compact(slices.Clone(horizons))) < len(horizons):
+		return t, fmt.Errorf("a trend takes two or more growing horizons, not %v", horizons)
+	}
+	t.measure = s.Rule.Measures[i]
+	laws, err := s.Chain.Laws(ctx, horizons, chain.Options{})
+	if err != nil {
+		return t, err
+	}
+	for _, law := range laws {
+		measured, err := sims.MeasureLaw(s.Rule, t.measure, law)
+		if err != nil {
+			return t, err
+		}
+		if len(measured.Values) == 0 {
+			return t, fmt.Errorf("%s has no value after %d draws, so it has no trend", claim.Of, law.Draws)
+		}
+		t.laws = append(t.laws, measured)
+	}
+	return t, nil
+}
+
+func (t trend) name(kind string) string { return kind + " " + t.Statistic + " " + t.Of }
+
+// figure is the statistic as a reader wants it.
+func (t trend) figure(of interface {
+	Mean() float64
+	SD() float64
+}) float64 {
+	if t.Statistic == "sd" {
+		return of.SD()
+	}
+	return of.Mean()
+}
+
+func (t trend) figures() (figures []float64) {
+	for _, law := range t.laws {
+		figures = append(figures, t.figure(law))
+	}
+	return figures
+}
+
+func span(law sims.Law) float64 { return law.Values[len(law.Values)-1] - law.Values[0] }
+
+// level is the mean or the variance, with a bound on its error.
+func (t trend) level(law sims.Law) (level, slack float64) {
+	slack = 4 * law.ErrorBound() * sims.Unit(law.Values)
+	if t.Statistic == "sd" {
+		return law.SD() * law.SD(), 4 * slack * span(law)
+	}
+	return law.Mean(), slack
+}
+
+// frozen returns how far the level may fall and rise after horizon i and still
+// count as frozen. A martingale whose kth draw moves it by at most span/k gains
+// at most span²/4n in variance after draw n, and loses none. A mean may shift by
+// 2 span/n: one value at each of two thresholds, in a flat law on n draws.
+func (t trend) frozen(i int) (fall, rise float64) {
+	width, n := span(t.laws[i]), float64(t.Horizons[i])
+	if t.Statistic == "sd" {
+		return 0, width * width / (4 * n)
+	}
+	return 2 * width / n, 2 * width / n
+}
+
+// step names the move from horizon i to the next.
+func (t trend) step(i int) string {
+	before, slack := t.level(t.laws[i])
+	after, more := t.level(t.laws[i+1])
+	switch fall, rise := t.frozen(i); {
+	case after-before < -fall-slack-more:
+		return "shrinking"
+	case after-before > rise+slack+more:
+		return "climbing"
+	case math.IsNaN(after - before + rise + slack + more):
+		return "too large to follow"
+	}
+	return "frozen"
+}
+
+// exact holds each step to the claim, and says which way they all go.
+func (t trend) exact() (check result.Check, direction string) {
+	check = result.Check{Name: t.name("trend exact"), Verdict: result.Pass, Basis: result.Within, Draws: slices.Max(t.Horizons)}
+	direction = t.step(0)
+	for i := range len(t.laws) - 1 {
+		step := t.step(i)
+		if step != direction {
+			direction = "mixed"
+		}
+		if step != t.Direction && check.Witness == nil {
+			check.Verdict, check.Witness = result.Fail, &result.Witness{
+				Of:       fmt.Sprintf("the %s of %s (%s)", t.Statistic, t.Of, along(t.figures()[i:i+2], t.Horizons[i:i+2])),
+				Observed: step, Expected: t.Direction,
+			}
+		}
+	}
+	return check, direction
+}
+
+// simulate sets the first sampler beside the exact law, and reports the horizon nearest its limit.
+func (t trend) simulate(ctx context.Context, s *Subject, falseAlarm float64) (part result.Part, err error) {
+	o := s.Samplers[0]
+	tallies, err := s.Run.Tally(ctx, o, t.Urns, t.Horizons)
+	if err != nil {
+		return part, err
+	}
+	exact := result.Series{Name: "exact", Mark: result.Line, Y: result.Floats(t.figures())}
+	simulated := result.Series{Name: "simulated", Mark: result.Points}
+	var checks []result.Check
+	for i, tally := range tallies {
+		sample, err := sims.MeasureTally(s.Rule, t.measure, tally)
+		if err != nil {
+			return part, err
+		}
+		c := versusLaw(sample, t.laws[i])
+		c.of, c.falseAlarm = t.Of, falseAlarm/float64(len(tallies))
+		check := c.mean()
+		if t.Statistic == "sd" {
+			check = c.spread()
+		}
+		if check.Witness != nil {
+			check.Witness.Draw = tally.Draws
+		}
+		checks, part.Rows = append(checks, check), append(part.Rows, t.rows(i, sample, c.falseAlarm)...)
+		exact.X, simulated.Y = append(exact.X, result.Float(tally.Draws)), append(simulated.Y, result.Float(t.figure(sample)))
+	}
+	check := slices.MaxFunc(checks, func(a, b result.Check) int { return cmp.Compare(strain(a), strain(b)) })
+	check.Name, check.Draws, check.FalseAlarm = t.name("trend "+o.Name), slices.Max(t.Horizons), falseAlarm
+	simulated.X, part.Checks = exact.X, []result.Check{check}
+	part.Figures = []result.Figure{{
+		Kind: "climb", Title: fmt.Sprintf("The %s of %s", t.Statistic, t.Of), X: "draws", Y: t.Statistic, LogX: true,
+		Series: []result.Series{exact, simulated},
+	}}
+	return part, nil
+}
+
+// strain orders sampled checks by how near they came to failing.
+func strain(c result.Check) float64 {
+	switch c.Verdict {
+	case result.Fail:
+		return math.Inf(1)
+	case result.Pass:
+		return float64(*c.Gap / *c.Limit)
+	}
+	return 1
+}
+
+// rows sets out horizon i. The sample's bounds hold for any law within the exact one's range.
+func (t trend) rows(i int, sample sims.Sample, falseAlarm float64) []result.Row {
+	law := t.laws[i]
+	_, slack := trend{}.level(law)
+	exact := result.Row{Draws: t.Horizons[i], Of: t.Of, Basis: result.Within, Mean: result.Float(law.Mean()), SD: result.Float(law.SD())}
+	exact.Bounds = result.Interval{exact.Mean - result.Float(slack), exact.Mean + result.Float(slack)}
+	simulated := exact
+	simulated.Basis, simulated.Urns = result.Sampled, sample.Urns()
+	simulated.Mean, simulated.SD = result.Float(sample.Mean()), result.Float(sample.SD())
+	if least, width := law.Values[0], span(law); width > 0 {
+		low, high := bound.Confidence((sample.Mean()-least)/width, sample.Urns()-sample.Undefined, falseAlarm)
+		simulated.Bounds = result.Interval{result.Float(least + low*width), result.Float(least + high*width)}
+	}
+	return []result.Row{exact, simulated}
+}
