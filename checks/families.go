@@ -18,6 +18,7 @@ type Family struct {
 // Families are all the checks of verify, in the order of the report.
 var Families = []Family{
 	{Kinds: []string{"ks", "values", "mean", "spread"}, Weight: 4, Run: agreement},
+	{Kinds: []string{"martingale"}, Weight: 1, Run: sampledMartingale},
 	{Kinds: []string{"limit"}, Weight: 1, Run: limit},
 	{Kinds: []string{"martingale"}, Run: exactDrift},
 	{Kinds: []string{"exchangeability", "coin"}, Run: exactOrderings},

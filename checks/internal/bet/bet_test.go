@@ -1,0 +1,86 @@
+package bet
+
+import (
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/polya/checks/result"
+)
+
+// The whole guarantee rests on ψ being no less than the true cumulant.
+func TestTheMomentsBoundTheCumulant(t *testing.T) {
+	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
+	properties.Property("in both directions", prop.ForAll(func(scores, roots []float64) bool {
+		chances, total := make([]float64, len(roots)), 0.0
+		for _, root := range roots {
+			total += math.Pow(root, 6)
+		}
+		mean := 0.0
+		for i, root := range roots {
+			chances[i] = math.Pow(root, 6) / total
+			mean += chances[i] * scores[i]
+		}
+		var b Bet
+		b.Add(scores, chances, []float64{1, 0, 0})
+		for _, r := range ladder {
+			var up, down float64
+			for i, score := range scores {
+				up += chances[i] * math.Expm1(r.t*(score-mean))
+				down += chances[i] * math.Expm1(-r.t*(score-mean))
+			}
+			if math.Log1p(up) > r.variance*b.variance+r.with*b.above+r.against*b.below+1e-15 ||
+				math.Log1p(down) > r.variance*b.variance+r.with*b.below+r.against*b.above+1e-15 {
+				return false
+			}
+		}
+		return true
+	}, gen.SliceOfN(3, gen.Float64Range(0, 1)), gen.SliceOfN(3, gen.Float64Range(0.01, 1))))
+	properties.TestingRun(t)
+}
+
+func TestAnEventIsTwoScores(t *testing.T) {
+	var event, scores Bet
+	event.Event(0.5, 0.2, 7, 10)
+	scores.Add([]float64{3.5, math.NaN(), 3}, []float64{0.1, 0.5, 0.4}, []float64{7, 99, 3})
+	if diff := cmp.Diff(event, scores, cmp.AllowUnexported(Bet{}), cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// The binomial law gives both promises exactly.
+func TestAgainstTheBinomial(t *testing.T) {
+	const falseAlarm = 1e-6
+	for _, law := range []distuv.Binomial{{N: 100, P: 0.5}, {N: 10_000, P: 0.3}, {N: 10_000, P: 0.003}, {N: 1000, P: 1e-9}} {
+		var alarms, missed float64
+		var fair Bet
+		fair.Event(1, law.P, law.N*law.P, law.N)
+		detects := fair.Detects(falseAlarm)
+		for hits := 0.0; hits <= law.N; hits++ {
+			var b Bet
+			b.Event(1, law.P, hits, law.N)
+			if (Line{Bet: &b, FalseAlarm: falseAlarm}).Lost() {
+				alarms += law.Prob(hits)
+			} else {
+				missed += distuv.Binomial{N: law.N, P: min(1-1e-9, law.P+detects)}.Prob(hits)
+			}
+		}
+		if !(alarms <= falseAlarm && missed <= 0.01) {
+			t.Errorf("%+v: false alarms %g, and a bias of %g is missed with probability %g", law, alarms, detects, missed)
+		}
+	}
+}
+
+func TestNaNNeverPasses(t *testing.T) {
+	var b Bet
+	b.Event(1, math.NaN(), 1, 2)
+	if got := Judge("draws", Bias, Share(0.1, []Line{On(&b, "it")})).Verdict; got != result.Fail {
+		t.Errorf("a chance of NaN gives %s", got)
+	}
+}

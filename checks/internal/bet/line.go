@@ -1,0 +1,101 @@
+package bet
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/polya/checks/result"
+)
+
+// A Line is one bet of a check, with its share of the budget.
+type Line struct {
+	*Bet
+	FalseAlarm float64
+	Witness    func() *result.Witness // what was bet on, without the numbers
+}
+
+// Lost reports whether the gap has passed its limit.
+func (l Line) Lost() bool { return l.Stake > 0 && !(l.Strain(l.FalseAlarm) <= 1) }
+
+// Judge fails if any bet is lost, and then gives the numbers of the worst.
+// A pass gives those of the first bet that had anything at stake.
+func Judge(name, unit string, lines []Line) result.Check {
+	check := result.Check{Name: name, Verdict: result.Pass, Basis: result.Sampled, Unit: unit}
+	for _, line := range lines {
+		check.FalseAlarm += line.FalseAlarm
+	}
+	first := slices.IndexFunc(lines, func(l Line) bool { return l.Stake > 0 })
+	if first < 0 {
+		return result.Check{Name: name, Verdict: result.Skipped, Reason: "chance had no part in what it watches"}
+	}
+	shown := lines[first]
+	for _, line := range lines {
+		if line.Lost() && (check.Verdict == result.Pass || line.Strain(line.FalseAlarm) > shown.Strain(shown.FalseAlarm)) {
+			shown, check.Verdict = line, result.Fail
+		}
+	}
+	check.Gap = result.Some(math.Abs(shown.Observed-shown.Expected) / shown.Stake)
+	check.Limit = result.Some(shown.allowance(shown.Observed > shown.Expected, shown.FalseAlarm) / shown.Stake)
+	check.Detects = result.Some(shown.Detects(shown.FalseAlarm))
+	if check.Verdict == result.Fail {
+		check.Witness = shown.Testify()
+	}
+	return check
+}
+
+// Testify is the line's witness, with the scores as shares of the stake.
+func (l Line) Testify() *result.Witness {
+	witness := l.Witness()
+	observed, expected := l.Observed/l.Stake, l.Expected/l.Stake
+	digits := 3
+	if gap := math.Abs(observed - expected); gap > 0 {
+		digits = max(digits, 1+int(math.Ceil(math.Log10(max(observed, expected)/gap))))
+	}
+	witness.Observed = strconv.FormatFloat(observed, 'g', digits, 64)
+	witness.Expected = strconv.FormatFloat(expected, 'g', digits, 64)
+	return witness
+}
+
+// Share divides a budget evenly among groups, and a group's among its lines.
+func Share(falseAlarm float64, groups ...[]Line) []Line {
+	for _, group := range groups {
+		for i := range group {
+			group[i].FalseAlarm = falseAlarm / float64(len(groups)*len(group))
+		}
+	}
+	return slices.Concat(groups...)
+}
+
+// Plot draws each bet's gap inside its limit, or nothing if none had a stake.
+func Plot(bets []Bet, falseAlarm float64, x func(i int) float64) []result.Series {
+	band, gaps := result.Series{Name: "noise", Mark: result.Band}, result.Series{Name: "observed", Mark: result.Points}
+	for i, b := range bets {
+		if b.Stake > 0 {
+			limit := result.Float(min(1, b.Limit(falseAlarm)))
+			band.X, band.Low, band.High = append(band.X, result.Float(x(i))), append(band.Low, -limit), append(band.High, limit)
+			gaps.X, gaps.Y = band.X, append(gaps.Y, result.Float((b.Observed-b.Expected)/b.Stake))
+		}
+	}
+	if gaps.X == nil {
+		return nil
+	}
+	return []result.Series{band, gaps}
+}
+
+// Bias is the unit of a bet on draws: the probability moved from the lowest score to the highest.
+const Bias = "bias per draw"
+
+// On is the line of a bet that has no place.
+func On(b *Bet, of string) Line {
+	return Line{Bet: b, Witness: func() *result.Witness { return &result.Witness{Of: of} }}
+}
+
+// Cells is the lines of bets that differ only in their place.
+func Cells(bets []Bet, witness func(cell int) *result.Witness) []Line {
+	lines := make([]Line, len(bets))
+	for cell := range bets {
+		lines[cell] = Line{Bet: &bets[cell], Witness: func() *result.Witness { return witness(cell) }}
+	}
+	return lines
+}
