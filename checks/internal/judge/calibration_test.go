@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+)
+
+func seeds() int {
+	if os.Getenv("POLYA_CALIBRATE") == "long" {
+		return 3000
+	}
+	return 40
+}
+
+// tooMany reports whether so many events are past belief, at one in a million, for ones of at most this rate.
+func tooMany(events, trials int, rate float64) bool {
+	return distuv.Binomial{N: float64(trials), P: 1 - rate}.CDF(float64(trials-events)) < 1e-6
+}
+
+func TestCalibrationOfFalseAlarms(t *testing.T) {
+	seating := each(func(r *rand.Rand, draws int) oracles.Path {
+		path, _ := restaurant(1, func(size float64) float64 { return size })(r, draws)
+		return path
+	})
+	for _, c := range []struct {
+		name, rule  string
+		sample      sampler
+		runs, draws int
+	}{
+		{"an urn", "polya", each(plain.run), 200, 12},
+		{"one draw", "polya", each(plain.run), 200, 1},
+		{"no draws", "polya", each(plain.run), 20, 0},
+		{"one atom", "fair-coin:p=1", drawing(func(_, _ float64) float64 { return 1 }), 20, 5},
+		{"a rare name", "fair-coin:p=0.002", drawing(func(_, _ float64) float64 { return 0.002 }), 200, 10},
+		{"tiny shapes", "polya:c=1000", each(recipe{gain: func(_, _ float64, _ int) float64 { return 1000 }}.run), 200, 10},
+		{"hidden state", "play-the-winner", winner(0.7), 200, 6},
+		{"one long run", "efron:p=2/3", efron(2.0 / 3), 1, 500},
+		{"a partition", "pitman-yor", seating, 200, 8},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			o := options(c.rule, c.draws)
+			o.FalseAlarm = 0.5
+			failed, promised := map[string]int{}, map[string]float64{"any check": o.FalseAlarm}
+			for seed := range seeds() {
+				checks, spent := judged(t, o, sequences(c.sample(random(seed), c.runs, c.draws))), 0.0
+				for _, check := range checks {
+					promised[check.Name], spent = max(promised[check.Name], check.FalseAlarm), spent+check.FalseAlarm
+					failed[check.Name] += int(indicator(check.Verdict == result.Fail))
+				}
+				if failed["any check"] += min(1, len(failures(checks))); spent > o.FalseAlarm*(1+1e-9) {
+					t.Fatalf("the checks spend %g of a budget of %g", spent, o.FalseAlarm)
+				}
+			}
+			for name, count := range failed {
+				if count > 0 {
+					t.Logf("%s failed %d of %d, and may fail %.2g of them", name, count, seeds(), promised[name])
+				}
+				if count > 0 && tooMany(count, seeds(), promised[name]) {
+					t.Errorf("%s fails more often than it promises", name)
+				}
+			}
+		})
+	}
+}
+
+// TestCalibrationOfReach plants the bias that each check says it detects, along the score of its first bet.
+func TestCalibrationOfReach(t *testing.T) {
+	const runs, draws = 300, 10
+	for _, c := range []struct {
+		check, rule string
+		chance      func(bias float64, path oracles.Path) float64
+	}{
+		{checkOverall, "fair-coin", func(bias float64, _ oracles.Path) float64 { return 0.5 + bias }},
+		{checkOverall, "fair-coin:p=0.02", func(bias float64, _ oracles.Path) float64 { return 0.02 + bias }},
+		{checkEarly, "fair-coin", func(bias float64, _ oracles.Path) float64 { return 0.5 - bias }},
+		{checkReinforcement, "fair-coin:p=0.3", func(bias float64, _ oracles.Path) float64 { return 0.3 + bias }},
+		{checkMemory, "fair-coin", func(bias float64, path oracles.Path) float64 {
+			if len(path) == 0 {
+				return 0.5
+			}
+			return 0.5 + bias*float64(1-2*path[len(path)-1])
+		}},
+		{checkStates, "fair-coin", func(bias float64, path oracles.Path) float64 { return 0.5 + bias*indicator(len(path) == 0) }},
+	} {
+		t.Run(c.check+" "+c.rule, func(t *testing.T) {
+			check := func(seed int, bias float64) result.Check {
+				paths := each(func(r *rand.Rand, draws int) (path oracles.Path) {
+					for range draws {
+						path = append(path, int32(indicator(r.Float64() >= c.chance(bias, path))))
+					}
+					return path
+				})(random(seed), runs, draws)
+				return named(t, fed(t, options(c.rule, draws), sequences(paths)).judgePaths().Checks, c.check)
+			}
+			wantCaught(t, func(seed int) result.Check { return check(seed, float64(*check(0, 0).Detects)) })
+		})
+	}
+	t.Run(checkOrder, func(t *testing.T) {
+		check := func(seed int, copied float64) result.Check {
+			r := random(seed)
+			counts := reds(each(plain.run)(r, 1000, draws))
+			for i := 1; i < len(counts); i++ {
+				if r.Float64() < copied*(draws+1)/draws { // one copy in eleven would have matched anyway
+					counts[i] = counts[i-1]
+				}
+			}
+			return fed(t, options("polya", draws), values(counts)).judgeIndependence()[0]
+		}
+		wantCaught(t, func(seed int) result.Check { return check(seed, float64(*check(0, 0).Detects)) })
+	})
+}
+
+func wantCaught(t *testing.T, check func(seed int) result.Check) {
+	t.Helper()
+	missed := 0
+	for seed := range seeds() {
+		missed += int(indicator(check(seed+1).Verdict != result.Fail))
+	}
+	if t.Logf("missed %d of %d", missed, seeds()); tooMany(missed, seeds(), 0.01) {
+		t.Error("it misses more than once in 100")
+	}
+}
+
+func TestCalibrationOfRepeats(t *testing.T) {
+	// Every run of a fair coin has as many bits as draws, so the reach is a number of draws.
+	coin := drawing(func(_, _ float64) float64 { return 0.5 })
+	check := func(draws int) result.Check {
+		paths := coin(random(1), 100, draws)
+		paths[99] = paths[3]
+		return fed(t, options("fair-coin", draws), sequences(paths)).judgeIndependence()[0]
+	}
+	reach := int(*check(1).Detects)
+	if below, past := check(reach), check(reach+1); below.Verdict != result.Pass || past.Verdict != result.Fail || !strings.HasSuffix(past.Witness.Of, "row 4") {
+		t.Errorf("a repeat of %d bits: %s; of one more: %+v", reach, below.Verdict, past)
+	}
+}

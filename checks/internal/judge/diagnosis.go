@@ -1,0 +1,98 @@
+package judge
+
+import (
+	"math"
+	"slices"
+
+	"example.com/polya/checks/internal/bet"
+	"example.com/polya/checks/internal/walk"
+	"example.com/polya/checks/result"
+)
+
+// sightingLevel is how loosely the diagnosis looks for the place of a gap, once a
+// check has failed. It decides no verdict.
+const sightingLevel = 1e-3
+
+// A sighting is a draw and state in which one name is off by more than noise.
+type sighting struct {
+	draw   int
+	strain float64
+	line   bet.Line
+}
+
+// sight keeps the earliest stop whose draws are off. Later draws have more
+// states, so each is held to a stricter level.
+func (d *draws) sight(stop *walk.Stop) {
+	draw, trials := stop.View.Draws()+1, 0.0
+	for _, count := range stop.Counts {
+		trials += count
+	}
+	if d.sighted != nil && d.sighted.draw < draw {
+		return
+	}
+	for i, chance := range stop.Chances {
+		if gap := stop.Counts[i] - trials*chance; gap*gap < 25*trials*chance*(1-chance) || math.Abs(gap) < 2 {
+			continue // too near for any level used here
+		}
+		line := bet.Line{Bet: new(bet.Bet), FalseAlarm: sightingLevel / math.Pow(float64(draw), 3)}
+		line.Event(1, chance, stop.Counts[i], trials)
+		if strain := line.Strain(line.FalseAlarm); strain > 1 && (d.sighted == nil || draw < d.sighted.draw || strain > 1.01*d.sighted.strain) {
+			place := walk.Place(d.rule, stop.View, "the share of "+d.Observer.Label(stop.Branches[i].Name))
+			if stop.Previous >= 0 {
+				place.Of += ", just after " + d.Observer.Label(stop.Previous) + ","
+			}
+			line.Witness = func() *result.Witness { return place }
+			d.sighted = &sighting{draw, strain, line}
+		}
+		if len(stop.Chances) == 2 {
+			break
+		}
+	}
+}
+
+// earliest finds where a gap first shows: in one state if it can, else in a window of draws.
+func (d *draws) earliest() *result.Witness {
+	var found *result.Witness
+	draw := math.MaxInt
+	if d.sighted != nil {
+		found, draw = d.sighted.line.Testify(), d.sighted.draw
+	}
+	for k, f := range d.features {
+		for cell, line := range bet.Share(sightingLevel, d.cellsOf(k)) {
+			var at int
+			switch {
+			case f.cells == together || !line.Lost():
+				continue
+			case f.cells == byState:
+				at = d.states[cell].Draw
+			case f.cells == byWindow: // vaguer than a state, so it has to be well before one
+				at = 4 << cell
+			default:
+				at = cycle + cell
+			}
+			if at < draw {
+				found, draw = line.Testify(), at
+			}
+		}
+	}
+	return found
+}
+
+// biasFigure shows, by window, the first feature that has a lost bet there, or else the first name's share.
+func (d *draws) biasFigure(falseAlarm float64) []result.Figure {
+	shown, worst := slices.IndexFunc(d.features, func(f feature) bool { return f.check == checkEarly && f.cells == byWindow }), 1.0
+	level := falseAlarm / walk.Windows
+	for k, f := range d.features {
+		for _, b := range d.bets[k] {
+			if f.cells == byWindow && b.Stake > 0 && b.Strain(level) > worst {
+				shown, worst = k, b.Strain(level)
+			}
+		}
+	}
+	figure := result.Figure{Kind: "drift", Title: "Bias by draw: " + d.features[shown].of, X: "draw", Y: "observed less expected", LogX: true}
+	figure.Series = bet.Plot(d.bets[shown], level, func(cell int) float64 { return math.Exp2(float64(cell)) })
+	if figure.Series == nil {
+		return nil
+	}
+	return []result.Figure{figure}
+}

@@ -1,0 +1,161 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+const (
+	// asGood is the log-likelihood within which a rounder value, or another parameter, fits as well.
+	asGood = 3
+	// fitLevel is how loosely the data must pass with a fitted value. It decides no verdict.
+	fitLevel = 1e-3
+
+	mostParams = 8
+	fitEffort  = 0.005
+)
+
+// A trial says how well a rule gives the data, or -Inf if it cannot, and whether the data then passes.
+type trial func(rule *rules.Rule) (logLikelihood float64, passes func() bool)
+
+type fit struct {
+	text          string
+	logLikelihood float64
+}
+
+// diagnose says where a failure first shows, and which single change to the rule would explain it.
+func (j *Judge) diagnose(ctx context.Context) (findings []result.Finding) {
+	var try trial
+	var fits []fit
+	switch {
+	case j.paths != nil:
+		if witness := cmp.Or(j.paths.earliest(), j.paths.impossible); witness != nil {
+			if w := j.paths.impossible; w != nil && w.Draw < witness.Draw {
+				witness = w
+			}
+			findings = append(findings, result.Finding{Name: "earliest gap", Value: "found", Basis: result.Evidence, Witness: witness})
+		}
+		try = j.paths.kept.trial(ctx, j.rule)
+	case j.matched != nil:
+		draws := j.lengths.horizon()
+		try = j.finalTrial(ctx, draws)
+		for _, other := range []int{draws - 1, draws + 1} {
+			if likelihood, passes := j.finalTrial(ctx, max(other, 0))(j.rule); likelihood > j.matched.logLikelihood() && passes() {
+				fits = append(fits, fit{fmt.Sprintf("draws = %d", other), likelihood})
+			}
+		}
+	default:
+		return nil
+	}
+	fits = append(fits, fitParams(j.rule, try)...)
+	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.logLikelihood, a.logLikelihood) })
+	for _, f := range fits {
+		if f.logLikelihood >= fits[0].logLikelihood-asGood {
+			findings = append(findings, result.Finding{
+				Name: "fit", Value: "fits " + f.text, Basis: result.Evidence, Reason: "with this one change the data shows no gap",
+			})
+		}
+	}
+	return findings
+}
+
+func (j *Judge) finalTrial(ctx context.Context, draws int) trial {
+	return func(rule *rules.Rule) (float64, func() bool) {
+		likelihood, m, _ := j.finalLikelihood(ctx, rule, draws, fitEffort)
+		if m == nil { // the rule is faulty at this value, or its law takes too long
+			return math.Inf(-1), func() bool { return false }
+		}
+		return likelihood, func() bool { return (&result.Part{Checks: m.checks(fitLevel)}).Verdict() != result.Fail }
+	}
+}
+
+// fitParams varies each parameter alone, and keeps the values with which the data passes.
+func fitParams(rule *rules.Rule, try trial) []fit {
+	before, _ := try(rule)
+	names := slices.Sorted(maps.Keys(rule.Params))
+	fits := make([]fit, min(len(names), mostParams))
+	var fitting errgroup.Group
+	fitting.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names[:len(fits)] {
+		with := func(value string) (float64, func() bool) {
+			changed, err := rule.With(map[string]string{name: value})
+			if err != nil {
+				return math.Inf(-1), nil
+			}
+			return try(changed)
+		}
+		fitting.Go(func() error {
+			value, after := climb(rule.Params[name].Float64(), func(value string) float64 {
+				likelihood, _ := with(value)
+				return likelihood
+			})
+			if after > before+2*asGood {
+				if _, passes := with(value); passes() {
+					fits[i] = fit{name + " = " + value, after}
+				}
+			}
+			return nil
+		})
+	}
+	_ = fitting.Wait() // none returns an error
+	return slices.DeleteFunc(fits, func(f fit) bool { return f.text == "" })
+}
+
+// climb maximises f over decimals near start, one more digit at a time, and
+// returns the roundest that is as good as the best.
+func climb(start float64, f func(value string) float64) (string, float64) {
+	const digits, mostTries = 5, 50
+	known := map[string]float64{}
+	var found []fit
+	place := math.Floor(math.Log10(max(1, math.Abs(start))))
+	for range digits {
+		step := number.Int(10).Pow(number.Int(int64(place)))
+		text := func(k int64) string { return step.Mul(number.Int(k)).Decimal() }
+		at := func(k int64) float64 {
+			if _, ok := known[text(k)]; !ok && len(known) < mostTries {
+				known[text(k)] = f(text(k))
+			}
+			if y, ok := known[text(k)]; ok && !math.IsNaN(y) {
+				return y
+			}
+			return math.Inf(-1)
+		}
+		k := ascend(int64(math.Round(start/step.Float64())), at)
+		if found = append(found, fit{text(k), at(k)}); !math.IsInf(at(k), -1) {
+			start = float64(k) * step.Float64()
+		}
+		if min(at(k-1), at(k+1)) > at(k)-asGood {
+			break // the data cannot tell a further digit
+		}
+		place--
+	}
+	best := slices.MaxFunc(found, func(a, b fit) int { return cmp.Compare(a.logLikelihood, b.logLikelihood) })
+	roundest := found[slices.IndexFunc(found, func(f fit) bool { return f.logLikelihood >= best.logLikelihood-asGood })]
+	return roundest.text, roundest.logLikelihood
+}
+
+// ascend finds a local maximum over the integers, with strides that double while they gain.
+func ascend(k int64, at func(int64) float64) int64 {
+	for stride := int64(1); stride > 0; {
+		switch here := at(k); {
+		case at(k+stride) > here+1e-6:
+			k, stride = k+stride, 2*stride
+		case at(k-stride) > here+1e-6:
+			k, stride = k-stride, 2*stride
+		default:
+			stride /= 2
+		}
+	}
+	return k
+}

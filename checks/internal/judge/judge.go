@@ -1,0 +1,168 @@
+// Package judge holds runs that came from outside against a rule: their final
+// values against the exact law, each draw against its own chance, and the runs
+// against each other. It takes them as a stream and reads no files, so it may
+// import anything above it but sims/data and sims/program.
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+	"example.com/polya/sims"
+)
+
+// Options say what the runs are held against, and how strictly.
+type Options struct {
+	Rule   string // a catalogue name or a path, with its parameters
+	Of     string // the measure that a final value is; empty for the default
+	Versus string // a second rule, for the likelihood ratio
+
+	Draws      int     // of each run, or -1 if the data must say
+	Urns       int64   // the runs to ask a sampler for; 0 for as many as Detect takes
+	Detect     float64 // the reach that a pass needs
+	FalseAlarm float64
+	Seed       uint64
+}
+
+// The shares of the budget. They do not depend on the data, so neither do the runs needed.
+const (
+	firstMeasureShare = 0.4
+	otherMeasureShare = 0.1
+	drawsShare        = 0.4
+	independenceShare = 0.05 // for each of its two checks
+)
+
+// A Judge takes the runs of one sampler, all through the same Add method, and then concludes.
+type Judge struct {
+	// Strict says that the sampler was asked for Draws draws, so a shorter run is a fault.
+	Strict bool
+	// Slack, unless nil, is how far a value may be from the number that was rounded to print it.
+	Slack func(x float64) float64
+
+	o      Options
+	rule   *rules.Rule
+	versus *rules.Rule // or nil
+
+	runs    int64
+	lengths lengths
+	finals  finals
+	order   order
+	paths   *paths // if the runs are sequences
+	vectors reader // if they are counts
+	matched *match // the final values, if the exact law fits
+	round   rounding
+	details []string
+}
+
+// New binds the rules.
+func New(o Options) (*Judge, error) {
+	switch {
+	case !(o.Detect > 0 && o.Detect <= 1):
+		return nil, fmt.Errorf("--detect must be above 0 and at most 1, not %v", o.Detect)
+	case !(o.FalseAlarm > 0 && o.FalseAlarm < 1):
+		return nil, fmt.Errorf("--false-alarm must be between 0 and 1, not %v", o.FalseAlarm)
+	case o.Draws < -1 || o.Draws > sims.MaxDraws:
+		return nil, fmt.Errorf("--draws must be from 0 to %.0e, not %d", float64(sims.MaxDraws), o.Draws)
+	case o.Urns < 0 || o.Urns > sims.MaxUrns:
+		return nil, fmt.Errorf("--urns must be from 1 to %.0e, not %d", float64(sims.MaxUrns), o.Urns)
+	}
+	j := &Judge{o: o, lengths: lengths{wanted: o.Draws}}
+	return j, j.bind(o.Of)
+}
+
+// bind makes these the measures of both rules.
+func (j *Judge) bind(of ...string) (err error) {
+	if j.rule, err = rules.Load(j.o.Rule, rules.Options{Of: of}); err != nil {
+		return err
+	}
+	for i, m := range j.rule.Measures {
+		j.rule.Measures[i].Name = strings.ReplaceAll(m.Name, `"`, "")
+	}
+	if j.o.Versus == "" {
+		return nil
+	}
+	for i, m := range j.rule.Measures {
+		if of[i] == "" { // the other rule's default may count another name
+			of[i] = m.Source
+		}
+	}
+	if j.versus, err = rules.Load(j.o.Versus, rules.Options{Of: of}); err != nil {
+		return fmt.Errorf("--versus: %w", err)
+	}
+	return nil
+}
+
+// Rule is the rule that the runs are held against.
+func (j *Judge) Rule() *rules.Rule { return j.rule }
+
+// Runs counts the runs so far.
+func (j *Judge) Runs() int64 { return j.runs }
+
+// Conclude passes the verdicts. reading says where the runs came from.
+func (j *Judge) Conclude(ctx context.Context, reading result.Reading) (*result.Result, error) {
+	if j.runs == 0 {
+		return nil, errors.New(reading.Source + " has no runs")
+	}
+	part, err := j.judgeLaw(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if part.Verdict() == result.Fail {
+		part.Findings = append(part.Findings, j.diagnose(ctx)...)
+	}
+	part.Checks = append(part.Checks, j.judgeIndependence()...)
+	if j.versus != nil {
+		ratio, err := j.likelihoodRatio(ctx)
+		if err != nil {
+			return nil, err
+		}
+		part.Findings = append(part.Findings, ratio)
+	}
+	reading.Runs, reading.Details = j.runs, slices.Concat(reading.Details, j.details)
+	return j.wrap(part, reading), ctx.Err()
+}
+
+// judgeLaw holds the runs against the rule, rather than against each other.
+func (j *Judge) judgeLaw(ctx context.Context) (result.Part, error) {
+	part, err := j.judgeFinals(ctx)
+	part.Checks = append(part.Checks, j.lengths.check(j.Strict)...)
+	if j.paths != nil {
+		part.Add(j.judgePaths())
+	}
+	return part, err
+}
+
+func (j *Judge) wrap(part result.Part, reading result.Reading) *result.Result {
+	name, draws := j.rule.Name, max(j.lengths.horizon(), 0)
+	for i := range part.Checks {
+		check := &part.Checks[i]
+		if check.Subject = name; check.Verdict != result.Skipped {
+			check.Draws, check.Urns = draws, cmp.Or(check.Urns, j.runs)
+		}
+	}
+	for i := range part.Findings {
+		part.Findings[i].Subject = name
+	}
+	for i := range part.Figures {
+		part.Figures[i].Subject = name
+	}
+	r := &result.Result{
+		Kind: result.KindTest, Verdict: part.Verdict(), Seed: &j.o.Seed, FalseAlarm: j.o.FalseAlarm, Reading: &reading, Part: part,
+		Subjects: []result.Subject{{Name: name, About: j.rule.File.About, Draws: draws, FalseAlarm: j.o.FalseAlarm}},
+		Inputs:   []result.Input{{Name: j.rule.File.Name, SHA256: j.rule.File.SHA256}},
+	}
+	if j.versus != nil && j.versus.File.Name != j.rule.File.Name {
+		r.Inputs = append(r.Inputs, result.Input{Name: j.versus.File.Name, SHA256: j.versus.File.SHA256})
+	}
+	return r
+}
+
+func skipped(name, reason string) result.Check {
+	return result.Check{Name: name, Verdict: result.Skipped, Reason: reason}
+}

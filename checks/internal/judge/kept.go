@@ -1,0 +1,72 @@
+package judge
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+)
+
+const (
+	mostKept    = 1 << 20 // draws
+	longestKept = 1 << 14
+	fitViews    = 1 << 16 // the states and branches that one trial may build
+)
+
+// Kept are evenly spaced runs, on which to try other parameters after a failure.
+type kept struct {
+	paths   []oracles.Path
+	size    int
+	spacing uint  // the logarithm of it
+	draws   int64 // of all runs
+}
+
+// add offers the run with this index.
+func (k *kept) add(path oracles.Path, index int64) {
+	if k.draws += int64(len(path)); index&(1<<k.spacing-1) != 0 {
+		return
+	}
+	// Long runs seldom meet the same state twice, so the more there are, the less of each is tried.
+	path = path[:min(len(path), max(128, longestKept/int(index+1)))]
+	k.paths, k.size = append(k.paths, slices.Clone(path)), k.size+len(path)+8
+	if k.size > mostKept {
+		half := k.paths[:0]
+		k.size = 0
+		for i := 0; i < len(k.paths); i += 2 {
+			half, k.size = append(half, k.paths[i]), k.size+len(k.paths[i])+8
+		}
+		k.paths, k.spacing = half, k.spacing+1
+	}
+}
+
+// trial tries rules on as many of the kept runs as the first rule can afford.
+func (k *kept) trial(ctx context.Context, rule *rules.Rule) trial {
+	var paths []oracles.Path
+	first, _ := newRival(rule, rule) // a rule has its own names
+	for _, path := range k.paths {
+		paths = append(paths, path[:min(len(path), max(128, longestKept/len(k.paths)))])
+		if first.add(ctx, paths[len(paths)-1:]) != nil || first.walker.Observer.Held()+first.walker.Spent > fitViews {
+			break
+		}
+	}
+	return func(changed *rules.Rule) (float64, func() bool) {
+		r, err := newRival(rule, changed)
+		if err != nil || r.add(ctx, paths) != nil {
+			return math.Inf(-1), nil
+		}
+		return r.logLikelihood, func() bool { return passes(ctx, changed, paths) }
+	}
+}
+
+func passes(ctx context.Context, rule *rules.Rule, paths []oracles.Path) bool {
+	d, err := newDraws(ctx, rule)
+	for _, path := range paths {
+		if err == nil {
+			_, err = d.Walk(ctx, path)
+		}
+	}
+	return err == nil && (&result.Part{Checks: d.checks(fitLevel)}).Verdict() != result.Fail
+}

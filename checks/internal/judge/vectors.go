@@ -1,0 +1,161 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+// A reader turns one run's vector into its outcome.
+type reader func(vector []float64, row int) (outcome, error)
+
+// AddVectors takes one vector a run: the sizes of a partition's colours, or else
+// a count for each of the columns, which are names or counters (nil: every name).
+func (j *Judge) AddVectors(columns []string, vectors [][]float64, rows []int) (err error) {
+	switch {
+	case j.vectors != nil:
+	case j.rule.Colours != nil:
+		j.vectors, err = j.readSizes, j.bindPartition()
+	case columns == nil:
+		j.vectors, err = j.countsReader(j.rule.Names, vectors)
+	default:
+		j.vectors, err = j.countsReader(slices.Clone(columns), vectors)
+	}
+	if err != nil {
+		return err
+	}
+	for i, vector := range vectors {
+		final, err := j.vectors(vector, rows[i])
+		if err != nil {
+			return fmt.Errorf("row %d: %w", rows[i], err)
+		}
+		id, err := j.finals.place(final, rows[i])
+		if err != nil {
+			return err
+		}
+		j.order.add(id, final.values[0])
+		j.finals.list[id].count++
+		j.runs++
+	}
+	return nil
+}
+
+// readSizes works out the number of draws from the sizes' sum.
+func (j *Judge) readSizes(sizes []float64, row int) (outcome, error) {
+	var state oracles.State
+	total, gain := 0, 1
+	for _, size := range slices.Sorted(slices.Values(sizes)) {
+		if size < 0 || size != math.Trunc(size) || size > sims.MaxDraws {
+			return outcome{}, fmt.Errorf("%v is not the size of a colour; check --layout", size)
+		}
+		if last := len(state.Groups) - 1; last >= 0 && state.Groups[last].Size == int(size) {
+			state.Groups[last].Count++
+		} else if size > 0 {
+			state.Groups = append(state.Groups, formula.Group{Size: int(size), Count: 1})
+		}
+		total += int(size)
+	}
+	for _, size := range j.rule.Colours.Start {
+		total -= size
+	}
+	for _, size := range j.rule.Colours.Arrive {
+		gain += size
+	}
+	state.N = max(0, total/gain)
+	if total != state.N*gain {
+		j.lengths.refute(&result.Witness{
+			Row: row, Of: "what the sizes have gained since the start", Observed: strconv.Itoa(total), Expected: fmt.Sprintf("%d a draw", gain),
+		})
+	}
+	halted, err := j.rule.Halted(&state)
+	if j.lengths.add(state.N, row, halted); j.o.Draws < 0 && !j.lengths.even() && j.lengths.long == nil {
+		err = fmt.Errorf("the sizes so far come from %d to %d draws; give --draws, and runs of that length", j.lengths.shortest, j.lengths.longest)
+	}
+	j.Strict = true // without the draws, a short run can be held against nothing
+	return outcomeOf(j.rule, &state), err
+}
+
+// countsReader decides from the first vectors whether they count draws or balls.
+func (j *Judge) countsReader(columns []string, first [][]float64) (reader, error) {
+	if j.o.Draws < 0 {
+		return nil, errNoDraws
+	}
+	stateOf, of, meaning := j.drawnState(columns), make([]string, len(columns)), "how often each was drawn"
+	for i, column := range columns {
+		of[i] = "drawn(" + strconv.Quote(column) + ")"
+	}
+	isCounter := func(name string) bool { return slotOf(j.rule, name) >= 0 }
+	isName := func(name string) bool { return slices.Contains(j.rule.Names, name) }
+	if all(columns, isCounter) && (!all(columns, isName) || !j.countDraws(stateOf, first)) {
+		stateOf, of, meaning = j.counterState(columns), columns, "the final counters"
+	}
+	j.details = []string{strings.Join(columns, ", ") + " are taken as " + meaning}
+	if j.o.Of == "" {
+		return func(vector []float64, _ int) (outcome, error) { return outcome{values: vector}, nil }, j.bind(of...)
+	}
+	return func(vector []float64, _ int) (outcome, error) {
+		state := stateOf(vector)
+		value := j.rule.Measures[0].Eval(&state)
+		if halted, _ := j.rule.Halted(&state); !value.Defined() && !halted {
+			return outcome{}, fmt.Errorf("these counts give no value of %s, which %s; leave out --of", j.o.Of, value.Cause())
+		}
+		return outcome{values: append([]float64{value.Float64()}, vector...)}, nil
+	}, j.bind(append([]string{j.o.Of}, of...)...)
+}
+
+func all(names []string, is func(string) bool) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !is(name) })
+}
+
+func slotOf(rule *rules.Rule, name string) int {
+	return slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Name == name })
+}
+
+// countDraws reports whether most vectors add up to the draws of a whole run.
+func (j *Judge) countDraws(stateOf func([]float64) oracles.State, vectors [][]float64) bool {
+	whole := 0
+	for _, vector := range vectors {
+		state := stateOf(vector)
+		if halted, _ := j.rule.Halted(&state); state.N == j.o.Draws || halted && state.N < j.o.Draws {
+			whole++
+		}
+	}
+	return 2*whole > len(vectors)
+}
+
+func (j *Judge) drawnState(columns []string) func([]float64) oracles.State {
+	var ledger *sims.Ledger
+	var bound *rules.Rule
+	return func(vector []float64) oracles.State {
+		if bound != j.rule {
+			ledger, bound = sims.NewLedger(j.rule), j.rule
+		}
+		counts, draws := make([]number.Number, len(j.rule.Names)), 0.0
+		for i, column := range columns {
+			counts[slices.Index(j.rule.Names, column)] = rules.Counter{Grid: 1}.Value(vector[i])
+			draws += vector[i]
+		}
+		return ledger.State(int(min(max(draws, 0), sims.MaxDraws)), counts)
+	}
+}
+
+func (j *Judge) counterState(columns []string) func([]float64) oracles.State {
+	absent := number.Undefined("needs more than the columns hold")
+	return func(vector []float64) oracles.State {
+		counters := slices.Repeat([]number.Number{absent}, len(j.rule.Counters))
+		for i, column := range columns {
+			slot := slotOf(j.rule, column)
+			counters[slot] = j.rule.Counters[slot].Value(vector[i])
+		}
+		return oracles.State{N: j.o.Draws, Counters: counters}
+	}
+}
