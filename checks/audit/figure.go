@@ -1,0 +1,166 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/number"
+)
+
+// judgeFigure holds each printed figure to its reading.
+func (a *auditor) judgeFigure(ctx context.Context, c *claim) (judgement, error) {
+	if c.unknown != nil {
+		return a.infer(ctx, c)
+	}
+	readings, err := a.readings(ctx, c)
+	if err != nil {
+		return judgement{}, err
+	}
+	worst, err := compareAll(c.printed, readings)
+	if err != nil {
+		return judgement{}, err
+	}
+	j := worst.judgement()
+	if len(readings) > 1 && j.Verdict != result.Confirmed {
+		j.note("shown is the furthest of %d figures, %s", len(readings), worst.label)
+	}
+	return j, nil
+}
+
+func (a *auditor) readings(ctx context.Context, c *claim) ([]reading, error) {
+	if c.sequences != nil {
+		return sequenceReadings(ctx, c, a.alpha)
+	}
+	stops, err := a.stops(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return readStops(c, stops, a.alpha)
+}
+
+// A comparison is one figure beside its reading.
+type comparison struct {
+	reading
+	figure    figure
+	ruling    result.Ruling
+	truncated bool
+	miss      float64 // how far the truth is above all that the figure allows, or below if negative
+}
+
+// severity orders the rulings from best to worst.
+var severity = []result.Ruling{result.Confirmed, result.Consistent, result.Open, result.Refuted}
+
+// compareAll returns the worst comparison. A single figure is held to every reading.
+func compareAll(figures []figure, readings []reading) (comparison, error) {
+	if len(figures) > 1 && len(figures) != len(readings) {
+		return comparison{}, fmt.Errorf("printed has %d figures, but the law has %d: %s",
+			len(figures), len(readings), join(readings, func(r reading) string { return r.label }))
+	}
+	comparisons := make([]comparison, len(readings))
+	for i, r := range readings {
+		if !r.value.Defined() || r.noise != nil && !(r.noise.Width() < math.Inf(1)) {
+			return comparison{}, fmt.Errorf("%s is beyond floating point; rescale the measure", r.label)
+		}
+		comparisons[i] = compare(figures[i%len(figures)], r)
+	}
+	return slices.MaxFunc(comparisons, func(a, b comparison) int {
+		return cmp.Or(slices.Index(severity, a.ruling)-slices.Index(severity, b.ruling), cmp.Compare(a.strain(), b.strain()))
+	}), nil
+}
+
+func compare(f figure, r reading) comparison {
+	for _, tie := range r.ties {
+		if f.meets(tie, tie) {
+			r.value = tie
+		}
+	}
+	low, high := r.ends()
+	c := comparison{reading: r, figure: f, ruling: result.Consistent}
+	switch meets := f.meets(low, high); {
+	case meets && r.noise != nil:
+	case meets && f.resolves(r.value):
+		c.ruling = result.Confirmed
+	case meets:
+		c.ruling = result.Open
+	case r.noise == nil && f.truncates(r.value):
+		c.truncated = true
+	case low.Cmp(f.high) > 0:
+		c.ruling, c.miss = result.Refuted, max(low.Sub(f.high).Float64(), math.SmallestNonzeroFloat64)
+	default:
+		c.ruling, c.miss = result.Refuted, min(high.Sub(f.low).Float64(), -math.SmallestNonzeroFloat64)
+	}
+	return c
+}
+
+// ends are the least and the most that a true figure may show.
+func (r reading) ends() (low, high number.Number) {
+	if r.noise == nil {
+		return r.value, r.value
+	}
+	return rough(r.noise.Low), rough(r.noise.High)
+}
+
+// rough is a float that a few roundings went into.
+func rough(x float64) number.Number { return number.Approx(x, math.Abs(x)*0x1p-48) }
+
+// offset is how far the figure's middle is from the truth.
+func (c comparison) offset() float64 { return c.figure.centre().Float64() - c.value.Float64() }
+
+// strain is the offset in standard errors, where there are any.
+func (c comparison) strain() float64 { return math.Abs(c.offset()) / cmp.Or(c.standardError, 1) }
+
+func (c comparison) judgement() judgement {
+	j := judgement{Claim: result.Claim{Verdict: c.ruling, Reason: c.note}}
+	j.show(c.reading)
+	if c.figure.width().Sign() > 0 {
+		j.Rounding = interval(c.figure.low.Float64(), c.figure.high.Float64())
+	}
+	if c.noise != nil {
+		j.Noise = interval(c.noise.Low, c.noise.High)
+	}
+	if c.standardError > 0 {
+		j.StandardErrors = result.Some(c.offset() / c.standardError)
+	}
+	switch {
+	case c.truncated:
+		j.note("right only if its later digits were cut off rather than rounded")
+	case c.ruling == result.Open:
+		j.note("the value is known only to within %.2g, too roughly to confirm the figure", c.value.Radius())
+	case c.ruling == result.Refuted:
+		j.Witness = &result.Witness{Of: c.label, Observed: short(c.value), Expected: c.figure.text}
+	}
+	return j
+}
+
+// show records a reading's value and how it is known.
+func (j *judgement) show(r reading) {
+	j.Value, j.Basis = result.Some(r.value.Float64()), result.Within
+	switch {
+	case r.simulated > 0:
+		j.Basis = result.Sampled
+	case r.value.Exact():
+		j.Basis = result.Proved
+		if text := r.value.String(); len(text) <= legible {
+			j.Exact = text
+		}
+	}
+}
+
+func interval(low, high float64) *result.Interval {
+	return &result.Interval{result.Float(low), result.Float(high)}
+}
+
+// legible is the longest fraction that tells a reader more than its decimal.
+const legible = 24
+
+func short(x number.Number) string {
+	if text := x.String(); x.Exact() && len(text) <= legible {
+		return text
+	}
+	return strconv.FormatFloat(x.Float64(), 'g', 6, 64)
+}

@@ -1,0 +1,137 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+
+	"example.com/polya/oracles"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+const (
+	// Fractions are tried up to this horizon, with this share of the chain's budget.
+	fractionDraws, fractionEffort = 1000, 0.01
+	// keptStates bounds the passes that are kept for later claims.
+	keptStates = 1 << 19
+	// maxStarts is the most states that the given draws may leave possible; each takes a pass.
+	maxStarts = 1000
+)
+
+// stops returns where the claim's urns stand at each horizon: in fractions if the
+// claim is exact and they come cheaply, else in floats, else simulated.
+func (a *auditor) stops(ctx context.Context, c *claim) ([]sims.Stop, error) {
+	fractions := c.urns == 0 && c.draws() <= fractionDraws
+	key := passKey(c, fractions)
+	if stops, known := a.passes[key]; known {
+		return stops, nil
+	}
+	stops, err := a.pass(ctx, c, fractions, key)
+	if err != nil {
+		return nil, err
+	}
+	if a.states > keptStates {
+		clear(a.passes)
+		a.states = 0
+	}
+	for _, stop := range stops {
+		if stop.Law != nil {
+			a.states += len(stop.Law.States)
+		} else {
+			a.states += len(stop.Tally.States)
+		}
+	}
+	a.passes[key] = stops
+	return stops, nil
+}
+
+// passKey is the same for claims that differ only in what they ask of the same states.
+func passKey(c *claim, fractions bool) string {
+	key := fmt.Sprintf("%q %q %v %v", ruleKey(c.rule), c.given, c.horizons, fractions)
+	for _, counter := range c.rule.Counters {
+		key += fmt.Sprintf(" %q", counter.Name)
+	}
+	return key
+}
+
+func (a *auditor) pass(ctx context.Context, c *claim, fractions bool, key string) ([]sims.Stop, error) {
+	if fractions {
+		// Any trouble that is not about fractions comes up again in floats.
+		if stops, err := exactStops(ctx, c, chain.Options{Fractions: true, Effort: fractionEffort}); err == nil {
+			return stops, nil
+		}
+	}
+	if len(c.given) > 0 {
+		return exactStops(ctx, c, chain.Options{})
+	}
+	run := a.run
+	run.Subject = key
+	return run.Sweep(ctx, c.rule, c.horizons, 0)
+}
+
+// exactStops sums the chain from each state that the given draws may have led to.
+func exactStops(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, error) {
+	if len(c.given) == 0 {
+		laws, err := chain.New(c.rule).Laws(ctx, c.horizons, o)
+		return sims.Stops(laws), unsimulated(err)
+	}
+	states, weights, err := starts(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	mixed := make([]oracles.Law, len(c.horizons))
+	for i, weight := range weights {
+		if o.From = &states[i]; o.Fractions && !weight.Exact() {
+			return nil, errors.New("the given draws have no fraction for their chance")
+		}
+		laws, err := chain.New(c.rule).Laws(ctx, c.horizons, o)
+		if err != nil {
+			return nil, unsimulated(err)
+		}
+		for h, law := range laws {
+			mix(&mixed[h], law, weight)
+		}
+	}
+	return sims.Stops(mixed), nil
+}
+
+func unsimulated(err error) error {
+	if budget, past := errors.AsType[*chain.BudgetError](err); past {
+		return undecided(fmt.Sprintf("a claim with given or unknown needs the exact chain, which stops at %d of its %d draws",
+			budget.Longest.Draws, budget.Wanted))
+	}
+	return err
+}
+
+// starts returns the law of the state after the given draws.
+func starts(ctx context.Context, c *claim) (states []rules.State, weights []number.Number, err error) {
+	endings, total, err := afterGiven(ctx, c)
+	for _, e := range endings {
+		possible, chances := e.view.Belief()
+		for i, chance := range chances {
+			states, weights = append(states, possible[i]), append(weights, chance.Mul(e.chance).Div(total))
+		}
+	}
+	if len(states) > maxStarts {
+		err = undecided(fmt.Sprintf("the given draws leave more than %d states possible", maxStarts))
+	}
+	return states, weights, err
+}
+
+// mix adds a weighted law to a mixture, where a state may then appear more than once.
+func mix(mixture *oracles.Law, law oracles.Law, weight number.Number) {
+	mixture.Draws, mixture.States = law.Draws, append(mixture.States, law.States...)
+	scale := weight.Float64()
+	for _, mass := range law.Mass {
+		mixture.Mass = append(mixture.Mass, mass*scale)
+	}
+	for _, mass := range law.Exact {
+		mixture.Exact = append(mixture.Exact, new(big.Rat).Mul(mass, weight.Rat()))
+	}
+	mixture.Rounding = max(mixture.Rounding, law.Rounding+0x1p-51)
+	mixture.Dropped += law.Dropped*scale + weight.Radius() + 0x1p-1000
+}

@@ -1,0 +1,91 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+// A figure is one printed number, and the values that it stands for.
+type figure struct {
+	text      string
+	low, high number.Number
+	digits    bool // whether it is a decimal, whose last digit sets low and high
+}
+
+var decimal = regexp.MustCompile(`^[+-]?[\d_]*(?:\.([\d_]*))?(?:[eE]([+-]?\d+))?$`)
+
+// typography undoes what copying from a typeset page leaves behind.
+var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u2009", " ", "\u202f", " ")
+
+// parseFigure reads a decimal, which stands for all that rounds to it; any other
+// constant formula, which is exact; or a range, "LOW to HIGH".
+func parseFigure(text string) (figure, error) {
+	plain := typography.Replace(text)
+	first, second, isRange := strings.Cut(plain, " to ")
+	low, unit, err := parseNumber(first)
+	if err != nil {
+		return figure{}, err
+	}
+	if !isRange {
+		half := unit.Div(number.Int(2))
+		return figure{text, low.Sub(half), low.Add(half), unit.Sign() > 0}, nil
+	}
+	high, _, err := parseNumber(second)
+	if err == nil && low.Cmp(high) > 0 {
+		err = fmt.Errorf("the range %q runs backwards; put its low end first", text)
+	}
+	return figure{text: text, low: low, high: high}, err
+}
+
+// parseNumber also returns the worth of a decimal's last digit, or 0 for a formula.
+func parseNumber(text string) (value, unit number.Number, err error) {
+	body, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	body = strings.TrimSpace(body)
+	if match := decimal.FindStringSubmatch(body); match != nil {
+		exponent, _ := strconv.Atoi(match[2]) // absent is 0, and Parse refuses an overlong one
+		places := len(strings.ReplaceAll(match[1], "_", ""))
+		if value, err = number.Parse(body); err == nil {
+			unit = number.Int(10).Pow(number.Int(int64(exponent - places)))
+		}
+	} else {
+		value, err = rules.Value(body)
+	}
+	if err != nil || math.IsInf(value.Float64(), 0) || !unit.Defined() {
+		return value, unit, fmt.Errorf(`%.40q is not a figure; write one like "0.124", "67.2%%", "1/12", "2^-100" or "0 to 0.01"`, text)
+	}
+	if percent {
+		return value.Div(number.Int(100)), unit.Div(number.Int(100)), nil
+	}
+	return value, unit, nil
+}
+
+func (f figure) width() number.Number  { return f.high.Sub(f.low) }
+func (f figure) centre() number.Number { return f.low.Add(f.high).Div(number.Int(2)) }
+
+// meets reports whether the figure may stand for a value from low to high.
+func (f figure) meets(low, high number.Number) bool {
+	return f.low.Cmp(high) <= 0 && low.Cmp(f.high) <= 0
+}
+
+// truncates reports whether the figure is value with its later digits cut off.
+func (f figure) truncates(value number.Number) bool {
+	beyond := value.Abs().Sub(f.centre().Abs())
+	sameSide := value.Sign()*f.centre().Sign() >= 0
+	return f.digits && sameSide && beyond.Sign() >= 0 && beyond.Cmp(f.width()) < 0
+}
+
+// resolves reports whether value is known finely enough to confirm the figure.
+// An exact figure is held to nine digits where there are only floats.
+func (f figure) resolves(value number.Number) bool {
+	scale := f.centre().Abs().Float64()
+	if f.centre().Sign() == 0 {
+		scale = 1
+	}
+	return value.Radius() <= max(f.width().Float64()/10, scale*1e-9)
+}

@@ -1,0 +1,196 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks"
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+// maxVisited is the most states in which an `always` is tried.
+const maxVisited = 200_000
+
+var properties = []string{"exchangeable", "coin", "mixture", "always", "martingale", "submartingale", "supermartingale"}
+
+// A property is said to hold, or if denied, not to.
+type property struct {
+	name   string
+	denied bool
+}
+
+func (p property) String() string {
+	if p.denied {
+		return "not " + p.name
+	}
+	return p.name
+}
+
+// measured reports whether the property is one of a measure, not of the draws.
+func (p property) measured() bool {
+	return p.name == "always" || strings.HasSuffix(p.name, "martingale")
+}
+
+func (c *claim) asks(name string) bool { return c.property.name == name || c.assuming.name == name }
+
+// judgeProperty treats a claim that has a premise as a general statement, which
+// its one rule can refute but not confirm.
+func (a *auditor) judgeProperty(ctx context.Context, c *claim) (judgement, error) {
+	j, err := a.decide(ctx, c, c.property)
+	if err != nil || c.assuming.name == "" {
+		return j, err
+	}
+	premise, err := a.decide(ctx, c, c.assuming)
+	switch {
+	case err != nil:
+	case premise.Verdict != result.Confirmed:
+		err = undecided(fmt.Sprintf("%s is not shown to be %v, so it is no example either way", c.rule.Name, c.assuming))
+	case j.Verdict == result.Refuted:
+		j.note("the counterexample is %s, which is %v", c.rule.Name, c.assuming)
+	case j.Verdict == result.Confirmed:
+		j.Verdict = result.Consistent
+		j.note("%s is an example, which proves nothing of other rules", c.rule.Name)
+	}
+	return j, err
+}
+
+// decide confirms a property that holds to the claim's horizon, and a denial that has a witness.
+func (a *auditor) decide(ctx context.Context, c *claim, p property) (judgement, error) {
+	found, holds, err := a.find(ctx, c, p.name)
+	if err != nil {
+		return judgement{}, err
+	}
+	j := judgement{Claim: result.Claim{Verdict: result.Confirmed, Basis: found.Basis, Witness: found.Witness, Reason: found.Reason}}
+	if j.Exact, _ = found.Value.(string); j.Exact == "" || j.Exact == "none" {
+		j.Exact = property{p.name, !holds}.String()
+	}
+	switch {
+	case found.Basis == result.Evidence:
+		j.Verdict, j.Exact = result.Open, ""
+	case !holds && !p.denied:
+		j.Verdict = result.Refuted
+	case !holds:
+	case p.denied:
+		j.Verdict = result.Open
+		j.note("there is no witness within %d draws, though there may be one later", found.Draws)
+	case found.Draws < c.draws():
+		j.Verdict = result.Open
+		j.note("it holds for %d draws, but could not be checked to %d", found.Draws, c.draws())
+	default:
+		j.Witness = nil // a submartingale's is only of its not being a martingale
+		j.note("it holds for all of %d draws", found.Draws)
+	}
+	return j, nil
+}
+
+func (a *auditor) find(ctx context.Context, c *claim, name string) (found result.Finding, holds bool, err error) {
+	switch name {
+	case "always":
+		found, err = always(ctx, c)
+		return found, found.Witness == nil, err
+	case "coin":
+		coin, err := a.coin(ctx, c)
+		same := func(x, y number.Number) bool { return x.Cmp(y) == 0 }
+		return coin.Finding, coin.verified() && (c.beta == nil || slices.EqualFunc(c.beta, coin.shapes, same)), err
+	case "mixture":
+		found, err = a.mixture(ctx, c)
+		return found, found.Witness == nil, err
+	}
+	subject, err := checks.NewSubject(c.id, c.rule, c.draws(), 1, a.run)
+	if err != nil {
+		return found, false, err
+	}
+	if name == "exchangeable" {
+		found, err = checks.Exchangeable(ctx, subject)
+		return found, found.Value == true, err
+	}
+	found, err = checks.Martingale(ctx, subject, c.of())
+	return found, found.Value == name || found.Value == "martingale", err
+}
+
+// A coin is what checks.Coin found.
+type coin struct {
+	result.Finding
+	shapes []number.Number
+}
+
+func (c coin) verified() bool { return c.Basis != result.Evidence && c.Witness == nil }
+
+func (a *auditor) coin(ctx context.Context, c *claim) (coin, error) {
+	key := fmt.Sprintf("%s %d", ruleKey(c.rule), c.draws())
+	found, known := a.coins[key]
+	if known {
+		return found, nil
+	}
+	subject, err := checks.NewSubject(c.id, c.rule, c.draws(), 1, a.run)
+	if err == nil {
+		found.Finding, found.shapes, err = checks.Coin(ctx, subject)
+	}
+	a.coins[key] = found
+	return found, err
+}
+
+// mixture finds whether the draws are those of a coin whose bias has any law at all.
+// Every such coin is exchangeable and, since E[V²] ≥ E[V]², has no repeat less likely than by independence.
+func (a *auditor) mixture(ctx context.Context, c *claim) (result.Finding, error) {
+	coin, err := a.coin(ctx, c)
+	if err != nil || coin.verified() {
+		return coin.Finding, err
+	}
+	found, exchangeable, err := a.find(ctx, c, "exchangeable")
+	if found.Value = nil; err != nil || !exchangeable {
+		return found, err
+	}
+	for i := 0; i < len(c.rule.Names) && c.draws() >= 2; i++ {
+		name := c.rule.Names[i]
+		_, once, _ := follow(ctx, c.rule, sequence{name}) // any error of its comes again on the next line
+		_, twice, err := follow(ctx, c.rule, sequence{name, name})
+		if least := once.Mul(once); err != nil || twice.Cmp(least) < 0 {
+			found.Reason, found.Witness = "", &result.Witness{
+				Of: fmt.Sprintf("the probability of %s %[1]s", name), Observed: short(twice),
+				Expected: fmt.Sprintf("at least %s, as under any mixture of coins that starts with %s %s of the time", short(least), name, short(once)),
+			}
+			return found, err
+		}
+	}
+	return found, undecided("the rule is exchangeable but no fixed, Beta or Dirichlet coin, and other mixtures are not searched for")
+}
+
+// always looks for the first reachable state in which the claim's condition fails.
+func always(ctx context.Context, c *claim) (result.Finding, error) {
+	graph, err := chain.New(c.rule).Explore(ctx, c.draws(), maxVisited)
+	if err != nil {
+		return result.Finding{}, err
+	}
+	found := result.Finding{Basis: result.Proved, Draws: graph.Draws}
+	for i, node := range graph.Nodes {
+		truth := c.of().Eval(&node.State)
+		if !truth.Defined() {
+			return found, c.rule.Fault(c.of().Formula, node.State, truth.Cause())
+		}
+		if slices.ContainsFunc(node.State.Counters, inexact) {
+			found.Basis = result.Within
+		}
+		if truth.Sign() == 0 {
+			found.Witness = &result.Witness{Sequence: sims.DrawsTo(c.rule, graph, i), State: c.rule.Describe(node.State), Of: c.of().Name, Observed: "false"}
+			break
+		}
+	}
+	return found, nil
+}
+
+func inexact(x number.Number) bool { return !x.Exact() }
+
+// ruleKey is the same for rules that draw alike, whatever they measure.
+func ruleKey(rule *rules.Rule) string {
+	if rule.Until == nil {
+		return rule.Name
+	}
+	return rule.Name + " until " + rule.Until.Source
+}

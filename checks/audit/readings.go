@@ -1,0 +1,115 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/internal/estimate"
+	"example.com/polya/oracles"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+// readStops takes the claim's statistic at each stop, with alpha divided among them.
+func readStops(c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
+	var all []reading
+	for _, stop := range stops {
+		readings, err := readStop(c, stop, alpha/float64(len(stops)))
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range readings {
+			if r.draws = stop.Draws; r.label == "" {
+				r.label = fmt.Sprintf("the %s of %s", c.statistic.name, c.of().Name)
+			}
+			r.label += fmt.Sprintf(" after %d draws", stop.Draws)
+			all = append(all, r)
+		}
+	}
+	return all, nil
+}
+
+func readStop(c *claim, stop sims.Stop, alpha float64) ([]reading, error) {
+	if stop.Law == nil {
+		sample, err := sims.MeasureTally(c.rule, c.of(), *stop.Tally)
+		if err != nil {
+			return nil, err
+		}
+		r, err := readSample(c, sample, stop.Draws, alpha)
+		return []reading{r}, err
+	}
+	law, err := measured(c, *stop.Law)
+	if err != nil {
+		return nil, err
+	}
+	return c.statistic.read(law, c, alpha), nil
+}
+
+// measured is the law of the claim's measure.
+func measured(c *claim, states oracles.Law) (sims.Law, error) {
+	law, err := sims.MeasureLaw(c.rule, c.of(), states)
+	if err == nil && (law.Undefined > 0 || len(law.Values) == 0) {
+		err = valueless(c)
+	}
+	return law, err
+}
+
+func valueless(c *claim) error {
+	return fmt.Errorf("%s has no value in some urns that have halted; say what it is there, with CONDITION ? A : B", c.of().Name)
+}
+
+// readSample stands in for the chain where it does not fit. Its noise is what
+// our own sample leaves possible, widened by what the source's may add to that.
+func readSample(c *claim, sample sims.Sample, draws int, alpha float64) (reading, error) {
+	if sample.Undefined > 0 {
+		return reading{}, valueless(c)
+	}
+	if c.urns > 0 {
+		alpha /= 2
+	}
+	var value float64
+	var noise estimate.Interval
+	within := estimate.Range(c.rule, c.of().Expr, draws)
+	switch c.statistic.name {
+	case "mean":
+		value, noise = sample.Mean(), sampledMean(c, sample, within, alpha)
+	case "sd":
+		value, noise = sample.SD(), sampledSD(c, sample, within, alpha)
+	case "variance":
+		sd := sampledSD(c, sample, within, alpha)
+		value, noise = sample.SD()*sample.SD(), estimate.Interval{Low: sd.Low * sd.Low, High: sd.High * sd.High}
+	default:
+		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws, and only a mean, sd or variance is simulated", draws))
+	}
+	if math.IsInf(within.Width(), 0) {
+		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws; %d urns give %.4g, but %s", draws, sample.Urns(), value, estimate.NoRange))
+	}
+	return reading{
+		value: number.Approx(value, 0), noise: &noise, simulated: sample.Urns(),
+		note: fmt.Sprintf("the chain does not reach %d draws, so the value is from %d urns, whose noise is counted", draws, sample.Urns()),
+	}, nil
+}
+
+func sampledMean(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) estimate.Interval {
+	truth := estimate.SampleMean(sample, within, alpha)
+	switch {
+	case c.urns == 0:
+		return truth
+	case estimate.IsCondition(c.of().Expr):
+		low, _ := bound.Binomial(truth.Low, c.urns, alpha)
+		_, high := bound.Binomial(truth.High, c.urns, alpha)
+		return estimate.Interval{Low: low, High: high}
+	}
+	stray := estimate.MeanStray(within, estimate.SampleSD(sample, within, alpha/2).High, c.urns, alpha/2)
+	return estimate.Interval{Low: max(truth.Low-stray, within.Low), High: min(truth.High+stray, within.High)}
+}
+
+func sampledSD(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) estimate.Interval {
+	truth := estimate.SampleSD(sample, within, alpha)
+	if c.urns == 0 {
+		return truth
+	}
+	stray := estimate.SDStray(within, c.urns, alpha)
+	return estimate.Interval{Low: max(truth.Low-stray, 0) * math.Sqrt(1-1/float64(c.urns)), High: truth.High + stray}
+}

@@ -1,0 +1,105 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A scan searches the points 0 to last for those at which a claim fits. It tries
+// every stride-th point, then halves each gap that holds an edge or a near miss,
+// so it assumes nothing about the shape except between neighbouring tries.
+type scan struct {
+	last, stride int
+	// continuous means that there are values between the points.
+	continuous bool
+	// try gives for each of the ascending points 0 if the claim fits there, or else its signed miss.
+	try func(points []int) ([]float64, error)
+}
+
+type attempt struct {
+	point int
+	miss  float64
+}
+
+// run returns the stretches that fit, in ascending order.
+func (s scan) run() ([][2]int, error) {
+	var points []int
+	for point := 0; point < s.last; point += s.stride {
+		points = append(points, point)
+	}
+	points = append(points, s.last)
+
+	var tried []attempt
+	for len(points) > 0 {
+		misses, err := s.try(points)
+		if err != nil {
+			return nil, err
+		}
+		for i, point := range points {
+			tried = append(tried, attempt{point, misses[i]})
+		}
+		slices.SortFunc(tried, func(a, b attempt) int { return a.point - b.point })
+		points = refinements(tried)
+	}
+	return s.stretches(tried), nil
+}
+
+func refinements(tried []attempt) []int {
+	var points []int
+	for i := 1; i < len(tried); i++ {
+		a, b := tried[i-1], tried[i]
+		edge := cmp.Compare(a.miss, 0) != cmp.Compare(b.miss, 0)
+		if b.point-a.point > 1 && (edge || dips(tried, i-1) || dips(tried, i)) {
+			points = append(points, (a.point+b.point)/2)
+		}
+	}
+	return points
+}
+
+// dips reports whether the miss turns round at i by more than rounding, as it
+// does beside a peak that may reach the figure.
+func dips(tried []attempt, i int) bool {
+	if i == 0 || i == len(tried)-1 || tried[i].miss == 0 {
+		return false
+	}
+	before, after := tried[i-1].miss/tried[i].miss, tried[i+1].miss/tried[i].miss
+	return min(before, after) >= 1 && max(before, after) > 1+1e-9
+}
+
+// stretches rounds a continuous scan's edges outwards, so that they hold all that fits.
+func (s scan) stretches(tried []attempt) [][2]int {
+	var found [][2]int
+	add := func(low, high int) {
+		if n := len(found); n > 0 && found[n-1][1] >= low {
+			found[n-1][1] = high
+			return
+		}
+		found = append(found, [2]int{low, high})
+	}
+	for i, b := range tried {
+		if i > 0 {
+			a := tried[i-1]
+			both, either := a.miss == 0 && b.miss == 0, a.miss == 0 || b.miss == 0
+			if both || s.continuous && (either || crosses(tried, i)) {
+				add(a.point, b.point)
+			}
+		}
+		if b.miss == 0 {
+			add(b.point, b.point)
+		}
+	}
+	return found
+}
+
+// crosses reports whether the value passes through the figure between i-1 and i.
+// If it is far steeper there than on either side, it jumps over instead.
+func crosses(tried []attempt, i int) bool {
+	slope := func(i int) float64 {
+		if i < 1 || i >= len(tried) {
+			return 0
+		}
+		return math.Abs(tried[i].miss-tried[i-1].miss) / float64(tried[i].point-tried[i-1].point)
+	}
+	return (tried[i-1].miss < 0) != (tried[i].miss < 0) && slope(i) <= 4*max(slope(i-1), slope(i+1))
+}

@@ -1,0 +1,195 @@
+package audit
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/internal/estimate"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+// maxShape is as far as the Beta distribution function can be trusted.
+const maxShape = 1e5
+
+// A reading is the truth about one printed figure.
+type reading struct {
+	label string // what it is, where a claim has several
+	draws int
+	value number.Number
+	ties  []number.Number // other values that would be as right
+
+	noise         *estimate.Interval // what a sample may show, if the source's or ours is one
+	standardError float64            // of the source's sample; 0 if it has none
+	simulated     int64              // the urns that value came from, where the chain does not fit
+	note          string
+}
+
+// A statistic reads figures off a law. If the claim has urns, all that a sample
+// of that size shows lies within their noise, except with probability alpha.
+type statistic struct {
+	name string
+	read func(law sims.Law, c *claim, alpha float64) []reading
+}
+
+// statistics has the default first.
+var statistics = []*statistic{
+	{"mean", one(mean)},
+	{"sd", one(deviation)},
+	{"variance", one(variance)},
+	{"law", probabilities},
+	{"mode", one(mode)},
+	{"min", one(least)},
+	{"max", one(greatest)},
+	{"ks", one(betaGap)},
+}
+
+func one(read func(sims.Law, *claim, float64) reading) func(sims.Law, *claim, float64) []reading {
+	return func(law sims.Law, c *claim, alpha float64) []reading { return []reading{read(law, c, alpha)} }
+}
+
+// frequency is the reading of an event of probability p.
+func frequency(p number.Number, urns int64, alpha float64) reading {
+	r := reading{value: p}
+	if urns > 0 {
+		least, most := min(max(p.Float64()-p.Radius(), 0), 1), min(p.Float64()+p.Radius(), 1)
+		low, _ := bound.Binomial(least, urns, alpha)
+		_, high := bound.Binomial(most, urns, alpha)
+		r.noise, r.standardError = &estimate.Interval{Low: low, High: high}, math.Sqrt(least*(1-least)/float64(urns))
+	}
+	return r
+}
+
+func mean(law sims.Law, c *claim, alpha float64) reading {
+	r := reading{value: estimate.Mean(law)}
+	if c.urns == 0 || estimate.IsCondition(c.of().Expr) {
+		return frequency(r.value, c.urns, alpha)
+	}
+	m := bound.Mean(law, c.urns, alpha)
+	r.noise = &estimate.Interval{Low: m.Expected - m.Below, High: m.Expected + m.Above}
+	r.standardError = law.SD() / math.Sqrt(float64(c.urns))
+	return r
+}
+
+// variance uses that a sample's is its mean square about the true mean, less the
+// square of its own mean's error. The source may have divided by n or by n - 1.
+func variance(law sims.Law, c *claim, alpha float64) reading {
+	r := reading{value: estimate.Variance(law)}
+	if c.urns == 0 {
+		return r
+	}
+	const meanShare = 0.1 // its error enters squared, so it needs little of the budget
+	n, m := float64(c.urns), bound.Mean(law, c.urns, alpha*meanShare)
+	squares, stray := bound.Squares(law, m.Expected, c.urns, alpha*(1-meanShare)), max(m.Below, m.Above)
+	r.noise = &estimate.Interval{
+		Low:  max(squares.Expected-squares.Below-stray*stray, 0),
+		High: (squares.Expected + squares.Above) * n / (n - 1),
+	}
+	var scatter float64
+	for i, value := range law.Values {
+		excess := (value-m.Expected)*(value-m.Expected) - squares.Expected
+		scatter += law.P[i] * excess * excess
+	}
+	if scatter = math.Sqrt(scatter); scatter > 1e-9*squares.Expected { // two equally likely values have none
+		r.standardError = scatter / math.Sqrt(n)
+	}
+	return r
+}
+
+func deviation(law sims.Law, c *claim, alpha float64) reading {
+	r := variance(law, c, alpha)
+	if r.value = estimate.SD(law); r.noise != nil {
+		r.noise = &estimate.Interval{Low: math.Sqrt(r.noise.Low), High: math.Sqrt(r.noise.High)}
+	}
+	if r.standardError > 0 {
+		r.standardError /= 2 * r.value.Float64()
+	}
+	return r
+}
+
+func probability(law sims.Law, i int) number.Number {
+	if law.Exact != nil {
+		return number.FromRat(law.Exact[i])
+	}
+	return number.Approx(law.P[i], law.P[i]*(2*law.Rounding+0x1p-52)+law.Dropped)
+}
+
+func probabilities(law sims.Law, c *claim, alpha float64) []reading {
+	readings := make([]reading, len(law.Values))
+	for i, value := range law.Numbers {
+		readings[i] = frequency(probability(law, i), c.urns, alpha/float64(len(readings)))
+		readings[i].label = fmt.Sprintf("P(%s = %s)", c.of().Name, short(value))
+	}
+	return readings
+}
+
+func mode(law sims.Law, _ *claim, _ float64) reading {
+	top := slices.Index(law.P, slices.Max(law.P))
+	r, next := reading{value: law.Numbers[top]}, 0.0
+	for i, p := range law.P {
+		if i != top && probability(law, i).Cmp(probability(law, top)) == 0 {
+			r.ties = append(r.ties, law.Numbers[i])
+		}
+		if i != top {
+			next = max(next, p)
+		}
+	}
+	r.note = fmt.Sprintf("its probability is %.3g, against %.3g for the next likeliest", law.P[top], next)
+	return r
+}
+
+func least(law sims.Law, c *claim, alpha float64) reading {
+	return extreme(law, slices.All(law.P), c.urns, alpha)
+}
+
+func greatest(law sims.Law, c *claim, alpha float64) reading {
+	return extreme(law, slices.Backward(law.P), c.urns, alpha)
+}
+
+// extreme walks in from one end of the law. With no urns it reads the first value. Otherwise
+// it reads the median of the urns' extreme, which has been met by mass m with probability 1 - (1-m)^urns.
+func extreme(law sims.Law, inwards iter.Seq2[int, float64], urns int64, alpha float64) reading {
+	first := func(reached func(mass float64) bool) (at int) {
+		var mass float64
+		for i, p := range inwards {
+			if at, mass = i, mass+p; reached(mass) {
+				break
+			}
+		}
+		return at
+	}
+	if urns == 0 {
+		return reading{value: law.Numbers[first(func(float64) bool { return true })]}
+	}
+	logMissed := func(mass float64) float64 { return float64(urns) * math.Log1p(-min(mass, 1)) }
+	margin := 2*law.Rounding + float64(len(law.P))*0x1p-52
+	outer := law.Values[first(func(m float64) bool { return -math.Expm1(logMissed(m*(1+margin)+law.Dropped)) > alpha/2 })]
+	inner := law.Values[first(func(m float64) bool { return logMissed(m*(1-margin)-law.Dropped) <= math.Log(alpha/2) })]
+	return reading{
+		value: law.Numbers[first(func(m float64) bool { return logMissed(m) <= -math.Ln2 })],
+		noise: &estimate.Interval{Low: min(outer, inner), High: max(outer, inner)},
+		note:  "the value is the median of that extreme over repeats of the experiment",
+	}
+}
+
+// betaGap is the largest gap between the law's distribution function and a Beta's.
+func betaGap(law sims.Law, c *claim, alpha float64) reading {
+	beta := betaBias(c.beta[0], c.beta[1])
+	var gap, below float64
+	for i, value := range law.Values {
+		reference := beta.cdf(value)
+		gap = max(gap, reference-below, below+law.P[i]-reference)
+		below += law.P[i]
+	}
+	radius := law.ErrorBound() + beta.cdfError
+	r := reading{value: number.Approx(gap, radius)}
+	if c.urns > 0 {
+		stray := bound.Distance(c.urns, alpha).Limit + radius
+		r.noise = &estimate.Interval{Low: max(gap-stray, 0.5/float64(c.urns)), High: min(gap+stray, 1)}
+		r.note = "the value is the exact law's gap, to which a sample adds its own"
+	}
+	return r
+}

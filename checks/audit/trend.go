@@ -1,0 +1,105 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// judgeTrend judges a statement about the listed horizons alone: that each value passes the one before.
+func (a *auditor) judgeTrend(ctx context.Context, c *claim) (judgement, error) {
+	readings, err := a.readings(ctx, c)
+	if err != nil {
+		return judgement{}, err
+	}
+	j := climb(readings)
+	j.Verdict = result.Confirmed
+	if j.Basis == result.Sampled {
+		j.Verdict = result.Consistent
+	}
+	for i := 1; i < len(readings); i++ {
+		lesser, greater := readings[i-1], readings[i]
+		if c.trend == "falls" {
+			lesser, greater = greater, lesser
+		}
+		lesserLow, lesserHigh := lesser.ends()
+		greaterLow, greaterHigh := greater.ends()
+		switch order := lesserLow.Cmp(greaterHigh); {
+		case order > 0, order == 0 && lesserLow.Exact() && greaterHigh.Exact():
+			j.Verdict = result.Refuted
+			j.Witness = &result.Witness{
+				Of: readings[i].label, Observed: short(readings[i].value),
+				Expected: map[string]string{"rises": "above ", "falls": "below "}[c.trend] + short(readings[i-1].value),
+			}
+			return j, nil
+		case lesserHigh.Cmp(greaterLow) >= 0:
+			j.Verdict = result.Open
+			j.note("the values at %d and %d draws are too close to order", readings[i-1].draws, readings[i].draws)
+		}
+	}
+	return j, nil
+}
+
+// climb shows a value at each horizon.
+func climb(readings []reading) (j judgement) {
+	j.Basis, j.Exact = result.Within, join(readings, func(r reading) string { return fmt.Sprintf("%.6g", r.value.Float64()) })
+	j.note("after %s draws", join(readings, func(r reading) string { return fmt.Sprint(r.draws) }))
+	if i := slices.IndexFunc(readings, func(r reading) bool { return r.simulated > 0 }); i >= 0 {
+		j.Basis = result.Sampled
+		j.note("%s", readings[i].note)
+	}
+	return j
+}
+
+// judgeLimit holds the figure to a verified coin's closed form. Without one, the
+// horizons can approach the figure, but never confirm or refute it.
+func (a *auditor) judgeLimit(ctx context.Context, c *claim) (judgement, error) {
+	f := c.printed[0]
+	limit, err := a.coinLimit(ctx, c)
+	if err != nil {
+		return judgement{}, err
+	}
+	if limit != nil {
+		if held := compare(f, *limit); held.ruling != result.Open {
+			return held.judgement(), nil
+		}
+	}
+	readings, err := a.readings(ctx, c)
+	if err != nil {
+		return judgement{}, err
+	}
+	j := climb(readings)
+	j.Basis = result.Evidence
+	if approaches(readings, f) {
+		j.Verdict = result.Consistent
+		j.note("the values approach the figure, which no finite horizon can prove to be their limit")
+	} else {
+		j.Verdict = result.Open
+		j.note("the values do not approach the figure, but no finite horizon refutes a limit")
+	}
+	return j, nil
+}
+
+// approaches reports whether each value is nearer to the figure than the one before, or has reached it.
+func approaches(readings []reading, f figure) bool {
+	low, high := f.low, f.high
+	if f.digits { // "0" as a limit means nought, not anything below a half
+		low, high = f.centre(), f.centre()
+	}
+	distance := func(i int) number.Number {
+		value := readings[i].value
+		return formula.Max.Apply(formula.Max.Apply(low.Sub(value), value.Sub(high)), number.Int(0))
+	}
+	for i := 1; i < len(readings); i++ {
+		// A constant value that rounds to the figure has reached it too.
+		settled := distance(i).Cmp(distance(i-1)) == 0 && f.meets(readings[i].ends())
+		if !settled && distance(i).Cmp(distance(i-1)) >= 0 {
+			return false
+		}
+	}
+	return true
+}
