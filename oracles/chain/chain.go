@@ -16,6 +16,8 @@ type Chain struct {
 	rule  *rules.Rule
 	moved [][]int // for each draw, the counters that it may change
 	cost  float64 // the work of evaluating every formula of the rule once
+
+	sparseOnly bool // so that tests can hold the two sums against each other
 }
 
 // New returns the chain of a rule.
@@ -58,8 +60,8 @@ type Options struct {
 
 // A sum is the distribution of the state, as it moves from one draw to the next.
 type sum interface {
-	// advance makes one draw. Past a limit it leaves the distribution as it was.
-	advance() error
+	// advance makes one draw or more. Past a limit it leaves the distribution as it was.
+	advance(most int) (draws int, err error)
 	// settled reports whether every urn has halted.
 	settled() bool
 	law(draws int) oracles.Law
@@ -129,6 +131,12 @@ func (c *Chain) origin(o Options) oracles.State {
 // run gives a job the quickest sum that can do it.
 func (c *Chain) run(ctx context.Context, o Options, of []*formula.Expr, job func(*pass) error) error {
 	from := c.origin(o)
+	if l := newLattice(c, from); l != nil && !o.Fractions && !c.sparseOnly {
+		b := newBudget(ctx, o.Effort, from.N)
+		if err := job(&pass{newDense(l, of, b), b, from.N}); !errors.Is(err, errUnsuited) {
+			return err
+		}
+	}
 	b := newBudget(ctx, o.Effort, from.N)
 	return job(&pass{newSparse(c, from, o.Fractions, of, b), b, from.N})
 }
@@ -151,8 +159,9 @@ func (p *pass) reach(horizon, goal int) error {
 		if err = p.budget.forecast(p.draws, goal); err != nil {
 			break
 		}
-		if err = p.advance(); err == nil {
-			p.draws++
+		var made int
+		if made, err = p.advance(horizon - p.draws); err == nil {
+			p.draws += made
 		}
 	}
 	if over, ok := errors.AsType[*BudgetError](err); ok {

@@ -41,12 +41,12 @@ func newSparse(c *Chain, from oracles.State, exact bool, of []*formula.Expr, b *
 	return s
 }
 
-func (s *sparse) advance() error {
+func (s *sparse) advance(int) (int, error) {
 	if err := s.expand(math.MaxInt32); err != nil {
-		return err
+		return 0, err
 	}
 	if err := s.flow(s.walk); err != nil {
-		return err
+		return 0, err
 	}
 	for i, exit := range s.exits {
 		if exit.arcs == 0 {
@@ -56,7 +56,7 @@ func (s *sparse) advance() error {
 		}
 	}
 	s.shift()
-	return nil
+	return 1, nil
 }
 
 func (s *sparse) settled() bool { return s.now.len() == 0 }

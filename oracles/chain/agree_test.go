@@ -1,0 +1,203 @@
+package chain
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/prop"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/ruletest"
+)
+
+// forAll runs a seeded property, which returns what is wrong with a rule's text, or nothing.
+func forAll(t *testing.T, texts gopter.Gen, cases int, property func(text string) string) {
+	t.Helper()
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = cases
+	properties := gopter.NewProperties(parameters)
+	properties.Property(t.Name(), prop.ForAll(property, texts))
+	properties.TestingRun(t)
+}
+
+func TestArithmeticsAgree(t *testing.T) {
+	forAll(t, ruletest.Rules(), 150, func(text string) string {
+		c := New(ruletest.Parse(t, text))
+		exact := lawAt(t, c, 6, Options{Fractions: true})
+		if total := exactMean(exact, one); total.RatString() != "1" {
+			return "the fractions sum to " + total.RatString()
+		}
+		return disagreement(exact, lawAt(t, c, 6, Options{}))
+	})
+}
+
+// Summing every path by Step is the definition of the law, and the graph must tell the same story.
+func TestStepsAndGraphGiveTheLaw(t *testing.T) {
+	const draws = 4
+	forAll(t, ruletest.Rules(), 60, func(text string) string {
+		c := New(ruletest.Parse(t, text))
+		graph, err := c.Explore(t.Context(), draws, 1000)
+		if err != nil {
+			return err.Error()
+		}
+		sums := map[string]*big.Rat{}
+		sumPaths(t, c, graph, 0, big.NewRat(1, 1), sums)
+		law := lawAt(t, c, draws, Options{Fractions: true})
+		for i, s := range law.States {
+			if sum := sums[s.Key()]; sum == nil || sum.Cmp(law.Exact[i]) != 0 || len(sums) != len(law.States) {
+				return fmt.Sprintf("%v has %v by paths, but %v in the law", s, sum, law.Exact[i])
+			}
+		}
+		return ""
+	})
+}
+
+func sumPaths(t *testing.T, c *Chain, graph *oracles.Graph, at int, chance *big.Rat, sums map[string]*big.Rat) {
+	node := graph.Nodes[at]
+	moves, err := c.Step(node.State)
+	if err != nil || node.Halted != (len(moves) == 0) {
+		t.Fatalf("%v: halted is %v, with %d moves and error %v", node.State, node.Halted, len(moves), err)
+	}
+	if key := node.State.Key(); node.Halted || node.State.N == graph.Draws {
+		if sums[key] == nil {
+			sums[key] = new(big.Rat)
+		}
+		sums[key].Add(sums[key], chance)
+		return
+	}
+	for i, move := range moves {
+		edge := node.Edges[i]
+		next := graph.Nodes[edge.To]
+		if edge.Name != move.Name || edge.Chance.Cmp(move.Chance) != 0 || next.State.Key() != move.Next.Key() ||
+			next.Parent > at {
+			t.Fatalf("%v: the edge %v is not the move %v", node.State, edge, move)
+		}
+		sumPaths(t, c, graph, edge.To, new(big.Rat).Mul(chance, move.Chance.Rat()), sums)
+	}
+}
+
+// latticeRules generates rules with constant additions, whose weights use every
+// operator: with zeros, ties, cancellation, guarded divisions and irrational values.
+func latticeRules() gopter.Gen {
+	return func(p *gopter.GenParameters) *gopter.GenResult {
+		pick := func(choices ...string) string { return choices[p.Rng.Intn(len(choices))] }
+		counters := []string{"a", "b", "c", "d"}[:2+p.Rng.Intn(3)]
+		fill := func(templates ...string) string {
+			text := pick(templates...)
+			for strings.ContainsAny(text, "XK") {
+				text = strings.Replace(strings.Replace(text, "X", pick(counters...), 1), "K", pick("1", "3", "0.1", "(2/3)"), 1)
+			}
+			return text
+		}
+		positive := []string{"K + X", "(K + X)^1.3", "K + X*X", "K + n", "(K + X) / (K + X + X)", "K + abs(X - X)", "X < X ? K : K",
+			"1 + floor(3*X / (1 + X))", "K + (X + X) % 3", "(K + X + X)^2", "2 - min(1, X / (1 + n))", "K + sqrt(X + X)",
+			"X == X or not (X <= K*n) ? 1 : K + X", "X != 0 and X > K ? K + X : K", "1 + exp(-X - X)", "1 + max(X, X)"}
+		var lines []string
+		for _, counter := range counters {
+			lines = append(lines, fmt.Sprintf("start.%s = %q", counter, fill("K", "0")))
+		}
+		for i, counter := range append(counters, counters[:p.Rng.Intn(2)]...) {
+			weight := fill(positive...)
+			if i > 0 && p.Rng.Intn(2) == 0 { // the first weight alone keeps the urn going
+				weight = fill("X", "n % 2", "max(0, X - X)", "X * X", "abs(K*X - X)", "n == 0 ? 0 : X / n")
+			}
+			lines = append(lines, "[[draw]]", fmt.Sprintf("name = \"to_%s\"\nweight = %q", counter, weight))
+			lines = append(lines, fmt.Sprintf("adds.%s = %s", counter, pick("1", "1", "2", "0.1")))
+			if i == 1 && p.Rng.Intn(2) == 0 {
+				lines = append(lines, fmt.Sprintf("adds.a = %q", fill("K")))
+			}
+		}
+		lines = append(lines, fmt.Sprintf("[measures]\nm = %q", fill(append(positive, "X - K*X", "X / X", "X <= K*X")...)))
+		return gopter.NewGenResult(strings.Join(lines, "\n"), gopter.NoShrinker)
+	}
+}
+
+func TestDenseAndSparseAgree(t *testing.T) {
+	forAll(t, latticeRules(), 200, func(text string) string {
+		rule := ruletest.Parse(t, text, "m")
+		l := newLattice(New(rule), rule.Start())
+		if l == nil {
+			return "" // a repeated draw may add a dependent direction
+		}
+		return sumsDisagree(t, rule, []int{2: 40, 3: 14, 4: 8, 5: 6}[len(l.directions)])
+	})
+}
+
+// sumsDisagree holds the dense sum, with no falling back, against the sparse one.
+func sumsDisagree(t *testing.T, rule *rules.Rule, draws int) string {
+	of, b := []*formula.Expr{rule.Measures[0].Expr}, newBudget(t.Context(), 1, 0)
+	p := pass{newDense(newLattice(New(rule), rule.Start()), of, b), b, 0}
+	if err := p.reach(draws, draws); err != nil {
+		return err.Error()
+	}
+	law := lawAt(t, sparseChain(rule), draws, Options{})
+	want, _ := moments(law, of[0])
+	size, _ := moments(law, tree(formula.Abs, of[0]))
+	if got := p.means()[0]; math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > size*(precise+2*law.Rounding) {
+		return fmt.Sprintf("the mean is %v, but %v state by state", got, want)
+	}
+	return disagreement(p.law(draws), law)
+}
+
+// At 700 draws the tails of these pass under the floor, and under the least float.
+func TestDenseAndSparseAgreeInTheFarTails(t *testing.T) {
+	for _, spec := range []string{"fair-coin:p=0.001", "friedman:b=0", "ehrenfest:balls=40"} {
+		if problem := sumsDisagree(t, ruletest.Load(t, spec, "share"), 700); problem != "" {
+			t.Errorf("%s: %s", spec, problem)
+		}
+	}
+}
+
+func TestDependentAdditionsAreNoLattice(t *testing.T) {
+	rule := ruletest.Load(t, "randomly-reinforced", "share") // two draws of 1 and 2 are two of 2 and 1, and so on
+	if newLattice(New(rule), rule.Start()) != nil {
+		t.Error("four directions in a plane were taken to be independent")
+	}
+}
+
+// A row this long is cut into strips, unless each draw is a horizon.
+func TestStripsChangeNothingButRounding(t *testing.T) {
+	const draws = stripWidth + 3*stride
+	for _, spec := range []string{"power:alpha=1.3", "elephant:p=0.9", "fair-coin:p=0.001"} {
+		rule := ruletest.Load(t, spec, "")
+		b := newBudget(t.Context(), 1, 0)
+		single := pass{newDense(newLattice(New(rule), rule.Start()), nil, b), b, 0}
+		for n := range draws + 1 {
+			if err := single.reach(n, draws); err != nil {
+				t.Fatal(err)
+			}
+		}
+		law := lawAt(t, New(rule), draws, Options{})
+		if problem := disagreement(law, single.law(draws)); problem != "" {
+			t.Errorf("%s: %s", spec, problem)
+		}
+		cores := runtime.GOMAXPROCS(1)
+		alone := lawAt(t, New(rule), draws, Options{})
+		runtime.GOMAXPROCS(cores)
+		if !cmp.Equal(law.Mass, alone.Mass) {
+			t.Errorf("%s: the masses depend on the number of cores", spec)
+		}
+	}
+}
+
+// The truth is 1/(n+1) throughout, so the bound can be held against the real error.
+func TestTheBoundHoldsAndIsSmall(t *testing.T) {
+	const draws = 20000
+	law := lawAt(t, New(ruletest.Load(t, "polya", "")), draws, Options{})
+	for _, mass := range law.Mass {
+		if !(math.Abs(mass*(draws+1)-1) <= law.Rounding) {
+			t.Fatalf("%v is not within %v of 1/%d", mass, law.Rounding, draws+1)
+		}
+	}
+	if len(law.Mass) != draws+1 || law.Rounding > 10*draws*roundoff || law.Dropped > 1e-300 {
+		t.Errorf("%d states, rounding %g, dropped %g", len(law.Mass), law.Rounding, law.Dropped)
+	}
+}

@@ -1,0 +1,154 @@
+package chain
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+	"example.com/polya/rules/ruletest"
+)
+
+func TestStep(t *testing.T) {
+	for _, c := range []struct {
+		why, rule string
+		from      *oracles.State
+		want      []string
+	}{
+		{"draws that share a name and a next state are one move", "randomly-reinforced:many=1", nil,
+			[]string{"0 1/2: black = 1, red = 2, n = 1", "1 1/2: black = 2, red = 1, n = 1"}},
+		{"a draw of weight zero is no move", "friedman:b=0", nil, []string{"0 1: black = 1, red = 1, n = 1"}},
+		{"a halted urn has none", "ok-corral:b=0", nil, nil},
+		{"colours of one size share a move, named by the size", "pitman-yor",
+			&oracles.State{N: 4, Groups: []formula.Group{{Size: 1, Count: 2}, {Size: 2, Count: 1}}},
+			[]string{"0 1/5: 1 of size 2, 3 of size 1, n = 5", "1 2/5: 2 of size 2, 1 of size 1, n = 5", "2 2/5: 1 of size 3, 2 of size 1, n = 5"}},
+		{"a node arrives with each draw", "attachment", nil, []string{"1 1: 1 of size 2, 2 of size 1, n = 1"}},
+	} {
+		t.Run(c.why, func(t *testing.T) {
+			rule := ruletest.Load(t, c.rule, "n")
+			chain := New(rule)
+			moves, err := chain.Step(chain.origin(Options{From: c.from}))
+			var got []string
+			for _, move := range moves {
+				got = append(got, fmt.Sprintf("%d %v: %s", move.Name, move.Chance, rule.Describe(move.Next)))
+			}
+			if diff := cmp.Diff(c.want, got); diff != "" || err != nil {
+				t.Error(diff, err)
+			}
+		})
+	}
+}
+
+// Two colours have 1, 3, 6, 10, 15 states within 0 to 4 draws.
+func TestExploreStopsAtTheLongestHorizonThatFits(t *testing.T) {
+	c := New(ruletest.Load(t, "polya"))
+	for maxStates, want := range map[int][2]int{1: {0, 1}, 9: {2, 6}, 10: {3, 10}, 1000: {4, 15}} {
+		graph, err := c.Explore(t.Context(), 4, maxStates)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := [2]int{graph.Draws, len(graph.Nodes)}; got != want || len(graph.Nodes[len(graph.Nodes)-1].Edges) > 0 {
+			t.Errorf("within %d states: got draws and nodes %v, want %v and no edges at the horizon", maxStates, got, want)
+		}
+		for i, node := range graph.Nodes[1:] {
+			if !slices.ContainsFunc(graph.Nodes[node.Parent].Edges, func(e oracles.Edge) bool { return e.To == i+1 && e.Name == node.Via }) {
+				t.Errorf("node %d is not reached from its parent by its draw", i+1)
+			}
+		}
+	}
+}
+
+// The share is a martingale, so a first red lifts its mean to 2/3 for good.
+func TestMeansFromAState(t *testing.T) {
+	rule := ruletest.Load(t, "polya", "share", "1 / (black - 2)")
+	moves, _ := New(rule).Step(rule.Start())
+	nan := math.NaN()
+	want := [][]float64{{nan, 2.0 / 3, 2.0 / 3, 2.0 / 3}, {nan, -1, nan, nan}}
+	for name, c := range map[string]*Chain{"dense": New(rule), "sparse": sparseChain(rule)} {
+		for _, fractions := range []bool{false, true} {
+			of := []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr}
+			got, err := c.Means(t.Context(), 3, of, Options{From: &moves[0].Next, Fractions: fractions})
+			if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
+				t.Error(name, diff, err)
+			}
+		}
+	}
+}
+
+// Two against one ends at once with chance 2/3, and otherwise a draw later.
+func TestMeansKeepHaltedUrns(t *testing.T) {
+	rule := ruletest.Load(t, "ok-corral:r=2,b=1", "n")
+	got, err := New(rule).Means(t.Context(), 4, []*formula.Expr{rule.Measures[0].Expr}, Options{})
+	if diff := cmp.Diff([]float64{0, 1, 4.0 / 3, 4.0 / 3, 4.0 / 3}, got[0], cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+}
+
+// In floats 0.1*3 is over 0.3, and 49 * (1/49) is under 1.
+func TestBranchesAreExact(t *testing.T) {
+	for _, weight := range []string{"0.1*(red + black) <= 0.3 ? 1 : 0", "1 - floor((red + black)/196 * 49)"} {
+		rule := ruletest.Parse(t, urn("1", weight), "black")
+		for _, c := range []*Chain{New(rule), sparseChain(rule)} {
+			if law := lawAt(t, c, 6, Options{}); len(law.States) != 5 {
+				t.Errorf("%s: %d states, but black can come up in just the first four draws", weight, len(law.States))
+			}
+		}
+	}
+}
+
+func TestStatesOutliveTheirMass(t *testing.T) {
+	for spec, draws := range map[string]int{"fair-coin:p=0.001": 200, "power:alpha=400": 20} {
+		law := lawAt(t, New(ruletest.Load(t, spec, "")), draws, Options{})
+		subnormal := slices.ContainsFunc(law.Mass, func(mass float64) bool { return mass > 0 && mass < smallest })
+		if len(law.States) != draws+1 || !slices.Contains(law.Mass, 0) || subnormal || !(law.Dropped > 0 && law.Dropped < 1e-300) {
+			t.Errorf("%s: %d states, %g dropped, masses %v", spec, len(law.States), law.Dropped, law.Mass)
+		}
+	}
+}
+
+// The weights pass 1e308 at the fifth draw, yet their ratios are exact.
+func TestHugeWeights(t *testing.T) {
+	c := New(ruletest.Load(t, "power:alpha=400", ""))
+	if problem := disagreement(lawAt(t, c, 8, Options{}), lawAt(t, c, 8, Options{Fractions: true})); problem != "" {
+		t.Error(problem)
+	}
+}
+
+func TestCountsPastFloats(t *testing.T) {
+	law := lawAt(t, New(ruletest.Load(t, "polya:r=2^70", "red")), 3, Options{})
+	want := number.Int(2).Pow(number.Int(70)).Add(number.Int(3))
+	if got := law.States[len(law.States)-1].Counters[1]; len(law.States) != 4 || got.Cmp(want) != 0 {
+		t.Errorf("%d states, the last with %v reds; want 4, and %v", len(law.States), got, want)
+	}
+}
+
+func TestDelicate(t *testing.T) {
+	for _, c := range []struct{ why, weight, want string }{
+		{"the rule for ties settles a third", "n > 0 and 3*(red/n) < 1 ? 1 : 2", ""},
+		{"and a floor", "1 + floor(red/49*49) + (0.1*red) % 0.3", ""},
+		{"a real gap is taken for a tie", "red/3 < 2/3 + 1e-15 ? 1 : 2", "black = 0, red = 2, n = 2"},
+		{"a floor just under a whole number", "2 + floor(red - 1e-15)", "black = 0, red = 1, n = 1"},
+		{"floats lose the last bit of a count", "1 + (2^53 + red) % 2", "black = 0, red = 1, n = 1"},
+		{"a small weight becomes zero", "(red + 0.5 + 1e-15) - (red + 0.5)", "black = 0, red = 0, n = 0"},
+		{"a branch never taken cannot stray", "n < 9 or red/3 < 2/3 + 1e-15 ? 1 : 2", ""},
+	} {
+		rule := ruletest.Parse(t, urn("1", c.weight), "n")
+		graph, err := New(rule).Explore(t.Context(), 8, 1000)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		if node, f, ok := Delicate(rule, graph); ok && f.Source == c.weight {
+			got = rule.Describe(graph.Nodes[node].State)
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}

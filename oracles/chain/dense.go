@@ -1,0 +1,148 @@
+package chain
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// dense is the sum in floats over a lattice. It needs no keys, and sweeps whole rows at a time.
+type dense struct {
+	sheet
+	plan     *plan
+	budget   *budget
+	sweepers []*sweeper
+	weights  []int // the node of each direction's
+	of       []*formula.Expr
+	measures []int // their nodes
+
+	newest   int     // where the rows with the greatest others begin
+	drawWork float64 // of the last draw
+	strips   []strip
+}
+
+func newDense(l *lattice, of []*formula.Expr, b *budget) *dense {
+	d := &dense{plan: &plan{lattice: l, known: map[*formula.Expr]int{}}, budget: b, of: of}
+	d.sheet = sheet{rows: []*row{{mass: []float64{scale}}}, sunk: 1}
+	for _, direction := range l.directions {
+		d.weights = append(d.weights, d.plan.add(direction.weight()))
+	}
+	for _, e := range of {
+		d.measures = append(d.measures, d.plan.add(e))
+	}
+	d.sweepers = []*sweeper{newSweeper(d.plan)}
+	return d
+}
+
+func (d *dense) settled() bool { return false }
+
+func (d *dense) cells() (cells int) {
+	for _, r := range d.rows {
+		cells += len(r.mass)
+	}
+	return cells
+}
+
+func (d *dense) advance(most int) (draws int, err error) {
+	const rowBytes, thin, young = 200, 4, 64
+	cells := d.cells()
+	if d.draws >= young && cells < thin*len(d.rows) { // few points are reachable
+		return 0, errUnsuited
+	}
+	if err := d.budget.check(float64(cells)*(16+stateBytes(d.plan.origin)) + rowBytes*float64(len(d.rows))); err != nil {
+		return 0, err
+	}
+	before := d.budget.work
+	if draws = min(most, stride, int(window/8/(1+d.drawWork))); len(d.weights) == 2 && cells > stripWidth && draws >= stride/8 {
+		d.plan.extend(d.draws+draws, d.budget)
+		err = d.leap(draws)
+	} else {
+		draws = 1
+		d.plan.extend(d.draws, d.budget)
+		d.addRows()
+		err = d.draw(d.sweepers[0], d.weights)
+	}
+	d.collect()
+	d.drawWork = (d.budget.work - before) / float64(draws)
+	if fault, ok := errors.AsType[*faultAt](err); ok {
+		err = d.plan.explain(fault.error, d.plan.route(fault.at))
+	}
+	return draws, err
+}
+
+// collect charges for what the sweepers have done.
+func (d *dense) collect() {
+	for _, s := range d.sweepers {
+		d.budget.work, s.work = d.budget.work+s.work, 0
+	}
+}
+
+// addRows adds those that the next draw can reach.
+func (d *dense) addRows() {
+	if len(d.weights) == 2 {
+		return
+	}
+	last, added := d.rows[d.newest:], map[point]*row{}
+	d.newest = len(d.rows)
+	for _, r := range last {
+		for j := 2; j < len(d.weights); j++ {
+			at := r.at
+			at[j]++
+			if added[at] == nil {
+				added[at] = &row{at: at, others: r.others + 1}
+				d.rows = append(d.rows, added[at])
+			}
+			r.next = append(r.next, added[at])
+		}
+	}
+	d.budget.work += 200 * float64(len(last)*len(d.weights))
+}
+
+func (d *dense) law(draws int) oracles.Law {
+	cells, width := d.cells(), len(d.plan.origin.Counters)
+	law := oracles.Law{Draws: draws, States: make([]oracles.State, 0, cells), Mass: make([]float64, 0, cells)}
+	counters, along := make([]number.Number, 0, cells*width), make([]number.Number, width)
+	for slot := range along {
+		along[slot] = d.plan.directions[rising].adds[slot].Sub(d.plan.directions[falling].adds[slot])
+	}
+	bound := d.bound
+	bound.absolute += smallest // far more than all that lifting can have added
+	var s oracles.State
+	for _, r := range d.rows {
+		d.plan.locate(&s, r.cell(0, d.draws))
+		for _, mass := range r.mass {
+			if mass > 0 {
+				counters = append(counters, s.Counters...)
+				law.States = append(law.States, oracles.State{N: draws, Counters: slices.Clip(counters[len(counters)-width:])})
+				law.Mass = append(law.Mass, unscaled(mass))
+				if unscaled(mass) == 0 {
+					bound.absolute += smallest
+				}
+			}
+			for slot, step := range along {
+				s.Counters[slot] = s.Counters[slot].Add(step)
+			}
+		}
+	}
+	bound.state(&law)
+	return law
+}
+
+func (d *dense) means() []float64 {
+	d.plan.extend(d.draws, d.budget)
+	means, s := make([]float64, len(d.of)), d.sweepers[0]
+	for _, r := range d.rows {
+		if len(r.mass) == 0 {
+			continue
+		}
+		s.begin(r, d.draws)
+		for i, e := range d.of {
+			means[i] += s.mean(d.measures[i], e)
+		}
+	}
+	d.collect()
+	return means
+}

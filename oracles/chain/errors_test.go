@@ -1,0 +1,170 @@
+package chain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/polya/rules"
+	"example.com/polya/rules/ruletest"
+)
+
+func TestBadStatesComeWithTheShortestDraws(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{urn("1", "1.5 - red"), "the weight of black is negative (-1/2) when black = 0, red = 2, n = 2, after the draws red red"},
+		{urn("n != 1 ? 1 : 0", "1 / (red == 2 and black == 1 ? 0 : 1)"), "divides by zero when black = 1, red = 2, n = 3, after the draws red black red"},
+		{urn("1 - red", "red == 1 ? 1 - black : 0"), "is zero (if the urn should halt there, say so with until) when black = 1, red = 1, n = 2, after the draws red black"},
+		{`until = "1/(2 - black) < 0"` + "\n" + urn("1", "1"), "divides by zero when black = 2, red = 0, n = 2, after the draws black black"},
+		{strings.Replace(urn("1", "1"), "red = 1", `red = "1/(1 - black)"`, 1), "divides by zero when black = 1, red = 0, n = 1, after the draws black"},
+		{urn("exp(-1000 - n)", "exp(-1001 - n)"), "cannot be compared with the other weights"},
+		{urn("(1 + red)^400.5", "1"), "too large for floating point"},
+		{"[colours]\nweight = \"1.5 - size\"\nnew = \"n == 0 ? 1 : 0\"", "is negative (-1/2) at size 2 when 1 of size 2, n = 2, after the draws new size-1"},
+	} {
+		rule := ruletest.Parse(t, c.text, "n")
+		_, dense := New(rule).Laws(t.Context(), []int{9}, Options{})
+		_, sparse := sparseChain(rule).Laws(t.Context(), []int{9}, Options{})
+		_, explored := New(rule).Explore(t.Context(), 9, 1000)
+		for _, err := range []error{dense, sparse, explored} {
+			if bad, ok := errors.AsType[*rules.StateError](err); !ok || !strings.Contains(bad.Error(), c.want) {
+				t.Errorf("got %v, want %s", err, c.want)
+			}
+		}
+	}
+}
+
+// The earlier fault has a mass of about 2^-1700, and lies in a later strip than the other.
+func TestAFarBadStateIsFound(t *testing.T) {
+	rule := ruletest.Parse(t, urn("black == 1710 ? -1 : 1", "red == 1700 ? -1 : 1"), "n")
+	_, err := New(rule).Laws(t.Context(), []int{5000}, Options{})
+	if want := "after the draws red×1700"; err == nil || !strings.HasSuffix(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestUnreachableBadStatesAreNoError(t *testing.T) {
+	for why, text := range map[string]string{
+		"red stops at 3":             urn("3 - red", "1"),
+		"past the horizon":           urn("1", "8 - n"),
+		"the urn halts first":        `until = "red == 2"` + "\n" + urn("1", "1 / (2 - red)"),
+		"the addition is never made": strings.Replace(urn("0", "1"), "red = 1", `red = "1/black"`, 1),
+		"a hole between states":      urn("n % 2 == 0 ? 1 / (1 - red % 2) : red % 2", "n % 2 == 0 ? 1 : 1 - red % 2"),
+	} {
+		rule := ruletest.Parse(t, text, "n")
+		if problem := disagreement(lawAt(t, New(rule), 9, Options{}), lawAt(t, New(rule), 9, Options{Fractions: true})); problem != "" {
+			t.Errorf("%s: %s", why, problem)
+		}
+	}
+}
+
+func TestIrrationalWeightsHaveNoFractions(t *testing.T) {
+	_, err := New(ruletest.Load(t, "power:alpha=1.3")).Laws(t.Context(), []int{5}, Options{Fractions: true})
+	if inexact, ok := errors.AsType[*InexactError](err); !ok || inexact.Weight.Source != "red^alpha" || !strings.Contains(err.Error(), "red = 2") {
+		t.Errorf("got %v, want the weight of red at 2", err)
+	}
+}
+
+func manyColours(colours int) string {
+	var starts, draws string
+	for i := range colours {
+		starts += fmt.Sprintf("start.c%d = 1\n", i)
+		draws += fmt.Sprintf("[[draw]]\nname = \"c%d\"\nadds.c%[1]d = 1\n", i)
+	}
+	return starts + draws
+}
+
+func TestPastTheBudgetTheLongestLawIsWhole(t *testing.T) {
+	for _, c := range []struct {
+		rule      *rules.Rule
+		fractions bool
+		limit     string
+	}{
+		{ruletest.Load(t, "polya"), false, limitWork},
+		{ruletest.Load(t, "power:alpha=2"), true, limitWork},
+		{ruletest.Load(t, "pitman-yor"), false, limitWork},
+		{ruletest.Parse(t, manyColours(20), "n"), false, limitWork},
+	} {
+		laws, err := New(c.rule).Laws(t.Context(), []int{1, 1e9}, Options{Fractions: c.fractions, Effort: 0.0005})
+		over, ok := errors.AsType[*BudgetError](err)
+		if !ok || len(laws) != 1 || over.Limit != c.limit || over.Longest.Draws < 2 {
+			t.Fatalf("%s: got %d laws and %v", c.rule.Name, len(laws), err)
+		}
+		if problem := disagreement(over.Longest, lawAt(t, New(c.rule), over.Longest.Draws, Options{})); problem != "" {
+			t.Errorf("%s: %s", c.rule.Name, problem)
+		}
+	}
+}
+
+func TestLimitsOfMemoryAndBits(t *testing.T) {
+	for _, c := range []struct {
+		rule      *rules.Rule
+		fractions bool
+		limit     string
+	}{
+		{ruletest.Parse(t, manyColours(20), "n"), false, limitStates},
+		{ruletest.Load(t, "three-colour"), false, limitStates},
+		{ruletest.Parse(t, urn("3^10000 + 2*n", "1"), "n"), true, limitStates},
+	} {
+		err := New(c.rule).run(t.Context(), Options{Fractions: c.fractions}, nil, func(p *pass) error {
+			p.budget.kept = maxBytes - 1<<19 // to spare the test the rest
+			return p.reach(1000, 1000)
+		})
+		if over, ok := errors.AsType[*BudgetError](err); !ok || over.Limit != c.limit {
+			t.Errorf("got %v, want %s", err, c.limit)
+		}
+	}
+}
+
+func TestForecast(t *testing.T) {
+	for _, c := range []struct {
+		why     string
+		work    func(draw float64) float64
+		goal    int
+		refused bool
+	}{
+		{"steady work that fits", func(float64) float64 { return 1e6 }, 0.9 * maxWork / 1e6, false},
+		{"steady work that does not", func(float64) float64 { return 1e6 }, 1.1 * maxWork / 1e6, true},
+		{"growing work that fits", func(n float64) float64 { return 1e3 * n }, 7000, false},
+		{"growing work that does not", func(n float64) float64 { return 1e3 * n }, 9000, true},
+		{"work that is dying out", func(n float64) float64 { return max(0, 1e7-1e4*n) }, 1e9, false},
+	} {
+		b := newBudget(t.Context(), 1, 0)
+		var err error
+		for n := 0; n < min(c.goal, 1e5) && err == nil; n++ {
+			err = b.forecast(n, c.goal)
+			b.work += c.work(float64(n))
+		}
+		if (err != nil) != c.refused || c.refused && b.work > 3*window {
+			t.Errorf("%s: got %v after %g of work", c.why, err, b.work)
+		}
+	}
+}
+
+func TestLongHorizonsOfSmallChains(t *testing.T) {
+	if law := lawAt(t, New(ruletest.Load(t, "ok-corral")), 1<<30, Options{Fractions: true}); law.Draws != 1<<30 || len(law.States) != 20 {
+		t.Errorf("either side wins with 1 to 10 left, but got %d states at %d draws", len(law.States), law.Draws)
+	}
+	if law := lawAt(t, New(ruletest.Load(t, "ehrenfest", "left")), 100_000, Options{}); len(law.States) != 4 {
+		t.Errorf("an even number of draws leaves 0, 2, 4 or 6, but got %d states", len(law.States))
+	}
+}
+
+func TestInterruptedWorkStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	c := New(ruletest.Load(t, "polya"))
+	_, summed := c.Laws(ctx, []int{1e9}, Options{})
+	_, explored := c.Explore(ctx, 1e9, 1e9)
+	if !errors.Is(summed, context.Canceled) || !errors.Is(explored, context.Canceled) {
+		t.Errorf("got %v and %v", summed, explored)
+	}
+}
+
+func TestHorizonsMustAscend(t *testing.T) {
+	for _, horizons := range [][]int{{2, 1}, {-1}} {
+		if _, err := New(ruletest.Load(t, "polya")).Laws(t.Context(), horizons, Options{}); err == nil {
+			t.Errorf("%v passed", horizons)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package chain
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"testing"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+var one = formula.Constant(number.Int(1))
+
+// urn is the text of a rule that counts its reds and blacks from zero.
+func urn(red, black string) string {
+	return fmt.Sprintf(`start = { red = 0, black = 0 }
+[[draw]]
+name = "red"
+weight = %q
+adds = { red = 1 }
+[[draw]]
+name = "black"
+weight = %q
+adds = { black = 1 }
+`, red, black)
+}
+
+func sparseChain(rule *rules.Rule) *Chain {
+	c := New(rule)
+	c.sparseOnly = true
+	return c
+}
+
+func lawAt(t *testing.T, c *Chain, draws int, o Options) oracles.Law {
+	t.Helper()
+	laws, err := c.Laws(t.Context(), []int{draws}, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return laws[0]
+}
+
+// exactMean sums a formula over a law in fractions.
+func exactMean(law oracles.Law, e *formula.Expr) *big.Rat {
+	mean := new(big.Rat)
+	for i := range law.States {
+		mean.Add(mean, new(big.Rat).Mul(law.Exact[i], e.Eval(&law.States[i]).Rat()))
+	}
+	return mean
+}
+
+// exactLawOf gives the probability of each value of a formula, both as text.
+func exactLawOf(law oracles.Law, e *formula.Expr) map[string]string {
+	sums := map[string]*big.Rat{}
+	for i := range law.States {
+		value := e.Eval(&law.States[i]).String()
+		if sums[value] == nil {
+			sums[value] = new(big.Rat)
+		}
+		sums[value].Add(sums[value], law.Exact[i])
+	}
+	texts := map[string]string{}
+	for value, sum := range sums {
+		texts[value] = sum.RatString()
+	}
+	return texts
+}
+
+func moments(law oracles.Law, e *formula.Expr) (mean, sd float64) {
+	square := 0.0
+	for i, mass := range law.Mass {
+		value := e.Eval(&law.States[i]).Float64()
+		mean, square = mean+mass*value, square+mass*value*value
+	}
+	return mean, math.Sqrt(square - mean*mean)
+}
+
+// disagreement says how two laws differ by more than their bounds allow, or is empty.
+func disagreement(a, b oracles.Law) string {
+	masses := map[string]float64{}
+	for i, s := range a.States {
+		masses[s.Key()] = a.Mass[i]
+	}
+	if len(masses) != len(a.States) || len(a.States) != len(b.States) {
+		return fmt.Sprintf("%d states (%d distinct) against %d", len(a.States), len(masses), len(b.States))
+	}
+	unexplained := 0.0
+	for i, s := range b.States {
+		mass, listed := masses[s.Key()]
+		if !listed {
+			return fmt.Sprintf("only one lists %v", s)
+		}
+		unexplained += max(0, math.Abs(mass-b.Mass[i])-(a.Rounding+b.Rounding)*max(mass, b.Mass[i]))
+	}
+	if !(unexplained <= a.Dropped+b.Dropped) {
+		return fmt.Sprintf("%g of mass is outside the bounds", unexplained)
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package chain
+
+import (
+	"slices"
+
+	"example.com/polya/rules/formula"
+)
+
+// Masses on a lattice are scaled up, and now and then the least are lifted to a
+// floor. So a reachable cell is never zero, nor subnormal, and zero means unreachable.
+const (
+	scale = 0x1p800
+	floor = 0x1p-300 // 2^-1100 of the whole
+	depth = 0x1p-300 // how far under the floor a mass may be, and still survive any one draw
+)
+
+// unscaled returns a cell's probability, or 0 if that is subnormal.
+func unscaled(mass float64) float64 {
+	if mass < smallest*scale {
+		return 0
+	}
+	return mass / scale
+}
+
+// A row is the cells of a layer that differ only in the rising and falling counts.
+type row struct {
+	at     point // the other counts
+	others int   // their sum
+	first  int   // the rising count of mass[0]
+	mass   []float64
+	next   []*row // one further in each other direction
+}
+
+func (r *row) cell(i, draws int) point {
+	at := r.at
+	at[rising] = r.first + i
+	at[falling] = draws - r.others - at[rising]
+	return at
+}
+
+// cover widens the row to hold so many cells from a rising count, and returns them.
+func (r *row) cover(first, cells int) []float64 {
+	if len(r.mass) == 0 {
+		r.first = first
+	}
+	if first < r.first {
+		r.mass, r.first = slices.Insert(r.mass, 0, make([]float64, r.first-first)...), first
+	}
+	from := first - r.first
+	if short := from + cells - len(r.mass); short > 0 {
+		r.mass = append(r.mass, make([]float64, short)...)
+	}
+	return r.mass[from : from+cells]
+}
+
+// trim drops the unreachable cells at both ends.
+func (r *row) trim() {
+	for len(r.mass) > 0 && r.mass[len(r.mass)-1] == 0 {
+		r.mass = r.mass[:len(r.mass)-1]
+	}
+	for len(r.mass) > 0 && r.mass[0] == 0 {
+		r.mass, r.first = r.mass[1:], r.first+1
+	}
+}
+
+// A sheet is mass spread over one layer of a lattice.
+type sheet struct {
+	draws int     // since the origin
+	rows  []*row  // in ascending order of others
+	sunk  float64 // no mass is under this times the floor
+	bound errorBound
+}
+
+// draw moves the sheet on by one draw, in place. Mass only flows to later rows, so those go first.
+func (sh *sheet) draw(s *sweeper, weights []int) error {
+	relative, least := 0.0, 1.0
+	for _, r := range slices.Backward(sh.rows) {
+		if len(r.mass) == 0 {
+			continue
+		}
+		s.begin(r, sh.draws)
+		if err := s.weigh(weights); err != nil {
+			return err
+		}
+		lightest, heaviest := reach, 0.0
+		for j := range s.weights {
+			w := &s.weights[j].summary
+			relative, lightest, heaviest = max(relative, w.relative), min(lightest, w.least), heaviest+w.most
+		}
+		least = min(least, lightest/heaviest)
+		s.move(r)
+	}
+	sh.draws++
+	sh.bound.relative += 2*relative + float64(2*len(weights)+5)*roundoff
+	sh.bound.absolute += s.absolute
+	s.absolute = 0
+	if sh.sunk *= least; sh.sunk < depth {
+		sh.lift()
+	}
+	return nil
+}
+
+func (sh *sheet) lift() {
+	for _, r := range sh.rows {
+		for i, mass := range r.mass {
+			if mass < floor && mass > 0 {
+				r.mass[i] = floor
+			}
+		}
+	}
+	sh.sunk = 1
+}
+
+// move shares out a row's mass by the weights.
+func (s *sweeper) move(r *row) {
+	cells, others := len(r.mass), s.weights[2:]
+	var rest, unit []float64
+	if len(others) > 0 {
+		s.rest, s.unit = sized(s.rest, cells), sized(s.unit, cells)
+		rest, unit = others[0].values, s.unit
+		for _, w := range others[1:] {
+			combine(formula.Add, s.rest, rest, w.values)
+			rest = s.rest
+		}
+	}
+	r.mass = append(r.mass, sweep(r.mass, s.weights[falling].values, s.weights[rising].values, rest, unit))
+	for j, w := range others {
+		into := r.next[j].cover(r.first, cells)
+		combine(formula.Mul, s.rest, unit, w.values)
+		combine(formula.Add, into, into, s.rest)
+		r.next[j].trim()
+	}
+	r.trim()
+	s.work += float64(1+2*len(others)) * (2*rowWork + sweepWork*float64(cells))
+}

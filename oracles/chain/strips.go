@@ -1,0 +1,89 @@
+package chain
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"example.com/polya/rules/formula"
+)
+
+// A long row is cut into strips that fit the nearest cache. The chain is linear
+// in the mass, so each strip can make many draws alone, on any core, before
+// they are added up again. The cuts never depend on the machine.
+const (
+	stripWidth = 1536
+	stride     = 128 // the most draws between two additions
+)
+
+type strip struct {
+	sheet
+	row  row
+	room []float64
+	work float64
+	err  error
+}
+
+// leap makes several draws on a sheet of one row.
+func (d *dense) leap(draws int) error {
+	whole := d.rows[0]
+	count := (len(whole.mass) + stripWidth - 1) / stripWidth
+	count += count % 2 // so that two cores finish together
+	for len(d.strips) < count {
+		d.strips = append(d.strips, strip{room: make([]float64, 0, stripWidth+stride)})
+	}
+	workers := min(count, runtime.GOMAXPROCS(0))
+	for len(d.sweepers) < workers {
+		d.sweepers = append(d.sweepers, newSweeper(d.plan))
+	}
+	d.collect()
+	var taken atomic.Int64
+	work := func(s *sweeper) {
+		for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
+			d.runStrip(&d.strips[i], s, len(whole.mass)*i/count, len(whole.mass)*(i+1)/count, draws)
+		}
+	}
+	var group sync.WaitGroup
+	for _, s := range d.sweepers[1:workers] {
+		group.Go(func() { work(s) })
+	}
+	work(d.sweepers[0])
+	group.Wait()
+	return d.join(d.strips[:count])
+}
+
+func (d *dense) runStrip(st *strip, s *sweeper, from, to, draws int) {
+	st.row = row{first: d.rows[0].first + from, mass: append(st.room, d.rows[0].mass[from:to]...)}
+	st.sheet, st.err = sheet{draws: d.draws, rows: []*row{&st.row}, sunk: d.sunk}, nil
+	for st.err == nil && st.draws < d.draws+draws {
+		st.err = st.draw(s, d.weights)
+	}
+	st.work, s.work = s.work, 0
+}
+
+// join replaces the row with the sum of the strips, or returns the earliest of their errors.
+func (d *dense) join(strips []strip) error {
+	var failed *strip
+	for i := range strips {
+		if st := &strips[i]; st.err != nil && (failed == nil || st.draws < failed.draws) {
+			failed = st
+		}
+	}
+	if failed != nil {
+		return failed.err
+	}
+	whole, relative := d.rows[0], 0.0
+	whole.mass, d.draws, d.sunk = whole.mass[:0], strips[0].draws, 1
+	for i := range strips {
+		st := &strips[i]
+		if cells := len(st.row.mass); cells > 0 {
+			into := whole.cover(st.row.first, cells)
+			combine(formula.Add, into, into, st.row.mass)
+		}
+		relative, d.sunk = max(relative, st.bound.relative), min(d.sunk, st.sunk)
+		d.bound.absolute += st.bound.absolute
+		d.budget.work += st.work
+	}
+	d.bound.relative += relative + roundoff // a strip is wider than a stride, so at most two overlap
+	return nil
+}

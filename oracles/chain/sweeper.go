@@ -1,0 +1,212 @@
+package chain
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+)
+
+// The work for each cell of a row.
+const (
+	sweepWork   = 0.2
+	quickWork   = 0.2
+	carefulWork = 4
+	rowWork     = 15 // for each row and node
+)
+
+var errUnsuited = errors.New("the rule is better summed state by state")
+
+// A sweeper evaluates a plan along one row after another, in scratch space of its own.
+type sweeper struct {
+	*plan
+	exact stepper
+	state oracles.State
+	work  float64
+
+	row   *row
+	draws int // made since the origin
+	visit int // counts the rows, so that a span is computed once for each
+	slots []slot
+
+	weights    []span
+	mended     [maxDirections][]float64
+	rest, unit []float64
+	absolute   float64 // the worst summed error of imprecise chances in a cell
+}
+
+// A slot is where a node's span is kept.
+type slot struct {
+	span
+	visit int
+	room  []float64
+}
+
+func newSweeper(p *plan) *sweeper {
+	return &sweeper{plan: p, exact: stepper{Chain: p.Chain}, slots: make([]slot, len(p.nodes))}
+}
+
+func (s *sweeper) begin(r *row, draws int) {
+	s.row, s.draws = r, draws
+	s.visit++
+}
+
+// cell returns the point of the row's i-th cell.
+func (s *sweeper) cell(i int) point { return s.row.cell(i, s.draws) }
+
+func (s *sweeper) eval(index int) *span {
+	slot := &s.slots[index]
+	if slot.visit != s.visit {
+		s.work += rowWork
+		if n := &s.nodes[index]; n.table != nil {
+			slot.span = s.lookUp(n.table, slot)
+		} else {
+			slot.room = sized(slot.room, len(s.row.mass))
+			slot.span = s.apply(n, slot.room)
+		}
+		slot.visit = s.visit
+	}
+	return &slot.span
+}
+
+func (s *sweeper) lookUp(t *table, slot *slot) span {
+	cells, count := len(s.row.mass), 0
+	switch t.axis {
+	case rising:
+		return t.span(s.row.first, cells)
+	case falling:
+		return t.span(s.draws-s.row.others-s.row.first-(cells-1), cells)
+	case clock:
+		count = s.draws
+	case constant:
+	default:
+		count = s.row.at[t.axis]
+	}
+	one := t.span(count, 1)
+	if len(slot.room) < cells || slot.room[0] != one.values[0] {
+		slot.room = sized(slot.room, cells)
+		fill(slot.room, one.values[0])
+	}
+	return span{slot.room[:cells], one.summary}
+}
+
+func (s *sweeper) apply(n *node, out []float64) span {
+	x := s.eval(n.args[0])
+	switch {
+	case n.op != formula.If:
+	case !x.odd && !x.zeros:
+		return *s.eval(n.args[1])
+	case !slices.ContainsFunc(x.values, func(c float64) bool { return c != 0 }):
+		s.work += 2 * quickWork * float64(len(out))
+		return *s.eval(n.args[2])
+	default:
+		s.work += carefulWork * float64(len(out))
+		return choose(out, *x, *s.eval(n.args[1]), *s.eval(n.args[2]))
+	}
+	y := s.eval(n.args[len(n.args)-1])
+	if result, ok := quickly(n.op, out, *x, *y); ok {
+		s.work += quickWork * float64(len(out))
+		return result
+	}
+	s.work += carefulWork * float64(len(out))
+	return carefully(n.op, out, *x, *y)
+}
+
+// weigh sets the weights along the row: none is negative, and no cell's are all zero.
+func (s *sweeper) weigh(nodes []int) error {
+	s.weights = s.weights[:0]
+	odd, zeros := false, true
+	for _, node := range nodes {
+		w := s.eval(node)
+		s.weights = append(s.weights, *w)
+		odd, zeros = odd || w.odd, zeros && w.zeros
+	}
+	if !odd && !zeros {
+		return nil
+	}
+	for j := range s.weights {
+		s.mended[j] = append(s.mended[j][:0], s.weights[j].values...)
+		s.weights[j].values = s.mended[j]
+	}
+	s.work += float64(len(s.weights) * len(s.row.mass))
+	for i := range s.row.mass {
+		total := 0.0
+		for _, w := range s.mended[:len(nodes)] {
+			if total += w[i]; w[i] < 0 {
+				total = math.NaN()
+			}
+		}
+		if !(total > 0) {
+			if err := s.mend(i); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// mend replaces a cell's weights with its chances, evaluated exactly.
+func (s *sweeper) mend(i int) error {
+	if s.row.mass[i] == 0 { // unreachable, so any weights will do
+		for j := range s.weights {
+			s.weights[j].values[i] = 1
+		}
+		return nil
+	}
+	s.locate(&s.state, s.cell(i))
+	total, err := s.exact.weigh(&s.state)
+	if err != nil {
+		return &faultAt{err, s.cell(i)}
+	}
+	work, _ := excess(total)
+	s.work += 100 + s.cost + work
+	s.absolute = max(s.absolute, 2*s.exact.doubt)
+	for j := range s.weights {
+		s.weights[j].values[i] = 0
+	}
+	for _, o := range s.exact.options {
+		chance, radius := floatChance(o.weight, total)
+		if !inRange(chance) || radius > precise*chance {
+			return errUnsuited
+		}
+		w := &s.weights[s.directionOf[o.index]]
+		w.values[i] += chance
+		w.include(chance, radius/chance+roundoff*float64(len(s.exact.options)))
+		w.include(w.values[i], 0)
+	}
+	return nil
+}
+
+// A faultAt is the error of the state at a point.
+type faultAt struct {
+	error
+	at point
+}
+
+// mean returns the row's part of a formula's mean.
+func (s *sweeper) mean(node int, e *formula.Expr) float64 {
+	scaled, exact := 0.0, 0.0
+	for i, value := range s.eval(node).values {
+		if mass := s.row.mass[i]; !math.IsNaN(value) {
+			scaled += mass * value
+		} else if mass > 0 {
+			s.locate(&s.state, s.cell(i))
+			exact += unscaled(mass) * e.Eval(&s.state).Float64()
+			s.work += 200
+		}
+	}
+	s.work += float64(len(s.row.mass))
+	return scaled/scale + exact
+}
+
+// sized returns n floats of any value, in the room of an old slice if it has enough.
+func sized(old []float64, n int) []float64 { return slices.Grow(old[:0], n)[:n] }
+
+func fill(out []float64, x float64) {
+	out[0] = x
+	for done := 1; done < len(out); done *= 2 {
+		copy(out[done:], out[:done])
+	}
+}

@@ -1,0 +1,183 @@
+package chain
+
+import (
+	"math"
+	"math/bits"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// Beside the directions, a table may run along the draws made, or along nothing.
+const (
+	clock = maxDirections + iota
+	constant
+)
+
+// A plan is formulas prepared for the rows of a lattice. Each largest part that
+// depends on one count alone is a table, evaluated exactly, once for each count.
+type plan struct {
+	*lattice
+	nodes  []node
+	tables []*table
+	known  map[*formula.Expr]int
+}
+
+// A node is a table, or an operator on earlier nodes.
+type node struct {
+	table *table
+	op    formula.Op
+	args  []int
+}
+
+// add returns the node of a formula.
+func (p *plan) add(e *formula.Expr) int {
+	index, known := p.known[e]
+	if !known {
+		index = p.compile(e)
+		p.known[e] = index
+	}
+	return index
+}
+
+func (p *plan) compile(e *formula.Expr) int {
+	axes := p.axes(e)
+	if bits.OnesCount(axes) <= 1 {
+		return p.tabulate(e, min(bits.TrailingZeros(axes), constant))
+	}
+	switch e.Op {
+	case formula.Counter: // its start, plus what each direction has added
+		index := p.tabulate(e, bits.TrailingZeros(axes))
+		added := tree(formula.Sub, e, formula.Constant(p.origin.Counters[e.Slot]))
+		for axes &= axes - 1; axes != 0; axes &= axes - 1 {
+			index = p.push(node{op: formula.Add, args: []int{index, p.tabulate(added, bits.TrailingZeros(axes))}})
+		}
+		return index
+	case formula.Pow:
+		if times, whole := e.Args[1].Value.Int64(); e.Args[1].Op == formula.Const && whole && 1 <= times && times <= 8 {
+			base := p.add(e.Args[0])
+			index := base
+			for range times - 1 {
+				index = p.push(node{op: formula.Mul, args: []int{index, base}})
+			}
+			return index
+		}
+	}
+	n := node{op: e.Op}
+	for _, arg := range e.Args {
+		n.args = append(n.args, p.add(arg))
+	}
+	return p.push(n)
+}
+
+// axes is the set of counts that e depends on.
+func (p *plan) axes(e *formula.Expr) (axes uint) {
+	e.Uses(func(leaf *formula.Expr) bool {
+		if leaf.Op == formula.N {
+			axes |= 1 << clock
+		}
+		for j, d := range p.directions {
+			if leaf.Op == formula.Counter && d.adds[leaf.Slot].Sign() != 0 {
+				axes |= 1 << j
+			}
+		}
+		return false
+	})
+	return axes
+}
+
+func (p *plan) push(n node) int {
+	p.nodes = append(p.nodes, n)
+	return len(p.nodes) - 1
+}
+
+func (p *plan) tabulate(e *formula.Expr, axis int) int {
+	t := &table{of: e, axis: axis, cost: 40 + evalWork(e), summary: newSummary(), marks: []marks{{}}}
+	p.tables = append(p.tables, t)
+	return p.push(node{table: t})
+}
+
+// extend fills every table up to a count, and charges for it.
+func (p *plan) extend(count int, b *budget) {
+	var s oracles.State
+	for _, t := range p.tables {
+		for k := t.len(); k <= count && (k == 0 || t.axis != constant); k++ {
+			var at point
+			if t.axis < clock {
+				at[t.axis] = k
+			}
+			p.locate(&s, at)
+			s.N = p.origin.N + k
+			value := t.of.Eval(&s)
+			t.append(value)
+			work, _ := excess(value)
+			b.work += t.cost + work
+			b.kept += 32
+		}
+	}
+}
+
+// A table has a formula's value at each count along one axis.
+type table struct {
+	of   *formula.Expr
+	axis int
+	cost float64
+
+	values  []float64 // along the falling axis they fill it from the end, so that a row reads forwards
+	marks   []marks   // how many come before each count
+	summary summary
+}
+
+type marks struct{ zeros, odd int32 }
+
+func (t *table) len() int { return len(t.marks) - 1 }
+
+func (t *table) append(x number.Number) {
+	value, relative := nearest(x)
+	t.summary.zeros, t.summary.odd = false, false
+	t.summary.include(value, relative)
+	if t.axis != falling {
+		t.values = append(t.values, value)
+	} else {
+		if t.len() == len(t.values) {
+			t.values = append(make([]float64, t.len()+64, 2*t.len()+64), t.values...)
+		}
+		t.values[len(t.values)-1-t.len()] = value
+	}
+	seen := t.marks[t.len()]
+	if t.summary.zeros {
+		seen.zeros++
+	}
+	if t.summary.odd {
+		seen.odd++
+	}
+	t.marks = append(t.marks, seen)
+}
+
+// nearest returns x as a span may hold it, with its relative error.
+func nearest(x number.Number) (value, relative float64) {
+	if whole, ok := x.Int64(); ok && max(whole, -whole) <= 1<<53 {
+		return float64(whole), 0
+	}
+	value, relative = x.Float64(), roundoff
+	if !x.Exact() {
+		relative = x.Radius() / math.Abs(value)
+	}
+	if !inRange(value) || !(relative <= precise) {
+		return math.NaN(), 0
+	}
+	return value, relative
+}
+
+// span returns the entries for so many counts from the least, in the order of a row.
+func (t *table) span(least, counts int) span {
+	s := span{summary: t.summary}
+	before, through := t.marks[least], t.marks[least+counts]
+	s.zeros, s.odd = before.zeros != through.zeros, before.odd != through.odd
+	if t.axis == falling {
+		least = len(t.values) - least - counts
+	}
+	s.values = t.values[least : least+counts]
+	return s
+}
