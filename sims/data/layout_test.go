@@ -1,0 +1,158 @@
+package data
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"example.com/polya/rules/ruletest"
+)
+
+// A file is its lines joined by slashes, and a rule that is polya unless named.
+type file struct {
+	why, rule, lines string
+	Options
+	want string
+}
+
+func (f file) read(t *testing.T) (reading, error) {
+	f.Draws = cmp.Or(f.Draws, -1)
+	return readAll(t, ruletest.Load(t, cmp.Or(f.rule, "polya"), ""), f.Options, strings.ReplaceAll(f.lines, "/", "\n")+"\n")
+}
+
+const digits = "1=red,0=black"
+
+func TestLayouts(t *testing.T) {
+	for _, f := range []file{
+		{"numbers in every spelling", "", "x/1e+05/−2/+3.0/50%/.5", Options{}, "values 100000 -2 3 0.5 0.5"},
+		{"a header that is a draw's initial", "", "r/3/4", Options{}, "values 3 4"},
+		{"a pandas Series", "", ",0/0,3/1,3/2,7", Options{}, "values 3 3 7"},
+		{"R's write.table", "", `"x"/"1" 3/"2" 4`, Options{}, "values 3 4"},
+		{"R's row names, read back and saved again", "", `"","X","x"/"1",1,3/"2",2,4`, Options{}, "values 3 4"},
+		{"a lone column with decimal commas", "", "share/0,25/0,083/0,5", Options{}, "values 0.25 0.083 0.5"},
+		{"or said to be one", "", "share/0,25/0,5", Options{Layout: Values}, "values 0.25 0.5"},
+		{"decimal commas in quotes", "", `run,share/1,"0,25"/2,"0,5"`, Options{}, "values 0.25 0.5"},
+		{"a printed list", "", "[3, 4, 10]", Options{Layout: Values}, "values 3 4 10"},
+		{"a column by number", "", "1 3 9/2 4 9", Options{Column: "2"}, "values 3 4"},
+		{"strata", "", "site,reds/a,3/b,4", Options{By: "SITE"}, "values 3@a 4@b"},
+
+		{"a bare histogram, with an empty class", "", "0 3/1 0/2 5", Options{Draws: 2}, "histogram 0*3 2*5"},
+		{"the frequencies first", "", "count,reds/3,1/3,0", Options{}, "histogram 1*3 0*3"},
+		{"as uniq -c writes it", "", "  9 0/  3 1/  5 2", Options{Layout: Histogram, Column: "2"}, "histogram 0*9 1*3 2*5"},
+		{"a count can only be in thousands", "", "boys;families/0;3/1;1.343/2;2.000/3;1 033", Options{}, "histogram 0*3 1*1343 2*2000 3*1033"},
+		{"unless all have decimals", "", "k n/0.000 3.000/1.000 27.000", Options{}, "histogram 0*3 1*27"},
+		{"naming its values leaves it a histogram", "", "boys,families/0,3/1,24", Options{Column: "boys"}, "histogram 0*3 1*24"},
+		{"with proportions beside", "", "k,count,p/1,3,.75/0,1,.25", Options{Column: "k"}, "histogram 1*3 0*1"},
+
+		{"ragged initials in any case", "", "RRB/b/rB", Options{}, "sequences [0 0 1] [1] [0 1]"},
+		{"printed lists of names", "", "['red', 'black']/['black', 'black', 'red']", Options{}, "sequences [0 1] [1 1 0]"},
+		{"a list in a cell", "", `run,path/1,"red, black"/2,R B B`, Options{}, "sequences [0 1] [0 1 1]"},
+		{"padded with NA", "", "V1,V2,V3/R,B,NA/R,,/B,B,B", Options{}, "sequences [0 1] [0] [1 1 1]"},
+		{"digits with labels", "", "0110/1111", Options{Labels: digits}, "sequences [1 0 0 1] [0 0 0 0]"},
+		{"NumPy's floats with labels", "", "1.000e+00 0.000e+00/0.000e+00 0.000e+00", Options{Labels: digits}, "sequences [0 1] [1 1]"},
+		{"a pandas array", "", ",0,1/0,1,1/1,0,1", Options{Labels: digits}, "sequences [0 0] [1 0]"},
+		{"and without its index", "", "0,1,2/1,1,0", Options{Labels: digits}, "sequences [0 0 1]"},
+		{"labels outrank initials", "", "rb/br", Options{Labels: "R=black,B=red"}, "sequences [1 0] [0 1]"},
+		{"runs of one draw", "", "R/B", Options{Draws: 1}, "sequences [0] [1]"},
+
+		{"steps first, and out of order", "", "step,urn,colour/2,a,R/2,b,B/1,a,B/1,b,B", Options{}, "long [1 0] [1 1]"},
+		{"an id that repeats is the run", "", "id,draw/1,1/1,0/2,0/2,0", Options{Labels: digits}, "long [0 1] [1 1]"},
+		{"no header", "", "1 1 R/1 2 B/2 1 B", Options{Layout: Long}, "long [0 1] [1]"},
+		{"an allocation list", "efron", "patient,arm/101,A/102,B/103,B", Options{}, "long [0 1 1]"},
+		{"by site", "efron", "patient,site,arm/1,x,A/2,y,B/3,x,B", Options{By: "site"}, "long [0 1]@x [1]@y"},
+
+		{"counts by name", "", "n_black,Reds/3,7/4,6", Options{}, "counts black red [3 7] [4 6]"},
+		{"counts by their sum", "three-colour", "1 2 3/6 0 0/1 2 3", Options{}, "counts [1 2 3] [6 0 0] [1 2 3]"},
+		{"counts picked out", "", "red,black,share/3,7,.3", Options{Column: "red,black"}, "counts red black [3 7]"},
+
+		{"labels however numbered", "pitman-yor", "7 7 2/0 5 0", Options{Draws: 3}, "sequences [0 0 1] [0 1 0]"},
+		{"or named", "pitman-yor", "V1,V2,V3/oak,elm,oak/t1,t1,t1", Options{}, "sequences [0 1 0] [0 0 0]"},
+		{"or numbered with a prefix", "pitman-yor", "t1,t2,t1/t1,t1,t3", Options{}, "sequences [0 1 0] [0 0 1]"},
+		{"or spelt", "pitman-yor", "AABA/XYZX", Options{}, "sequences [0 0 1 0] [0 1 2 0]"},
+		{"a first row that counts up is still a run", "pitman-yor", "0,1,2/0,0,1", Options{Draws: 3}, "sequences [0 1 2] [0 0 1]"},
+		{"labels in long form", "pitman-yor", "run,customer,table/1,1,x/1,2,y/2,1,y/2,2,y", Options{}, "long [0 1] [0 0]"},
+		{"ragged sizes", "pitman-yor", "3,1/4/1,1,2", Options{}, "counts [3 1] [4] [1 1 2]"},
+		{"sizes padded with zeros", "pitman-yor", "3 1 0/4 0 0", Options{Draws: 4}, "counts [3 1] [4]"},
+		{"degrees", "attachment", "3 1 1 1/2 2 1 1", Options{Draws: 2}, "counts [3 1 1 1] [2 2 1 1]"},
+		{"targets, where undrawn nodes are alike", "attachment", "9 4 9/2 2 2", Options{Draws: 3}, "sequences [0 1 0] [0 0 0]"},
+		{"a partition's measure", "pitman-yor", "colours/3/1", Options{}, "values 3 1"},
+		{"and its histogram", "pitman-yor", "1 30/2 50/3 10", Options{Draws: 3}, "histogram 1*30 2*50 3*10"},
+	} {
+		got, err := f.read(t)
+		if got.Layout != Counts {
+			got.Columns = nil
+		}
+		if read := strings.Join(append(append([]string{got.Layout}, got.Columns...), got.runs...), " "); err != nil || read != f.want {
+			t.Errorf("%s: got %s (%v), want %s", f.why, read, err, f.want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, f := range []file{
+		{"nothing", "", "", Options{}, "no data"},
+		{"a header alone", "", "run,V1", Options{}, "row 1|no data"},
+		{"not text", "", "\x93NUMPY\x00", Options{}, "save it as CSV"},
+		{"a broken workbook", "", "PK\x03\x04", Options{}, "workbook"},
+		{"an open quote", "", `x/3/"4/5`, Options{}, "row 3|never closed"},
+		{"no such layout", "", "3", Options{Layout: "wide"}, "--layout is one of"},
+		{"no such column", "", "reds/3", Options{Column: "red"}, `only column "reds"`},
+		{"no such draw", "", "3", Options{Labels: "1=rouge"}, "--labels|red, black"},
+
+		{"R's missing value", "", "x/3/NA/4", Options{}, "row 3|missing"},
+		{"which is no header", "", "NA/3/4", Options{}, "row 1|missing"},
+		{"pandas's", "", `x/3/""/4`, Options{}, "row 3|missing"},
+		{"a spreadsheet's, which is no comment", "", "x/3/#NUM!/4", Options{}, "row 3|missing"},
+		{"an empty cell", "", "run,x/1,3/2,/3,4", Options{}, "row 3|missing"},
+		{"infinity", "", "3/1e999/4", Options{}, "row 2|not a finite number"},
+		{"a slip in the first row is no header", "", "3x/4/5", Options{}, `row 1|"3x"`},
+		{"nor is this", "", "RRXB/RRBB/RBBB", Options{}, `row 1|"X"|--labels`},
+		{"nor this", "", "red,blak,blak/red,red,red/red,black,red", Options{}, `row 1|"blak"`},
+		{"a total", "", "k,count/0,3/1,4/2,1/Total,8", Options{}, `row 5|"Total"`},
+		{"a cell too many", "", "run,x/1,3/2,4,5/3,4/4,4", Options{}, "row 3|3 cells"},
+		{"thousands or a decimal", "", "run;x/1;3/2;1,343", Options{}, "row 3|thousands or a decimal"},
+		{"proportions for counts", "", "k,count/0,.25/1,.75", Options{}, "row 2|not a count"},
+
+		{"two measures", "", "reds;share/3;0,3/4;0,4", Options{}, "row 2|--column reds|--column share"},
+		{"unheaded row numbers", "", "1 2/2 0/3 2/4 1", Options{Draws: 2}, "--layout values --column 2|--layout histogram"},
+		{"an index that may be the values", "", ",count/2,27/0,16", Options{}, "--layout histogram"},
+		{"a decimal comma or two columns", "", "share/0,25/0,5", Options{}, "--layout values"},
+		{"counts first", "", "9 0/3 1/5 2", Options{}, "--column 2"},
+		{"digits in columns", "", "1 0 1/0 0 1", Options{}, "--labels 1=red,0=black"},
+		{"digits in a row", "", "0110/1111", Options{}, "--labels 1=red,0=black"},
+		{"digits in long form", "", "run,colour/1,1/1,0/2,1", Options{}, "--labels"},
+		{"a digit with no label", "", "1 0 1/0 2 1/1 1 1", Options{Labels: digits}, `row 2|"2"`},
+		{"other names", "", "HTH/TTH", Options{}, "row 1|--labels"},
+		{"a draw missing in the middle", "", "R,B,R/R,,B", Options{}, "row 2|missing"},
+		{"or at the end", "", "R,B,R/R,B,NA", Options{Draws: 3}, "row 2|missing|leave out --draws"},
+		{"one run a column", "", "R,B,R/R,B,B", Options{Draws: 2}, "transpose"},
+		{"sequences with counts", "", "path,count/RRB,3/RBB,9", Options{}, "--column path"},
+		{"strata named like draws", "efron", "site,arm/A,B/B,B", Options{}, "--column arm"},
+
+		{"runs under a strange header", "", "lot,colour/1,R/1,B/2,R", Options{}, "--column colour|--by"},
+		{"a step left out", "", "run,step,colour/1,1,R/1,2,R/2,1,B/2,3,B", Options{}, "row 4|lacks step 2"},
+		{"a step twice", "", "run,step,colour/1,1,R/1,1,B", Options{}, "row 2|step 1 twice|--by"},
+		{"a run that comes back late", "", "run,colour/1,R" + strings.Repeat("/2,B", 2*sampleRows) + "/1,R", Options{}, "row 2003|sort"},
+
+		{"labels or sizes", "pitman-yor", "1 1 1", Options{Draws: 3}, "--layout sequences|--layout counts"},
+		{"a missing label", "pitman-yor", "1 NA 1/1 2 1", Options{Draws: 3}, "row 1|missing"},
+	} {
+		got, err := f.read(t)
+		for want := range strings.SplitSeq(f.want, "|") {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: got %s %v and %v, want an error with %q", f.why, got.Layout, got.runs, err, want)
+			}
+		}
+	}
+}
+
+func TestColoursThatAreNotAlikeKeepTheirNumbers(t *testing.T) {
+	rule := ruletest.Parse(t, "[colours]\nstart = [5, 1]\nnew = 1")
+	o := Options{Draws: 3, Layout: Sequences}
+	if got, err := readAll(t, rule, o, "2 3 1\n"); err != nil || got.runs[0] != "[1 2 0]" {
+		t.Errorf("got %v, %v", got.runs, err)
+	}
+	if _, err := readAll(t, rule, o, "2 9 1\n"); err == nil || !strings.Contains(err.Error(), "draw 2") {
+		t.Errorf("a label out of turn gave %v", err)
+	}
+}

@@ -1,0 +1,195 @@
+package data
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"example.com/polya/rules/formula"
+)
+
+// inferPartition tells rows of labels from rows of sizes. It returns "" for what may be values or a histogram.
+func (t *table) inferPartition(c *roles) (string, error) {
+	columns := t.drawColumns(c)
+	numeric := !slices.ContainsFunc(columns, func(column int) bool { return c.kinds[column]&(aNumber|aGap) == 0 })
+	open := t.isOpen(columns)
+	lengths := map[int]int{}
+	for _, r := range t.sample {
+		lengths[len(t.across(r, columns, open))]++
+	}
+	mostly := func(length int) bool { return 2*lengths[length] > len(t.sample) }
+	single := lengths[1] == len(t.sample)
+	switch {
+	case single && c.run != none && t.repeated(c.run) != nil, single && c.step != none && t.repeated(c.step) == nil:
+		return Long, nil
+	case single && numeric, !single && !t.anonymous(columns):
+		return "", nil
+	case single && !slices.ContainsFunc(t.sample, func(r *row) bool { return len(r.cell(columns[0])) > 1 }):
+		return Long, nil
+	case !numeric:
+		return Sequences, nil
+	}
+	sum, sizes := t.commonSum(columns, open)
+	labels := mostly(t.Draws) || t.Draws < 0 && mostly(len(columns)) && len(columns) > 2
+	if sizes && labels && t.Draws >= 0 { // a few rows of labels may share a sum by chance, but hardly the right one
+		sizes = sum == t.sizesAfter(t.Draws)
+	}
+	switch {
+	case sizes && (!labels || len(t.sample) >= 10):
+		return Counts, nil
+	case labels && !sizes:
+		return Sequences, nil
+	case lengths[2] == len(t.sample):
+		return "", nil
+	}
+	return "", &ambiguity{"a row may be a label for each draw, or the sizes of the colours", []string{"--layout sequences", "--layout counts"}}
+}
+
+// sizesAfter is the sum of a partition's sizes.
+func (t *table) sizesAfter(draws int) float64 {
+	sum := draws
+	for _, size := range t.rule.Colours.Start {
+		sum += size
+	}
+	for _, size := range t.rule.Colours.Arrive {
+		sum += draws * size
+	}
+	return float64(sum)
+}
+
+// sizes reads a partition a row. A size of 0 is padding.
+func (t *table) sizes(c *roles) reader {
+	t.noteUse(c, "sizes", c.data)
+	t.note("each row is the sizes of one run's colours")
+	open := t.isOpen(c.data)
+	return reader{open: open, row: func(r *row) error {
+		start := len(t.entries)
+		for _, column := range t.across(r, c.data, open) {
+			size, err := t.count(r, column)
+			if err != nil {
+				return err
+			}
+			if size > 0 {
+				t.entries = append(t.entries, size)
+			}
+		}
+		return t.endVector(r, start)
+	}}
+}
+
+// A seating renumbers a partition's labels in order of appearance.
+//
+// A label not seen before stands for a colour that is there but was never
+// drawn, or else for a new one. Where that leaves a choice that matters, the
+// labels must count the colours as they appear, from 0 or 1.
+type seating struct {
+	*table
+	numbered bool
+	base     float64
+
+	codes   map[string]int32 // of labels that are not small numbers
+	colours map[int32]int32  // by code, within one run
+}
+
+func (t *table) newSeating(columns []int) *seating {
+	s := &seating{table: t, codes: map[string]int32{}, colours: map[int32]int32{}, base: 1}
+	c := t.rule.Colours
+	undrawn := slices.Concat(c.Start, c.Arrive)
+	neverNew := c.New.Op == formula.Const && c.New.Value.Sign() == 0
+	if s.numbered = len(undrawn) > 0 && (!neverNew || slices.Min(undrawn) != slices.Max(undrawn)); !s.numbered {
+		t.note("labels are renumbered in order of appearance")
+		return s
+	}
+	for _, r := range t.sample {
+		for _, column := range t.across(r, columns, t.isOpen(columns)) {
+			if p, ok := parseNumber(r.cell(column), t.mark); ok && p.value == 0 {
+				s.base = 0
+			}
+		}
+	}
+	t.note("labels count the colours from %v, the starting ones first", s.base)
+	return s
+}
+
+// code is a label's own number if it is a small one, and otherwise negative.
+func (s *seating) code(label []byte) int32 {
+	number, ok := parseWhole(label)
+	if !ok {
+		var p printed
+		p, ok = parseNumber(label, s.mark)
+		number = p.value
+	}
+	if ok && isCount(number) && number < 1<<31 {
+		return int32(number)
+	}
+	code, known := s.codes[string(label)]
+	if !known {
+		code = int32(-1 - len(s.codes))
+		s.codes[string(label)] = code
+	}
+	return code
+}
+
+// appendCodes is the rowParser for a label a cell.
+func (s *seating) appendCodes(path []int32, r *row, columns []int) ([]int32, error) {
+	for _, column := range columns {
+		// A row of two-letter labels may have an "na" in it, but R's is in capitals.
+		if cell := r.cell(column); isMissing(cell) && string(cell) != "na" {
+			return nil, s.missing(r, column)
+		}
+		path = append(path, s.code(r.cell(column)))
+	}
+	return path, nil
+}
+
+// appendSpelt is the rowParser for one cell such as AABAC, or "1 1 2".
+func (s *seating) appendSpelt(path []int32, r *row, columns []int) ([]int32, error) {
+	cell := r.cell(columns[0])
+	if isMissing(cell) {
+		return nil, s.missing(r, columns[0])
+	}
+	labels := bytes.SplitSeq(cell, nil)
+	if bytes.ContainsFunc(cell, isPunctuation) {
+		labels = bytes.FieldsFuncSeq(cell, isPunctuation)
+	}
+	for label := range labels {
+		path = append(path, s.code(label))
+	}
+	return path, nil
+}
+
+// rows returns the parser of one run a row.
+func (s *seating) rows(spelt bool) rowParser {
+	parse := s.appendCodes
+	if spelt {
+		parse = s.appendSpelt
+	}
+	return func(path []int32, r *row, columns []int) ([]int32, error) {
+		clear(s.codes)
+		longer, err := parse(path, r, columns)
+		if err != nil {
+			return nil, err
+		}
+		return longer, s.renumber(longer[len(path):], r.number)
+	}
+}
+
+// renumber turns one run's codes into a path.
+func (s *seating) renumber(run []int32, row int) error {
+	clear(s.colours)
+	present := int32(len(s.rule.Colours.Start))
+	for i, code := range run {
+		colour, seen := s.colours[code]
+		if s.numbered {
+			if colour = code - int32(s.base); colour < 0 || colour > present {
+				return fmt.Errorf("row %d: draw %d has a label out of turn; this rule has colours that exist before they are drawn, "+
+					"so number them all in order of appearance, from %v, or write their sizes and give --layout counts", row, i+1, s.base)
+			}
+		} else if !seen {
+			colour = int32(len(s.colours))
+			s.colours[code] = colour
+		}
+		run[i], present = colour, max(present, colour+1)+int32(len(s.rule.Colours.Arrive))
+	}
+	return nil
+}

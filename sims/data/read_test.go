@@ -1,0 +1,282 @@
+package data
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/polya/rules"
+	"example.com/polya/rules/ruletest"
+)
+
+// A reading is all that Read gave, with each run as text: "3", "3*27", "[0 1]", and "@stratum" after it.
+type reading struct {
+	Header
+	runs []string
+	rows []int
+}
+
+func readAll(t testing.TB, rule *rules.Rule, o Options, text string) (got reading, err error) {
+	t.Helper()
+	got.Reading, _, err = Read(t.Context(), "f", strings.NewReader(text), rule, o, func(h *Header, b *Batch) error {
+		got.Header, got.rows = *h, append(got.rows, b.Rows...)
+		if len(b.Values)+len(b.Paths)+len(b.Vectors) != len(b.Rows) {
+			t.Fatalf("a batch has %d rows, but is %v", len(b.Rows), b)
+		}
+		for i := range b.Rows {
+			got.runs = append(got.runs, show(b, i))
+		}
+		return nil
+	})
+	return got, err
+}
+
+func show(b *Batch, i int) (run string) {
+	switch {
+	case b.Weights != nil:
+		run = fmt.Sprint(b.Values[i], "*", b.Weights[i])
+	case b.Values != nil:
+		run = fmt.Sprint(b.Values[i])
+	case b.Paths != nil:
+		run = fmt.Sprint(b.Paths[i])
+	default:
+		run = fmt.Sprint(b.Vectors[i])
+	}
+	if b.Strata != nil {
+		run += "@" + b.Strata[i]
+	}
+	return run
+}
+
+func sample(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// reds is the histogram of the number of reds, whatever the layout.
+func reds(got reading) []int {
+	counts := make([]int, 11)
+	for _, run := range got.runs {
+		value, weight := strings.Count(run, "0"), 1
+		if run[0] != '[' {
+			_, _ = fmt.Sscanf(run, "%d*%d", &value, &weight)
+		}
+		counts[value] += weight
+	}
+	return counts
+}
+
+var samples = []struct {
+	name, layout string
+	Options
+}{
+	{"numpy-counts.txt", Values, Options{}},
+	{"numpy-sequences.txt", Sequences, Options{Labels: "1=red,0=black"}},
+	{"pandas-long.csv", Long, Options{}},
+	{"pandas-value-counts.csv", Histogram, Options{}},
+	{"plain-sequences.txt", Sequences, Options{}},
+	{"r-counts.csv", Values, Options{}},
+	{"r-semicolons.csv", Values, Options{Column: "reds"}},
+	{"r-sequences.csv", Sequences, Options{}},
+	{"r-table.csv", Histogram, Options{}},
+	{"workbook.xlsx", Values, Options{}},
+}
+
+// resavings are what happens to a file on its way here. None changes its runs.
+var resavings = map[string]func(string) string{
+	"as written":        func(s string) string { return s },
+	"CRLF":              strings.NewReplacer("\n", "\r\n").Replace,
+	"CR":                strings.NewReplacer("\n", "\r").Replace,
+	"no last newline":   strings.TrimSpace,
+	"empty rows":        strings.NewReplacer("\n", "\n\n").Replace,
+	"capitals":          strings.ToUpper,
+	"no quotes":         strings.NewReplacer(`"`, "").Replace,
+	"a byte-order mark": func(s string) string { return "\ufeff" + s },
+	"a title":           func(s string) string { return "Results of 3 May, with seed 42\n\n" + s },
+	"UTF-16": func(s string) string {
+		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
+		return encoded
+	},
+}
+
+func TestSamples(t *testing.T) {
+	rule := ruletest.Load(t, "polya", "")
+	want := []int{27, 16, 17, 12, 22, 11, 14, 17, 27, 21, 16}
+	for _, s := range samples {
+		for how, resave := range resavings {
+			if strings.HasSuffix(s.name, ".xlsx") && how != "as written" {
+				continue
+			}
+			s.Draws = 10
+			got, err := readAll(t, rule, s.Options, resave(sample(t, s.name)))
+			if err != nil {
+				t.Errorf("%s, %s: %v", s.name, how, err)
+			} else if diff := cmp.Diff(want, reds(got)); diff != "" || got.Layout != s.layout || got.Runs != 200 {
+				t.Errorf("%s, %s: %+v\n%s", s.name, how, got.Reading, diff)
+			}
+		}
+	}
+	got, err := readAll(t, rule, Options{Draws: 12}, sample(t, "saxony.csv"))
+	if err != nil || got.Layout != Histogram || got.Runs != 6115 {
+		t.Errorf("Saxony has 6,115 families, but was read as %+v, %v", got.Reading, err)
+	}
+}
+
+func TestTheReadingAccountsForEveryRow(t *testing.T) {
+	text := "Urn runs\n# by hand\nid;share;note\n1;0,25;a\n\n2;0,0833;\"two\nlines\"\nid;share;note\n3;0,333;c\n"
+	got, err := readAll(t, ruletest.Load(t, "polya", "share"), Options{Draws: 10}, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{
+		"separated by semicolons", `1 title row above the data passed over, from "Urn runs"`, "row 3 is the header", "decimal commas",
+		`values from column "share"`, `row numbers in column "id"`, `column "note" not read`,
+		"1 empty row passed over", "1 comment passed over", "1 repeated header passed over",
+	}
+	if diff := cmp.Diff(want, got.Details) + cmp.Diff([]int{4, 6, 9}, got.rows); diff != "" {
+		t.Error(diff)
+	}
+	// Three significant digits were printed.
+	if got := fmt.Sprintf("%.1g %.1g", got.Slack(0.333), got.Slack(0.0833)); got != "0.0005 5e-05" {
+		t.Errorf("the slack is %s", got)
+	}
+}
+
+func TestLongFilesComeInBatches(t *testing.T) {
+	const runs = 30_000
+	var words, long strings.Builder
+	long.WriteString("run,step,colour\n")
+	for run := range runs {
+		path := strings.NewReplacer("0", "R", "1", "B").Replace(fmt.Sprintf("%b", run%1000))
+		words.WriteString(path + "\n")
+		for step := range path {
+			fmt.Fprintf(&long, "%d,%d,%c\n", run, step, path[step])
+		}
+	}
+	for _, text := range []string{words.String(), long.String()} {
+		seen, batches := 0, 0
+		_, input, err := Read(t.Context(), "f", iotest.HalfReader(strings.NewReader(text)), ruletest.Load(t, "polya"), Options{Draws: -1}, func(_ *Header, b *Batch) error {
+			for _, path := range b.Paths {
+				code := 0
+				for _, draw := range path {
+					code = 2*code + int(draw)
+				}
+				if code != seen%1000 {
+					return fmt.Errorf("run %d is %v", seen, path)
+				}
+				seen++
+			}
+			batches++
+			return nil
+		})
+		if err != nil || seen != runs || batches < runs/batchRuns || input.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(text))) {
+			t.Errorf("%d runs in %d batches, %+v, %v", seen, batches, input, err)
+		}
+	}
+}
+
+func TestReadingStops(t *testing.T) {
+	rule, broken := ruletest.Load(t, "polya"), errors.New("broken")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	silent, writer := io.Pipe()
+	defer writer.Close()
+	rows := func() io.Reader { return strings.NewReader(strings.Repeat("RB\n", 200_000)) }
+	for why, c := range map[string]struct {
+		ctx           context.Context
+		in            io.Reader
+		refusal, want error
+	}{
+		"at an interrupt, though the input says nothing": {ctx, silent, nil, context.Canceled},
+		"when the input fails part of the way":           {t.Context(), io.MultiReader(rows(), iotest.ErrReader(broken)), nil, broken},
+		"when the caller refuses a batch":                {t.Context(), rows(), broken, broken},
+	} {
+		if _, _, err := Read(c.ctx, "f", c.in, rule, Options{}, func(*Header, *Batch) error { return c.refusal }); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v", why, err)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, text := range []string{strings.Repeat("R", maxLine+1), strings.Repeat("R,", maxCells+1), "PK\x03\x04" + strings.Repeat("x", maxWorkbook)} {
+		if _, err := readAll(t, ruletest.Load(t, "polya"), Options{}, text); err == nil || !strings.Contains(err.Error(), "the limit of") {
+			t.Errorf("%.9q: got %v", text, err)
+		}
+	}
+}
+
+func TestWorkbooksGiveTheirNumbersUnrounded(t *testing.T) {
+	book := excelize.NewFile()
+	_, _ = book.NewSheet("runs")
+	rounded, _ := book.NewStyle(&excelize.Style{NumFmt: 2})
+	var file bytes.Buffer
+	if err := errors.Join(book.SetCellValue("Sheet1", "A1", "Notes come first"), book.SetSheetCol("runs", "C3", &[]any{"share", 0.125, 0.375}),
+		book.SetCellStyle("runs", "C4", "C5", rounded), book.Write(&file)); err != nil {
+		t.Fatal(err)
+	}
+	got, err := readAll(t, ruletest.Load(t, "polya", "share"), Options{Draws: 6}, file.String())
+	if diff := cmp.Diff([]string{"0.125", "0.375"}, got.runs) + cmp.Diff([]int{4, 5}, got.rows); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+	if !slices.Contains(got.Details, `sheet "Sheet1" was not read`) {
+		t.Errorf("the other sheet is not mentioned in %q", got.Details)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range []string{"RRB\nBRR\n", "\"\",\"x\"\n\"1\",3\n", "k;n\n0,5;2\n1;1.343\n", "run,step,arm\n1,1,R\n2,1,B\n1,2,R\n", "[0, 1, 0]\n[0, 0, 2]\n", "# a\n3 1\n4\n"} {
+		for flags := range uint8(4) {
+			f.Add(text, flags*37, uint8(0))
+		}
+	}
+	choices := []*rules.Rule{ruletest.Load(f, "polya"), ruletest.Load(f, "pitman-yor"), ruletest.Load(f, "attachment"), ruletest.Load(f, "three-colour")}
+	f.Fuzz(func(t *testing.T, text string, flags, layout uint8) {
+		o := Options{
+			Draws: []int{-1, 3}[flags>>2&1], Labels: []string{"", "1=red,0=black"}[flags>>3&1],
+			Column: []string{"", "", "2", "1,2"}[flags>>4&3], By: []string{"", "", "1", "3"}[flags>>6],
+			Layout: []string{"", "", "", Values, Histogram, Sequences, Long, Counts}[layout%8],
+		}
+		got, err := readAll(t, choices[flags&3], o, text)
+		if err == nil && (got.Runs < 1 || got.Layout != Histogram && got.Runs != int64(len(got.runs))) {
+			t.Errorf("%d runs were given, but the reading is %+v", len(got.runs), got.Reading)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	for name, text := range map[string]string{
+		"10 initials":  strings.Repeat("RBRBBBRBBB\n", 1e6),
+		"100 initials": strings.Repeat(strings.Repeat("RBRBBBRBBB", 10)+"\r\n", 1e5),
+		"columns":      strings.Repeat("R,B,R,B,B,B,R,B,B,B\n", 5e5),
+		"names":        strings.Repeat(`"red","black","red","black","black"`+"\n", 3e5),
+		"counts":       "reds\n" + strings.Repeat("37\n4\n100\n52\n", 25e4),
+		"NumPy counts": strings.Repeat("3.700000000000000000e+01\n", 4e5),
+	} {
+		b.Run(name, func(b *testing.B) {
+			rule := ruletest.Load(b, "polya")
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				if _, _, err := Read(b.Context(), "f", strings.NewReader(text), rule, Options{Draws: -1}, func(*Header, *Batch) error { return nil }); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

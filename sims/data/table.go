@@ -1,0 +1,183 @@
+package data
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/polya/rules"
+)
+
+// The layout is decided from the first rows, up to either of these.
+const (
+	sampleRows  = 1000
+	sampleBytes = 1 << 20
+)
+
+// A table is a file being read.
+type table struct {
+	Options
+	*output
+	rule   *rules.Rule
+	names  *names
+	source source
+
+	sample   []*row // the first rows of data
+	complete bool   // the sample is the whole file
+	head     *row   // nil if there is no header
+	width    int
+	mark     byte // the decimal mark, beside the point
+
+	by     int // the column of the strata, or none
+	strata map[string]string
+
+	extended []int // the memory of across
+
+	blanks, comments, repeats int // rows passed over
+}
+
+// A reader takes the rows of one layout. Its end may be nil.
+type reader struct {
+	row  func(*row) error
+	end  func() error
+	open bool // it takes cells past the table's width
+}
+
+// survey reads the first rows and finds where the data begins.
+func (t *table) survey() error {
+	var comment *row // the last one before the data, which may be its header
+	for size := 0; len(t.sample) < sampleRows && (size < sampleBytes || len(t.sample) < 2); {
+		r, err := t.source.next()
+		if t.complete = errors.Is(err, io.EOF); t.complete {
+			break
+		} else if err != nil {
+			return err
+		}
+		switch {
+		case !t.passOver(r):
+			t.sample, size = append(t.sample, r.clone()), size+len(r.cells)+len(r.cells[0])
+		case r.comment && len(t.sample) == 0:
+			comment = r.clone()
+		}
+	}
+	if len(t.sample) == 0 {
+		return errors.New("there is no data in it")
+	}
+	t.findHeader(comment)
+	if len(t.sample) == 0 {
+		return rowError(t.head.number, "there is a header but no data")
+	}
+	if t.mark = '.'; slices.ContainsFunc(t.sample, func(r *row) bool { return slices.ContainsFunc(r.cells, hasDecimalComma) }) {
+		t.mark = ','
+		t.note("decimal commas")
+	}
+	return nil
+}
+
+func hasDecimalComma(cell []byte) bool {
+	if bytes.IndexByte(cell, ',') < 0 {
+		return false
+	}
+	_, grouped := ungroup(cell)
+	return !grouped && !notDecimal(cell)
+}
+
+// passOver counts a row that holds no run, for the reading to mention.
+func (t *table) passOver(r *row) bool {
+	switch {
+	case r.comment:
+		t.comments++
+	case r.blank():
+		t.blanks++
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *table) readAll(reader reader) error {
+	for _, r := range t.sample {
+		if err := t.readRow(&reader, r); err != nil {
+			return err
+		}
+	}
+	for !t.complete {
+		r, err := t.source.next()
+		if err == nil && !t.passOver(r) {
+			err = t.readRow(&reader, r)
+		}
+		if err != nil {
+			if t.complete = errors.Is(err, io.EOF); !t.complete || t.refusal != nil {
+				return err
+			}
+		}
+	}
+	if reader.end != nil {
+		if err := reader.end(); err != nil {
+			return err
+		}
+	}
+	t.noteSome(t.blanks, "empty row", "passed over")
+	t.noteSome(t.comments, "comment", "passed over")
+	t.noteSome(t.repeats, "repeated header", "passed over")
+	if t.header.Runs == 0 {
+		return errors.New("there are no runs in it")
+	}
+	return t.flush()
+}
+
+func (t *table) readRow(reader *reader, r *row) error {
+	if t.head != nil && slices.EqualFunc(r.cells, t.head.cells, bytes.Equal) { // files joined end to end
+		t.repeats++
+		return nil
+	}
+	if len(r.cells) > t.width && !reader.open && r.width() > t.width {
+		return rowError(r.number, "it has %d cells where the others have %d; mend or remove it", r.width(), t.width)
+	}
+	return reader.row(r)
+}
+
+func (t *table) noteSome(n int, noun, fate string) {
+	if n > 0 {
+		t.note("%s %s", plural(n, noun), fate)
+	}
+}
+
+// endRow ends a run, or this many, that lies in one row.
+func (t *table) endRow(r *row, runs int64) error {
+	if t.by != none {
+		stratum, err := t.stratum(r)
+		if err != nil {
+			return err
+		}
+		t.batch.Strata = append(t.batch.Strata, stratum)
+	}
+	return t.endRun(r.number, runs)
+}
+
+func (t *table) stratum(r *row) (string, error) {
+	cell := r.cell(t.by)
+	if name, ok := t.strata[string(cell)]; ok {
+		return name, nil
+	}
+	if len(cell) == 0 || string(cell) == "NA" {
+		return "", rowError(r.number, "the stratum in %s is missing; mend or remove the row, or leave out --by", t.describe(t.by))
+	}
+	name := string(cell)
+	if len(t.strata) < 1<<12 { // only to save allocating it again
+		t.strata[name] = name
+	}
+	return name, nil
+}
+
+// An ambiguity is a file that can be read in more than one way.
+type ambiguity struct {
+	what  string
+	flags []string // any of which settles it
+}
+
+func (a *ambiguity) Error() string {
+	return a.what + "; say which with " + strings.Join(a.flags, ", or ")
+}

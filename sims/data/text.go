@@ -1,0 +1,204 @@
+package data
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// chunk is the number of bytes read at once.
+const chunk = 256 << 10
+
+// A text is a source of delimited rows. It is not encoding/csv, which cannot
+// split at runs of spaces, drops empty lines and allocates for every row.
+type text struct {
+	in        io.Reader
+	buffer    []byte
+	unread    []byte // the end of buffer
+	ended     bool
+	newline   byte
+	separator byte // 0 if there is one column; a space stands for any run of spaces and tabs
+
+	lines  int
+	row    row
+	joined []byte // a row whose quoted cell spans lines
+}
+
+func openText(in io.Reader, t *table) (*text, error) {
+	s := &text{in: transform.NewReader(in, unicode.BOMOverride(transform.Nop)), newline: '\n'}
+	if err := s.fill(); err != nil {
+		return nil, err
+	}
+	if bytes.IndexByte(s.unread, 0) >= 0 {
+		return nil, errors.New("this is neither text nor an .xlsx workbook; save it as CSV")
+	}
+	if bytes.Count(s.unread, []byte("\r")) > 2*bytes.Count(s.unread, []byte("\n")) {
+		s.newline = '\r'
+	}
+	var err error
+	s.separator, err = t.chooseSeparator(bytes.SplitN(s.unread, []byte{s.newline}, sampleRows))
+	return s, err
+}
+
+// fill keeps what is unread, and reads at least as much again.
+func (s *text) fill() error {
+	s.buffer = slices.Grow(append(s.buffer[:0], s.unread...), max(chunk, len(s.unread)))
+	var err error
+	for err == nil && len(s.buffer) < cap(s.buffer) {
+		var n int
+		n, err = s.in.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+		s.buffer = s.buffer[:len(s.buffer)+n]
+	}
+	s.unread = s.buffer
+	if s.ended = errors.Is(err, io.EOF); s.ended {
+		return nil
+	}
+	return err
+}
+
+func (s *text) line() ([]byte, error) {
+	for {
+		end := bytes.IndexByte(s.unread, s.newline)
+		switch {
+		case end > maxLine, end < 0 && len(s.unread) > maxLine:
+			return nil, rowError(s.lines+1, "it is longer than the limit of %d MiB; write one run, or one draw, a row", maxLine>>20)
+		case end >= 0:
+			line := s.unread[:end]
+			s.unread = s.unread[end+1:]
+			s.lines++
+			return line, nil
+		case !s.ended:
+			if err := s.fill(); err != nil {
+				return nil, err
+			}
+		case len(s.unread) == 0:
+			return nil, io.EOF
+		default:
+			s.unread = append(s.unread, s.newline)
+		}
+	}
+}
+
+func (s *text) next() (*row, error) {
+	line, err := s.line()
+	if err != nil {
+		return nil, err
+	}
+	r := &s.row
+	r.number, r.comment, r.quoted, r.cells = s.lines, false, false, r.cells[:0]
+	if s.separator == 0 && len(line) > 0 && plain(line[0]) && plain(line[len(line)-1]) {
+		r.cells = append(r.cells, line)
+		return r, nil
+	}
+	line = trim(line, s.separator)
+	if r.comment = isComment(line); r.comment {
+		line = trim(line[1:], s.separator)
+	}
+	if r.quoted = len(line) > 0 && line[0] == '"'; !r.comment && s.endsInQuote(line) {
+		if line, err = s.joinQuoted(line); err != nil {
+			return nil, err
+		}
+	}
+	if r.cells = split(r.cells, unwrap(line), s.separator); len(r.cells) > maxCells {
+		return nil, rowError(r.number, "it has more than the limit of %d cells; write one run, or one draw, a row", maxCells)
+	}
+	return r, nil
+}
+
+// plain bytes need no trimming, and open no quote, bracket or comment.
+func plain(b byte) bool { return b >= '0' && b <= 'Z' || b >= 'a' && b <= 'z' }
+
+// isComment is false for a spreadsheet's #N/A and its like.
+func isComment(line []byte) bool {
+	return len(line) > 0 && line[0] == '#' && !slices.ContainsFunc(sheetErrors, func(mark string) bool {
+		return len(line) >= len(mark) && bytes.EqualFold(line[:len(mark)], []byte(mark))
+	})
+}
+
+// endsInQuote ignores a stray quote in the middle of a cell.
+func (s *text) endsInQuote(line []byte) bool {
+	if bytes.Count(line, []byte{'"'})%2 == 0 {
+		return false
+	}
+	return line[0] == '"' || bytes.Contains(line, []byte{s.separator, '"'})
+}
+
+func (s *text) joinQuoted(first []byte) ([]byte, error) {
+	s.joined = append(s.joined[:0], first...)
+	for len(s.joined) <= chunk {
+		line, err := s.line()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		if s.joined = append(append(s.joined, '\n'), line...); bytes.Count(line, []byte{'"'})%2 == 1 {
+			return s.joined, nil
+		}
+	}
+	return nil, rowError(s.row.number, "a quote opens here and is never closed")
+}
+
+// unwrap takes the brackets off a printed list or tuple.
+func unwrap(line []byte) []byte {
+	if last := len(line) - 1; last > 0 && (line[0] == '[' && line[last] == ']' || line[0] == '(' && line[last] == ')') {
+		return trim(line[1:last], 0)
+	}
+	return line
+}
+
+// trim removes surrounding space, but for tabs that separate cells.
+func trim(cell []byte, separator byte) []byte {
+	if len(cell) == 0 || plain(cell[0]) && plain(cell[len(cell)-1]) {
+		return cell
+	}
+	if separator == '\t' {
+		return bytes.Trim(cell, " \r\n")
+	}
+	return bytes.TrimSpace(cell)
+}
+
+// split appends a line's cells, and stops once there are too many.
+func split(cells [][]byte, line []byte, separator byte) [][]byte {
+	for len(cells) <= maxCells {
+		for len(line) > 0 && (line[0] == ' ' || line[0] == '\t' && separator == ' ') {
+			line = line[1:]
+		}
+		end := 0
+		if len(line) > 0 && (line[0] == '"' || line[0] == '\'') {
+			end = closingQuote(line)
+		}
+		for end < len(line) && (line[end] != separator || separator == 0) && (line[end] != '\t' || separator != ' ') {
+			end++
+		}
+		cells = append(cells, unquote(trim(line[:end], 0)))
+		if end == len(line) {
+			break
+		}
+		line = line[end+1:]
+	}
+	return cells
+}
+
+// closingQuote passes over doubled quotes. It is 0 if there is none.
+func closingQuote(line []byte) int {
+	for at := 1; at < len(line); at++ {
+		if line[at] == line[0] {
+			if at++; at == len(line) || line[at] != line[0] {
+				return at
+			}
+		}
+	}
+	return 0
+}
+
+func unquote(cell []byte) []byte {
+	if last := len(cell) - 1; last > 0 && cell[0] == cell[last] && (cell[0] == '"' || cell[0] == '\'') {
+		return trim(cell[1:last], 0)
+	}
+	return cell
+}
