@@ -1,0 +1,107 @@
+package suite
+
+import (
+	"context"
+	"slices"
+
+	"example.com/polya/checks"
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+	"example.com/polya/sims"
+)
+
+// fineDetect is a tenth of the gap that the articles' 40,000 urns could detect.
+const fineDetect = 0.002
+
+// featured are the choices of parameters that the suite takes beyond, or in
+// place of, the catalogue's defaults. No draws means the file's own.
+var featured = []struct {
+	spec, suffix string
+	draws        int
+	detect       float64
+}{
+	{"polya:r=1,b=1,c=1", "", 200, fineDetect},
+	{"polya:r=3,b=1,c=1", "", 200, fineDetect},
+	{"polya:r=1,b=1,c=5", "", 200, fineDetect},
+	{"polya:r=2,b=7,c=3", "", 200, DefaultDetect},
+	{"polya:r=1,b=1,c=1000", "", 200, DefaultDetect},
+	{"polya:r=1,b=1,c=1", " at 4000 draws", 4000, DefaultDetect},
+	{"polya:r=3,b=1,c=1", " at 4000 draws", 4000, DefaultDetect},
+	{"fair-coin", "", 200, DefaultDetect},
+	{"power:alpha=0.7", "", 300, DefaultDetect},
+	{"power:alpha=1", "", 300, DefaultDetect},
+	{"power:alpha=1.3", "", 300, DefaultDetect},
+	{"pitman-yor", "", 0, DefaultDetect},
+	{"pitman-yor:d=0.75", "", 0, DefaultDetect},
+}
+
+// monopoly is the articles' counter: one colour holds 99% of the balls.
+const monopoly = "max(share, 1 - share) >= 0.99"
+
+// worlds are the three ways in which the exponent's urn can end.
+var worlds = []struct {
+	spec   string
+	claims []checks.TrendClaim
+}{
+	{"power:alpha=0.7", []checks.TrendClaim{world("share", "sd", "shrinking")}},
+	{"power:alpha=1", []checks.TrendClaim{world("share", "sd", "frozen"), world(monopoly, "mean", "frozen")}},
+	{"power:alpha=1.3", []checks.TrendClaim{world(monopoly, "mean", "climbing")}},
+}
+
+func world(of, statistic, direction string) checks.TrendClaim {
+	return checks.TrendClaim{Of: of, Statistic: statistic, Direction: direction, Horizons: []int{300, 3000, 30_000}, Urns: 100_000}
+}
+
+func (p *plan) addBuiltin() error {
+	covered := map[string]bool{}
+	for _, f := range featured {
+		if err := p.addRule(f.spec, f.suffix, f.draws, f.detect); err != nil {
+			return err
+		}
+		covered[p.tasks[len(p.tasks)-1].input.Name] = true
+	}
+	for _, name := range rules.CatalogueNames() {
+		if covered[name] {
+			continue
+		}
+		if err := p.addRule(name, "", 0, DefaultDetect); err != nil {
+			return err
+		}
+	}
+	for _, w := range worlds {
+		if err := p.addTrends(w.spec, w.claims); err != nil {
+			return err
+		}
+	}
+	return p.addBuiltinAudits()
+}
+
+func (p *plan) addTrends(spec string, claims []checks.TrendClaim) error {
+	rule, err := rules.Load(spec, rules.Options{Of: []string{monopoly}, Declared: true})
+	if err != nil {
+		return err
+	}
+	name, draws := rule.Name+" in the long run", slices.Max(claims[0].Horizons)
+	p.add(ruleTask(name, rule, draws, func(ctx context.Context, run sims.Run, falseAlarm float64) (all result.Part, err error) {
+		only := p.Only.within(name)
+		if !only.mayPick("trend") {
+			return all, nil
+		}
+		run.Subject = name
+		s, err := checks.NewSubject(name, rule, draws, DefaultDetect, run)
+		if err != nil {
+			return all, err
+		}
+		for _, claim := range claims {
+			part, err := checks.Trend(ctx, s, claim, falseAlarm/float64(len(claims)))
+			if err != nil {
+				return all, err
+			}
+			all.Add(part)
+		}
+		// These subjects exist only in the suite, so the replay carries the whole budget.
+		replay := result.Command("verify", "--seed", p.Seed, "--false-alarm", p.FalseAlarm, "--only", name)
+		return stamped(all, name, only, func(string) string { return replay }), nil
+	}))
+	return nil
+}

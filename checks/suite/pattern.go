@@ -1,0 +1,34 @@
+package suite
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Pattern picks names by their first words: "ks" picks "ks chain-balls share",
+// and "power" picks "power:alpha=2". A * stands for anything and a | separates
+// choices. The empty pattern picks everything.
+type Pattern string
+
+func (p Pattern) picks(name string) bool {
+	source := strings.NewReplacer(`\*`, `.*`, `\|`, `|`).Replace(regexp.QuoteMeta(strings.ToValidUTF8(string(p), "?")))
+	return p == "" || string(p) == name || regexp.MustCompile(`(?is)^(`+source+`)($|[ :,])`).MatchString(name)
+}
+
+// mayPick reports whether p could pick some name that begins with the word kind.
+func (p Pattern) mayPick(kind string) bool {
+	for choice := range strings.SplitSeq(strings.ToLower(string(p)), "|") {
+		if fixed, _, _ := strings.Cut(choice, "*"); strings.HasPrefix(fixed, kind) || strings.HasPrefix(kind, fixed) {
+			return true
+		}
+	}
+	return false
+}
+
+// within returns the pattern for what a subject holds: everything, if p picks the subject itself.
+func (p Pattern) within(subject string) Pattern {
+	if p.picks(subject) {
+		return ""
+	}
+	return p
+}

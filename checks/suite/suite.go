@@ -1,0 +1,138 @@
+// Package suite plans a run: it finds the subjects, divides the false-alarm
+// budget among them, and gathers what their checks say. It may import
+// everything but reports.
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+// The defaults of a run.
+const (
+	DefaultSeed       = 1
+	DefaultFalseAlarm = 1e-6
+	DefaultDetect     = 0.01
+	DefaultTestDetect = 0.1 // for a sampler from outside, whose runs cost more
+)
+
+// Options are the settings of verify and audit.
+type Options struct {
+	Seed       uint64
+	FalseAlarm float64
+	Draws      *int    // nil leaves each subject its own
+	Detect     float64 // 0 leaves each subject its own
+	Only       Pattern
+	Shard      *result.Shard
+	Update     bool
+	Progress   func(done, planned int64) // increments; may be nil
+}
+
+// A task is one subject, ready to run on its share of the budget.
+type task struct {
+	subject result.Subject
+	input   result.Input
+	run     runner
+}
+
+type runner func(ctx context.Context, run sims.Run, falseAlarm float64) (result.Part, error)
+
+type plan struct {
+	Options
+	tasks     []task
+	notes     []string
+	baselines []*verification
+}
+
+// add plans a subject, unless it is already planned.
+func (p *plan) add(t task) (added bool) {
+	if slices.ContainsFunc(p.tasks, func(other task) bool { return other.subject.Name == t.subject.Name }) {
+		return false
+	}
+	t.subject.Index = len(p.tasks)
+	p.tasks = append(p.tasks, t)
+	return true
+}
+
+func (p *plan) run(ctx context.Context, kind result.Kind) (*result.Result, error) {
+	r := &result.Result{Kind: kind, Seed: &p.Seed, FalseAlarm: p.FalseAlarm, Notes: p.notes}
+	var mine []task
+	var everyone []result.Subject
+	for _, t := range p.tasks {
+		t.subject.FalseAlarm = share(p.FalseAlarm, len(p.tasks))
+		everyone = append(everyone, t.subject)
+		if !slices.Contains(r.Inputs, t.input) {
+			r.Inputs = append(r.Inputs, t.input)
+		}
+		if p.Shard.Takes(t.subject.Index) {
+			mine = append(mine, t)
+		}
+	}
+	r.Shard = p.Shard.For(everyone, r.Inputs, p.Seed, p.Detect, p.Only)
+
+	parts, err := p.runAll(ctx, mine)
+	if err != nil {
+		return nil, err
+	}
+	for i, part := range parts {
+		if len(part.Checks)+len(part.Findings)+len(part.Claims) > 0 {
+			r.Subjects = append(r.Subjects, mine[i].subject)
+			r.Add(part)
+		}
+	}
+	if len(r.Subjects) == 0 && p.Shard == nil {
+		return nil, fmt.Errorf("--only %q matches nothing; it must match the first words of a subject, a check or a claim's id", p.Only)
+	}
+	r.Verdict = r.Part.Verdict()
+	return r, nil
+}
+
+// runAll runs subjects side by side, since their exact checks use one core each.
+func (p *plan) runAll(ctx context.Context, tasks []task) ([]result.Part, error) {
+	// Several subjects show progress in subjects; a lone one, in its own draws.
+	var run sims.Run
+	report := func(int64, int64) {}
+	if len(tasks) == 1 {
+		run.Progress = p.Progress
+	} else if p.Progress != nil {
+		report = p.Progress
+	}
+	run.Seed = p.Seed
+	report(0, int64(len(tasks)))
+
+	parts := make([]result.Part, len(tasks))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, t := range tasks {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				parts[i], err = t.run(ctx, run, t.subject.FalseAlarm)
+			}
+			report(1, 0)
+			return err
+		})
+	}
+	return parts, group.Wait()
+}
+
+// share divides a budget, and rounds down to three digits so that replay commands stay short.
+func share(budget float64, among int) float64 {
+	if among == 1 {
+		return budget
+	}
+	const halfDigit = 0.005
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(budget/float64(among)*(1-halfDigit), 'e', 2, 64), 64)
+	return rounded
+}
+
+var errUpdateScope = errors.New("--update records a baseline only after a whole run on your own rule files; " +
+	"name them, and leave out --only and --shard (`polya rules NAME` prints a catalogue rule to copy)")

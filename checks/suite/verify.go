@@ -1,0 +1,109 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks"
+	"example.com/polya/checks/result"
+	"example.com/polya/rules"
+	"example.com/polya/rules/tomlfile"
+)
+
+// Verify checks each rule, and every rule file under each folder. Given none, it runs the built-in suite.
+func Verify(ctx context.Context, targets []string, o Options) (*result.Result, error) {
+	if o.Update && (len(targets) == 0 || o.Only != "" || o.Shard != nil) {
+		return nil, errUpdateScope
+	}
+	p := &plan{Options: o}
+	if len(targets) == 0 {
+		if err := p.addBuiltin(); err != nil {
+			return nil, err
+		}
+	}
+	for _, target := range targets {
+		if err := p.addTarget(target); err != nil {
+			return nil, err
+		}
+	}
+	r, err := p.run(ctx, result.KindVerify)
+	if err != nil || !o.Update {
+		return r, err
+	}
+	if r.Verdict != result.Pass {
+		r.Notes = append(r.Notes, "no baseline was recorded, because not every check passed")
+		return r, nil
+	}
+	for _, v := range p.baselines {
+		if err := v.record(ctx); err != nil {
+			return nil, err
+		}
+		r.Notes = append(r.Notes, fmt.Sprintf("recorded the baseline of %s at %d draws", v.rule.Name, v.draws))
+	}
+	return r, nil
+}
+
+func (p *plan) addTarget(target string) error {
+	if info, err := os.Stat(target); err != nil || !info.IsDir() || slices.Contains(rules.CatalogueNames(), target) {
+		return p.addRule(target, "", 0, DefaultDetect)
+	}
+	found := false
+	// The trailing separator follows a target that is itself a link.
+	err := filepath.WalkDir(target+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(path), ".toml") {
+			return err
+		}
+		text, err := tomlfile.Read(path)
+		if err != nil {
+			return err
+		}
+		if !rules.IsRule(text) {
+			p.notes = append(p.notes, "passed over "+path+", which is not a rule file")
+			return nil
+		}
+		found = true
+		return p.addRule(path, "", 0, DefaultDetect)
+	})
+	if err == nil && !found {
+		err = fmt.Errorf("%s holds no rule file (a .toml file with a [[draw]])", target)
+	}
+	return err
+}
+
+// addRule plans a rule at its own horizon and reach, unless the run sets them.
+// The suffix tells apart two subjects of one rule.
+func (p *plan) addRule(spec, suffix string, draws int, detect float64) error {
+	rule, err := rules.Load(spec, rules.Options{Declared: true})
+	if err != nil {
+		return err
+	}
+	v := &verification{
+		name: rule.Name + suffix, rule: rule, update: p.Update,
+		draws: cmp.Or(draws, rule.Horizon, checks.UsualDraws), detect: cmp.Or(p.Detect, detect),
+	}
+	if p.Draws != nil {
+		v.draws = *p.Draws
+	}
+	v.only = p.Only.within(v.name)
+	if p.Update && rule.File.Path == "" {
+		return errUpdateScope
+	}
+	if p.add(ruleTask(v.name, rule, v.draws, v.run)) && p.Update {
+		p.baselines = append(p.baselines, v)
+	}
+	return nil
+}
+
+func ruleTask(name string, rule *rules.Rule, draws int, run runner) task {
+	return task{
+		subject: result.Subject{Name: name, About: rule.File.About, Draws: draws},
+		input:   result.Input{Name: rule.File.Name, SHA256: rule.File.SHA256},
+		run:     run,
+	}
+}
