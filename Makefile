@@ -1,0 +1,57 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+BUILD   := -trimpath -ldflags '-s -w $(if $(VERSION),-X main.version=$(VERSION))'
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+export CGO_ENABLED := 0
+
+.PHONY: build verify test race lint generate calibrate fuzz bench install dist clean
+
+build:
+	go build $(BUILD) -o bin/ ./cmd/polya
+
+verify: build
+	@mkdir -p out
+	bin/polya verify --out out/report.html --out out/report.json --out out/junit.xml $(ARGS)
+
+test:
+	go test ./...
+
+race:
+	CGO_ENABLED=1 go test -race -short ./...
+
+lint:
+	go vet ./...
+	go tool -modfile=.ci/lint/go.mod golangci-lint run ./...
+
+generate:
+	go generate ./...
+
+calibrate:
+	POLYA_CALIBRATE=long go test -timeout 0 -v -run '^TestCalibrat' ./...
+
+FUZZTIME ?= 30s
+fuzz:
+	@for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit 1; \
+		done; \
+	done
+
+bench:
+	go run ./bench $(ARGS)
+
+install:
+	go install $(BUILD) ./cmd/polya
+
+dist:
+	rm -rf dist
+	@for target in $(TARGETS); do \
+		export GOOS=$${target%/*} GOARCH=$${target#*/}; \
+		program=dist/polya-$$GOOS-$$GOARCH$$(go env GOEXE); \
+		echo $$program; go build $(BUILD) -o $$program ./cmd/polya || exit 1; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) polya-* > SHA256SUMS
+	cp LICENSE dist/
+
+clean:
+	rm -rf bin out dist

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"example.com/polya/checks/result"
+	"example.com/polya/checks/suite"
+)
+
+type auditCommand struct {
+	Files []string `arg:"" optional:"" name:"claims.toml" sep:"none" help:"Claims files."`
+	Only  string   `placeholder:"PATTERN" help:"Only the claims with this id; * is anything, | is or."`
+	budgetFlags
+	outputFlags
+}
+
+func (*auditCommand) Help() string {
+	return `Examples:
+
+	polya audit
+	polya audit table3.toml --out audit.html`
+}
+
+func (c *auditCommand) Run(call *invocation) error {
+	return c.deliver(call, nil, func(report progress) (*result.Result, error) {
+		return suite.Audit(call.ctx, c.Files, suite.Options{
+			Seed: uint64(c.Seed), FalseAlarm: float64(c.FalseAlarm), Only: suite.Pattern(c.Only), Progress: report,
+		})
+	})
+}

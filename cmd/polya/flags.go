@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/polya/checks"
+	"example.com/polya/checks/result"
+	"example.com/polya/checks/suite"
+	"example.com/polya/rules"
+	"example.com/polya/rules/number"
+)
+
+func defaults() kong.Vars {
+	return kong.Vars{
+		"version":     "polya " + version,
+		"seed":        fmt.Sprint(suite.DefaultSeed),
+		"false_alarm": fmt.Sprint(suite.DefaultFalseAlarm),
+		"detect":      fmt.Sprint(suite.DefaultDetect),
+		"test_detect": fmt.Sprint(suite.DefaultTestDetect),
+		"draws":       fmt.Sprint(checks.UsualDraws),
+	}
+}
+
+type seedFlag struct {
+	Seed seed `default:"${seed}" placeholder:"N|random" help:"Key the random streams (default ${default})."`
+}
+
+type budgetFlags struct {
+	seedFlag
+	FalseAlarm fraction `default:"${false_alarm}" placeholder:"P" help:"The most that right code may fail, over the whole run (default ${default})."`
+}
+
+type shardFlag struct {
+	Shard *shard `placeholder:"I/N" help:"Take every Nth subject, from the Ith; polya report merges the parts."`
+}
+
+type measureFlags struct {
+	Of    string `placeholder:"FORMULA" help:"The measure (default: how often the first draw came up)."`
+	Until string `placeholder:"CONDITION" help:"Halt an urn here, in place of the file's condition."`
+}
+
+func (m measureFlags) load(spec string) (*rules.Rule, error) {
+	return rules.Load(spec, rules.Options{Of: []string{m.Of}, Until: m.Until})
+}
+
+// A count is a whole number, which may be typed 1e6 or 40_000.
+type count int64
+
+func (c *count) UnmarshalText(text []byte) error {
+	value, err := number.Parse(strings.TrimSpace(string(text)))
+	n, whole := value.Int64()
+	if err != nil || !whole || n < 0 {
+		return fmt.Errorf("%q is not a whole number from 0 to 9e18; write it as 200, 1e6 or 40_000", text)
+	}
+	*c = count(n)
+	return nil
+}
+
+// A positive is a count of at least one.
+type positive count
+
+func (p *positive) UnmarshalText(text []byte) error {
+	if err := (*count)(p).UnmarshalText(text); err != nil || *p > 0 {
+		return err
+	}
+	return fmt.Errorf("must be at least 1, not %s", text)
+}
+
+// A fraction lies strictly between 0 and 1.
+type fraction float64
+
+func (f *fraction) UnmarshalText(text []byte) error {
+	const least = 1e-100 // a budget is divided many times, and must not underflow
+	value, err := rules.Value(string(text))
+	if *f = fraction(value.Float64()); err != nil || *f < least || *f >= 1 {
+		return fmt.Errorf("%q is not a number between %g and 1, such as 0.01 or 1e-6", text, least)
+	}
+	return nil
+}
+
+type seed uint64
+
+func (s *seed) UnmarshalText(text []byte) error {
+	if strings.EqualFold(string(text), "random") {
+		*s = seed(rand.Int32()) // small enough for any language's seed function
+		return nil
+	}
+	var n count
+	if err := n.UnmarshalText(text); err != nil {
+		return fmt.Errorf("%w, or as random", err)
+	}
+	*s = seed(n)
+	return nil
+}
+
+type shard result.Shard
+
+func (s *shard) UnmarshalText(text []byte) error {
+	index, of, _ := strings.Cut(string(text), "/")
+	var indexErr, ofErr error
+	s.Index, indexErr = strconv.Atoi(index)
+	s.Of, ofErr = strconv.Atoi(of)
+	if indexErr != nil || ofErr != nil || s.Index < 1 || s.Index > s.Of {
+		return fmt.Errorf("%q is not I/N with I from 1 to N, such as 2/8", text)
+	}
+	return nil
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"example.com/polya/checks/describe"
+	"example.com/polya/checks/result"
+)
+
+type lawCommand struct {
+	Rule  string `arg:"" help:"A catalogue name or a .toml file, with optional parameters."`
+	Draws count  `required:"" placeholder:"N" help:"The horizon."`
+	Exact bool   `help:"Sum in fractions, not floats."`
+	measureFlags
+	outputFlags
+}
+
+func (*lawCommand) Help() string {
+	return `Examples:
+
+	polya law polya --draws 100 --exact
+	polya law power:alpha=1.3 --draws 30000 --of share
+	polya law ehrenfest --draws 1000 --until 'left == right' --of n`
+}
+
+func (c *lawCommand) Run(call *invocation) error {
+	rule, err := c.load(c.Rule)
+	if err != nil {
+		return err
+	}
+	return c.deliver(call, nil, func(progress) (*result.Result, error) {
+		return describe.Law(call.ctx, rule, int(c.Draws), c.Exact)
+	})
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"example.com/polya/checks/describe"
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+type simulateCommand struct {
+	Rule   string   `arg:"" help:"A catalogue name or a .toml file, with optional parameters."`
+	Draws  count    `required:"" placeholder:"N" help:"The horizon."`
+	Urns   positive `required:"" placeholder:"M" help:"How many urns to run."`
+	Oracle string   `default:"balls" placeholder:"NAME" help:"The sampler: balls (the default), coin or clocks."`
+	measureFlags
+	seedFlag
+	outputFlags
+}
+
+func (*simulateCommand) Help() string {
+	return `Examples:
+
+	polya simulate polya --draws 4000 --urns 1e6 --of share
+	polya simulate polya:c=5 --draws 200 --urns 50_000 --oracle coin`
+}
+
+func (c *simulateCommand) Run(call *invocation) error {
+	rule, err := c.load(c.Rule)
+	if err != nil {
+		return err
+	}
+	return c.deliver(call, nil, func(report progress) (*result.Result, error) {
+		run := sims.Run{Seed: uint64(c.Seed), Subject: rule.Name, Progress: report}
+		return describe.Simulate(call.ctx, rule, run, c.Oracle, int(c.Draws), int64(c.Urns))
+	})
+}

@@ -1,0 +1,4 @@
+package main
+
+// version goes into every result. A release build sets it with -ldflags.
+var version = "0.1.0-dev"
