@@ -57,3 +57,16 @@ func TestSummaryGrowsByALineASubject(t *testing.T) {
 		t.Errorf("verbose gives the reason for %d of 35 skipped checks", got)
 	}
 }
+
+func TestConclusion(t *testing.T) {
+	want := "PASS 1 check: 1 passed; KS detects 0.01; seed 7, false-alarm budget 1e-6"
+	if got := reports.Conclusion(specimen.Test()); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPrintableKeepsOnlyLineBreaks(t *testing.T) {
+	if got, want := reports.Printable("one\x1b[2J\r\ntwo\rPólya\n"), "one\\x1b[2J\ntwo\\rPólya\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

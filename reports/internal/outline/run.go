@@ -80,6 +80,11 @@ func Terms(r *result.Result) string {
 	return strings.Join(terms, ", ")
 }
 
+// Conclusion is the verdict, the totals, the reach and the terms in one line.
+func Conclusion(r *result.Result) string {
+	return join(" ", Verdict(r).Word, join("; ", append(Totals(r), around("KS detects ", reach(r.Checks), ""), Terms(r))...))
+}
+
 // Inputs gives the version, and lists the files that the run read.
 func Inputs(r *result.Result) Section {
 	s := Section{Lines: []string{join(" ", "polya", r.Version)}, Columns: []Column{{"input", false}, {"SHA-256", false}}}

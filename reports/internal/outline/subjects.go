@@ -68,9 +68,11 @@ func (s *Subject) Tables() []Section {
 func (s *Subject) Tally() string { return join(", ", tally(s.Checks), rulings(s.Claims)) }
 
 // Reach is the finest and the coarsest gap between two CDFs that the subject's KS checks detect.
-func (s *Subject) Reach() string {
+func (s *Subject) Reach() string { return reach(s.Checks) }
+
+func reach(checks []result.Check) string {
 	var reaches []float64
-	for _, check := range s.Checks {
+	for _, check := range checks {
 		if detects := value(check.Detects); strings.HasPrefix(check.Name, "ks ") && !math.IsNaN(detects) {
 			reaches = append(reaches, detects)
 		}
