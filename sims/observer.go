@@ -73,6 +73,14 @@ func NewSizeObserver(rule *rules.Rule, step func(oracles.State) ([]oracles.Move,
 // Start is the view before any draw.
 func (o *Observer) Start() *View { return o.start }
 
+// Seeing is the view of someone who knows the state of a rule with counters. It copies them if need be.
+func (o *Observer) Seeing(s oracles.State) *View {
+	if o.key = s.AppendKey(o.key[:0]); o.spots[string(o.key)] == nil {
+		s.Counters = slices.Clone(s.Counters)
+	}
+	return o.view([]guess{{o.spot(s), number.Int(1)}}, 0, nil)
+}
+
 // Held counts the states and branches in memory.
 func (o *Observer) Held() int { return o.held }
 

@@ -23,7 +23,7 @@ type sighting struct {
 // sight keeps the earliest stop whose draws are off. Later draws have more
 // states, so each is held to a stricter level.
 func (d *draws) sight(stop *walk.Stop) {
-	draw, trials := stop.View.Draws()+1, 0.0
+	draw, trials := stop.Draws+1, 0.0
 	for _, count := range stop.Counts {
 		trials += count
 	}
@@ -68,7 +68,7 @@ func (d *draws) earliest() *result.Witness {
 			case f.cells == byWindow: // vaguer than a state, so it has to be well before one
 				at = 4 << cell
 			default:
-				at = cycle + cell
+				at = walk.Cycle + cell
 			}
 			if at < draw {
 				found, draw = line.Testify(), at

@@ -29,14 +29,13 @@ type draws struct {
 	stateOf map[string]int
 	sighted *sighting
 
-	moment moment
 	scores []float64
 	key    []byte
 }
 
 func newDraws(ctx context.Context, rule *rules.Rule) (*draws, error) {
 	d := &draws{rule: rule, stateOf: map[string]int{}}
-	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit)
+	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool()
 	// A fault of the rule that the survey meets may lie past the data's horizon. If not, the walk meets it too.
 	layers, _ := walk.Survey(ctx, d.Observer, mostStates, surveyed)
 	for _, view := range slices.Concat(layers...) {
@@ -47,7 +46,7 @@ func newDraws(ctx context.Context, rule *rules.Rule) (*draws, error) {
 	}
 	d.features = featuresOf(rule, d.Observer.Label)
 	for _, f := range d.features {
-		d.bets = append(d.bets, make([]bet.Bet, [...]int{together: 1, byWindow: walk.Windows, byState: len(d.states), byPhase: cycle}[f.cells]))
+		d.bets = append(d.bets, make([]bet.Bet, [...]int{together: 1, byWindow: walk.Windows, byState: len(d.states), byPhase: walk.Cycle}[f.cells]))
 	}
 	return d, ctx.Err()
 }
@@ -66,25 +65,31 @@ func (d *draws) timeless(view *sims.View) []byte {
 	return d.key
 }
 
+// takes says which cells have bets on the draws of each grouping.
+var takes = [...][byPhase + 1]bool{
+	walk.ByView:   {together: true, byWindow: true, byState: true, byPhase: true},
+	walk.ByChance: {together: true, byWindow: true},
+	walk.ByPhase:  {byPhase: true},
+}
+
 func (d *draws) visit(stop *walk.Stop) {
 	if len(stop.Branches) < 2 {
 		return
 	}
-	state, early := d.stateOf[string(d.timeless(stop.View))]
-	cell := [...]int{byWindow: walk.Window(stop.View.Draws()), byState: state, byPhase: stop.View.Draws() % cycle}
-	d.moment = moment{stop, float64(stop.View.Draws())}
-	for k := range d.features {
-		f := &d.features[k]
-		if f.cells == byState && !early {
-			continue
-		}
-		d.scores = d.scores[:0]
-		for i := range stop.Branches {
-			d.scores = append(d.scores, f.score(&d.moment, i))
-		}
-		d.bets[k][cell[f.cells]].Add(d.scores, stop.Chances, stop.Counts)
+	taken, cell := takes[stop.Grouping], [...]int{byWindow: walk.Window(stop.Draws), byPhase: stop.Draws % walk.Cycle}
+	if stop.Grouping == walk.ByView {
+		cell[byState], taken[byState] = d.stateOf[string(d.timeless(stop.View))]
+		d.sight(stop)
 	}
-	d.sight(stop)
+	for k := range d.features {
+		if f := &d.features[k]; taken[f.cells] {
+			d.scores = d.scores[:0]
+			for i := range stop.Branches {
+				d.scores = append(d.scores, f.score(stop, i))
+			}
+			d.bets[k][cell[f.cells]].Add(d.scores, stop.Chances, stop.Counts)
+		}
+	}
 }
 
 // lines divides the budget evenly: among checks, their features, and the cells of each.

@@ -13,7 +13,7 @@ import (
 type feature struct {
 	check string // the check that it belongs to
 	of    string // what its score counts
-	score func(m *moment, branch int) float64
+	score func(s *walk.Stop, branch int) float64
 	cells
 }
 
@@ -27,9 +27,7 @@ const (
 	byPhase        // within each of the periods, such as a block's
 )
 
-// cycle is a multiple of every period.
-const cycle = 120
-
+// periods each divide walk.Cycle.
 var periods = [...]int{2, 3, 4, 5, 6, 8, 10, 12}
 
 const mostNames = 8 // that get features of their own
@@ -45,15 +43,9 @@ const (
 
 var drawChecks = []string{checkOverall, checkEarly, checkReinforcement, checkMemory, checkStates}
 
-// A moment is a stop and the number of draws made before it.
-type moment struct {
-	*walk.Stop
-	n float64
-}
-
 // oneBall is how much one more ball would raise the logarithm of a branch's
 // weight, in an urn that gains a ball a draw: the shape of an off-by-one.
-func (m *moment) oneBall(branch int) float64 { return min(1, 1/(m.Chances[branch]*(m.n+2))) }
+func oneBall(s *walk.Stop, branch int) float64 { return min(1, 1/(s.Rough[branch]*float64(s.Draws+2))) }
 
 func indicator(holds bool) float64 {
 	if holds {
@@ -80,18 +72,18 @@ func featuresOf(rule *rules.Rule, label func(int32) string) []feature {
 	}
 	for _, rare := range []float64{1e-2, 1e-4, 1e-8} {
 		features = append(features, feature{checkStates, fmt.Sprintf("the share of draws that had a chance under %g, where there was one,", rare),
-			func(m *moment, i int) float64 { return indicator(m.Chances[i] < rare) }, together})
+			func(s *walk.Stop, i int) float64 { return indicator(s.Rough[i] < rare) }, together})
 	}
 	return features
 }
 
 func nameFeatures(name int32, label string) []feature {
-	is := func(m *moment, i int) float64 { return indicator(m.Branches[i].Name == name) }
+	is := func(s *walk.Stop, i int) float64 { return indicator(s.Branches[i].Name == name) }
 	share := "the share of " + label
 	return []feature{
 		{checkOverall, share, is, together},
-		{checkEarly, share + ", weighted to early draws,", func(m *moment, i int) float64 { return is(m, i) / math.Sqrt(m.n+1) }, together},
-		{checkEarly, share + ", weighted to where it is scarce,", func(m *moment, i int) float64 { return is(m, i) * m.oneBall(i) }, together},
+		{checkEarly, share + ", weighted to early draws,", func(s *walk.Stop, i int) float64 { return is(s, i) / math.Sqrt(float64(s.Draws+1)) }, together},
+		{checkEarly, share + ", weighted to where it is scarce,", func(s *walk.Stop, i int) float64 { return is(s, i) * oneBall(s, i) }, together},
 		{checkEarly, share, is, byWindow},
 		{checkStates, share, is, byState},
 		{checkStates, share, is, byPhase},
@@ -100,12 +92,12 @@ func nameFeatures(name int32, label string) []feature {
 
 func chanceFeatures() []feature {
 	const likelier = "the weighted share of draws that go the likelier way"
-	chance := func(m *moment, i int) float64 { return m.Chances[i] }
-	repeats := func(m *moment, i int) float64 { return indicator(m.Branches[i].Name == m.Previous) }
+	chance := func(s *walk.Stop, i int) float64 { return s.Rough[i] }
+	repeats := func(s *walk.Stop, i int) float64 { return indicator(s.Branches[i].Name == s.Previous) }
 	return []feature{
 		{checkReinforcement, likelier, chance, together},
-		{checkReinforcement, likelier, func(m *moment, i int) float64 { return math.Log(m.Chances[i]) / 4 }, together}, // a wrong exponent
-		{checkReinforcement, likelier, func(m *moment, i int) float64 { return -m.oneBall(i) }, together},
+		{checkReinforcement, likelier, func(s *walk.Stop, i int) float64 { return math.Log(s.Rough[i]) / 4 }, together}, // a wrong exponent
+		{checkReinforcement, likelier, func(s *walk.Stop, i int) float64 { return -oneBall(s, i) }, together},
 		{checkReinforcement, likelier, chance, byWindow},
 		{checkMemory, "the share of draws that repeat the one before", repeats, together},
 		{checkMemory, "the share of draws that repeat the one before", repeats, byWindow},
@@ -116,12 +108,12 @@ func chanceFeatures() []feature {
 // sizeFeatures bet on which old colour is drawn, whatever the chance of a new one.
 func sizeFeatures() []feature {
 	const larger = "the weighted share of draws that go to larger colours"
-	old := func(score func(size, largest float64) float64) func(*moment, int) float64 {
-		return func(m *moment, i int) float64 {
-			if m.Branches[i].Name == 0 {
+	old := func(score func(size, largest float64) float64) func(*walk.Stop, int) float64 {
+		return func(s *walk.Stop, i int) float64 {
+			if s.Branches[i].Name == 0 {
 				return math.NaN()
 			}
-			return score(float64(m.Branches[i].Name), float64(m.Branches[len(m.Branches)-1].Name))
+			return score(float64(s.Branches[i].Name), float64(s.Branches[len(s.Branches)-1].Name))
 		}
 	}
 	logarithm := old(func(size, largest float64) float64 { return math.Log(size) / math.Log(1+largest) })

@@ -86,7 +86,7 @@ func (d *Drift) Visit(stop *Stop) {
 	for i, count := range stop.Counts {
 		hits, trials = hits+count*(d.steps[i]-low)/span, trials+count
 	}
-	fair, window := -low/span, Window(stop.View.Draws())
+	fair, window := -low/span, Window(stop.Draws)
 	toward := func(b *bet.Bet, lean float64) {
 		if lean >= 0 {
 			b.Event(lean, fair, hits, trials)

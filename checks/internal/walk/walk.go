@@ -13,12 +13,15 @@ import (
 	"example.com/polya/sims"
 )
 
-// A Stop is the draws made from one view. It is void once its visit returns.
+// A Stop is the draws made from one view, or in one pool. It is void once its visit returns.
 type Stop struct {
-	View     *sims.View
-	Previous int32 // the name of the draw before, or -1
+	Grouping
+	View     *sims.View // nil for a pool
+	Draws    int        // made before; of a pool, the least that could be
+	Previous int32      // the name of the draw before, or -1
 	Branches []sims.Branch
 	Chances  []float64 // of each branch, given that there is a draw
+	Rough    []float64 // the chances as far as the grouping fixes them, to choose bets by
 	Counts   []float64
 }
 
@@ -43,10 +46,11 @@ type Walker struct {
 	// Spent is the number of states and branches that it has built and dropped.
 	Spent int
 
-	rule  *rules.Rule
-	visit func(*Stop)
-	stop  Stop
-	runs  int
+	rule         *rules.Rule
+	visit        func(*Stop)
+	stop, pooled Stop
+	pools        *pools // or nil
+	runs         int
 
 	width int32 // the edges of each node
 	nodes []node
@@ -70,7 +74,7 @@ type edge struct {
 // The observer's memory may grow with the runs, which share their views, up to mostHeld.
 const (
 	heldPerRun = 1 << 14
-	mostHeld   = 1 << 21
+	mostHeld   = 1 << 19
 )
 
 // New returns a walker that reports its counts to visit. It names a partition's
@@ -113,6 +117,15 @@ func (w *Walker) Walk(ctx context.Context, path oracles.Path) (End, error) {
 	for {
 		if at = w.run(at, path, &end); end.Draws == len(path) {
 			break
+		}
+		if w.pools != nil && end.Draws >= w.pools.from {
+			view := w.stride(ctx, w.nodes[at/w.width].view, path, &end)
+			if end.Draws == len(path) {
+				var err error
+				end.View, err = w.makeRoom(ctx, view)
+				return end, err
+			}
+			at = w.place(node{view, path[end.Draws-1]})
 		}
 		var possible bool
 		var err error
@@ -189,7 +202,7 @@ func (w *Walker) makeRoom(ctx context.Context, keep *sims.View) (*sims.View, err
 func (w *Walker) arrive(view *sims.View, previous int32) error {
 	branches, err := w.Observer.Next(view)
 	s := &w.stop
-	*s = Stop{view, previous, branches, s.Chances[:0], s.Counts[:0]}
+	*s = Stop{View: view, Draws: view.Draws(), Previous: previous, Branches: branches, Chances: s.Chances[:0], Counts: s.Counts[:0]}
 	total := 0.0
 	for _, branch := range branches {
 		total += branch.Chance.Float64()
@@ -197,6 +210,7 @@ func (w *Walker) arrive(view *sims.View, previous int32) error {
 	for _, branch := range branches {
 		s.Chances, s.Counts = append(s.Chances, branch.Chance.Float64()/total), append(s.Counts, 0)
 	}
+	s.Rough = s.Chances
 	return err
 }
 
@@ -211,6 +225,9 @@ func (s *Stop) find(name int32) int {
 
 // Settle reports the draws counted since it was last called.
 func (w *Walker) Settle() {
+	if w.pools != nil {
+		w.drainAll()
+	}
 	for i, n := range w.nodes {
 		edges := w.edges[i*int(w.width):][:w.width]
 		if w.visit == nil || !slices.ContainsFunc(edges, func(e edge) bool { return e.count > 0 }) {

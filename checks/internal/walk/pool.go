@@ -1,0 +1,151 @@
+package walk
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/sims"
+)
+
+// A Grouping says which draws a stop counts together. Where they are pooled,
+// Chances are their means. The cumulant of a score is concave in the chances, so
+// a bet on the pool is no bolder than bets on each draw.
+type Grouping int
+
+// The groupings. A draw is counted either by view, or once in each of the pools.
+const (
+	ByView   Grouping = iota
+	ByChance          // in one window, at much the same chances
+	ByPhase           // at one draw of the cycle
+)
+
+// Cycle is a multiple of the usual lengths of a block.
+const Cycle = 120
+
+// Pools sum the later draws. A pool that is needed for others is settled early.
+type pools struct {
+	*strider
+	from int // the first draw that they take
+
+	coarse  uint // the bits of a chance that its level leaves out
+	byLevel []pool
+	byPhase []pool
+}
+
+type pool struct {
+	key      uint64
+	previous int32
+	draws    int
+	sums     []struct{ rough, chance, count float64 } // by name
+}
+
+const poolBits = 14
+
+// Pool lets the walker pool the draws that come after some thirty thousand views, if the rule allows.
+func (w *Walker) Pool() *Walker {
+	s := newStrider(w.rule)
+	if s == nil || w.width > 32 {
+		return w
+	}
+	w.pools = &pools{strider: s, coarse: 52}
+	for views := 1.0; views < 33_000 && w.pools.from < 256; {
+		w.pools.from++
+		views *= 1 + float64(w.width)/float64(w.pools.from)
+	}
+	if w.width == 2 {
+		w.pools.coarse = 49 // eight levels to an octave
+	}
+	return w
+}
+
+// stride follows a path from a view for as long as the strider can, and returns the view there.
+func (w *Walker) stride(ctx context.Context, view *sims.View, path oracles.Path, end *End) *sims.View {
+	p, from := w.pools, end.Draws
+	if states, _ := view.Belief(); !p.enter(states[0]) {
+		return view
+	}
+	if p.byLevel == nil {
+		p.byLevel, p.byPhase = make([]pool, 1<<poolBits), make([]pool, Cycle*w.width)
+	}
+	likelihood := 1.0
+	for n := from; n < len(path) && (n&0xfff != 0 || ctx.Err() == nil) && p.draw(path[n]); n++ {
+		if w.visit != nil {
+			w.count(n, path[n-1], path[n])
+		}
+		if end.Surprise < KeySurprise {
+			end.Key[0], end.Key[1] = mix(end.Key[0], end.Key[1], path[n])
+		}
+		if likelihood *= p.chances[path[n]]; likelihood < 0x1p-16 && (end.Surprise < KeySurprise || likelihood < 0x1p-256) {
+			end.Surprise, likelihood = end.Surprise-math.Log(likelihood), 1
+		}
+		end.Draws++
+	}
+	end.Surprise -= math.Log(likelihood)
+	return w.Observer.Seeing(p.state())
+}
+
+// count adds the draw that follows n others to its pools.
+func (w *Walker) count(n int, previous, name int32) {
+	p, window := w.pools, Window(n)
+	key := uint64(window)<<8 | uint64(previous)
+	for _, chance := range p.chances {
+		key = (key<<16 | key>>48 + p.level(chance)) * 0x9e3779b97f4a7c15
+	}
+	byLevel, byPhase := &p.byLevel[key>>(64-poolBits)], &p.byPhase[int32(uint(n)%Cycle)*w.width+previous]
+	if byLevel.key != key || byLevel.sums == nil {
+		w.drain(byLevel, ByChance)
+		byLevel.open(key, 1<<window-1, previous, len(p.chances))
+		for i, chance := range p.chances {
+			byLevel.sums[i].rough = math.Float64frombits(p.level(chance)<<p.coarse | 1<<(p.coarse-1))
+		}
+	}
+	if byPhase.sums == nil {
+		byPhase.open(0, n%Cycle, previous, len(p.chances))
+	}
+	levels, phases := byLevel.sums, byPhase.sums
+	for i, chance := range p.chances {
+		levels[i].chance += chance
+		phases[i].chance += chance
+	}
+	levels[name].count++
+	phases[name].count++
+}
+
+func (p *pools) level(chance float64) uint64 { return math.Float64bits(chance) >> (p.coarse & 63) }
+
+func (p *pool) open(key uint64, draws int, previous int32, names int) {
+	*p = pool{key, previous, draws, slices.Grow(p.sums[:0], names)[:names]}
+}
+
+// drain reports a pool's draws and empties it.
+func (w *Walker) drain(p *pool, grouping Grouping) {
+	trials := 0.0
+	for _, sum := range p.sums {
+		trials += sum.count
+	}
+	if trials == 0 {
+		return
+	}
+	s := &w.pooled
+	*s = Stop{Grouping: grouping, Draws: p.draws, Previous: p.previous, Branches: s.Branches[:0], Chances: s.Chances[:0], Rough: s.Rough[:0], Counts: s.Counts[:0]}
+	for name := range p.sums {
+		sum := &p.sums[name]
+		if sum.chance > 0 {
+			s.Branches, s.Counts = append(s.Branches, sims.Branch{Name: int32(name)}), append(s.Counts, sum.count)
+			s.Chances, s.Rough = append(s.Chances, sum.chance/trials), append(s.Rough, sum.rough)
+		}
+		sum.chance, sum.count = 0, 0
+	}
+	w.visit(s)
+}
+
+func (w *Walker) drainAll() {
+	for i := range w.pools.byLevel {
+		w.drain(&w.pools.byLevel[i], ByChance)
+	}
+	for i := range w.pools.byPhase {
+		w.drain(&w.pools.byPhase[i], ByPhase)
+	}
+}
