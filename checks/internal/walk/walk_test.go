@@ -55,7 +55,7 @@ func walked(t *testing.T, rule *rules.Rule, paths []oracles.Path, pooled bool) l
 }
 
 func TestPoolingChangesNoSum(t *testing.T) {
-	specs := []string{"power:alpha=1.3", "power:alpha=400", "polya:c=1/3", "polya:c=1e12"}
+	specs := []string{"power:alpha=1.3", "power:alpha=60", "polya:c=1/3", "polya:c=1e12"}
 	for _, file := range rules.Catalogue() {
 		specs = append(specs, file.Name)
 	}

@@ -1,0 +1,164 @@
+// Package trial is the whole of `polya test`: it reads a file or runs a program,
+// and holds what comes out against a rule. It may import anything but reports.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"example.com/polya/checks/internal/judge"
+	"example.com/polya/checks/result"
+	"example.com/polya/sims/data"
+	"example.com/polya/sims/program"
+)
+
+// Options are the arguments and flags of `polya test`.
+type Options struct {
+	Rule, Of, Versus string
+
+	Draws      int   // -1 if not given
+	Urns       int64 // to ask a program for; 0 for as many as Detect takes
+	Detect     float64
+	FalseAlarm float64
+	Seed       uint64
+
+	// The data is in File, or in Stdin if File is "-", or else it is Program's output.
+	File    string
+	Stdin   io.Reader
+	Program []string
+	Timeout time.Duration // of the program; 0 for none
+
+	Column, By, Labels, Layout string
+}
+
+// Run tests the data.
+func Run(ctx context.Context, o Options) (*result.Result, error) {
+	switch {
+	case (o.File == "") == (len(o.Program) == 0):
+		return nil, errors.New("give either a data file (- for standard input), or a program after --")
+	case o.File != "" && o.Urns != 0:
+		return nil, errors.New("--urns is what a program is asked for; a file has as many runs as it has, so leave it out")
+	}
+	j, err := judge.New(judge.Options{
+		Rule: o.Rule, Of: o.Of, Versus: o.Versus, Draws: o.Draws, Urns: o.Urns, Detect: o.Detect, FalseAlarm: o.FalseAlarm, Seed: o.Seed,
+	})
+	if err != nil {
+		return nil, err
+	}
+	t := &trial{Options: o, judge: j}
+	if o.File != "" {
+		err = t.readFile(ctx)
+	} else {
+		err = t.runProgram(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r, err := j.Conclude(ctx, t.reading)
+	if err != nil {
+		return nil, err
+	}
+	r.Inputs = append(r.Inputs, t.input)
+	for i := range r.Checks {
+		r.Checks[i].Replay = t.replay()
+	}
+	return r, nil
+}
+
+type trial struct {
+	Options
+	judge   *judge.Judge
+	reading result.Reading
+	input   result.Input
+}
+
+func (t *trial) readFile(ctx context.Context) error {
+	if t.File == "-" {
+		return t.read(ctx, "standard input", t.Stdin)
+	}
+	file, err := os.Open(t.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return t.read(ctx, t.File, file)
+}
+
+func (t *trial) runProgram(ctx context.Context) (err error) {
+	if t.Urns, err = t.judge.RunsNeeded(ctx); err != nil {
+		return err
+	}
+	t.judge.Strict = true
+	name := "the output of " + t.Program[0]
+	return program.Run(ctx, t.Program, t.Seed, t.Urns, t.Draws, t.Timeout, func(out io.Reader) error {
+		if err := t.read(ctx, name, out); err != nil {
+			return err
+		}
+		if runs := t.judge.Runs(); runs < t.Urns {
+			return fmt.Errorf("%s has %d runs, not the %d asked for; pass it {urns}, or give its own number with --urns", name, runs, t.Urns)
+		}
+		return nil
+	})
+}
+
+func (t *trial) read(ctx context.Context, name string, in io.Reader) (err error) {
+	o := data.Options{Column: t.Column, By: t.By, Labels: t.Labels, Layout: t.Layout, Draws: t.Draws}
+	t.reading, t.input, err = data.Read(ctx, name, in, t.judge.Rule(), o, func(h *data.Header, b *data.Batch) error {
+		t.judge.Slack = h.Slack
+		if err := t.add(ctx, h, b); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
+	return err
+}
+
+func (t *trial) add(ctx context.Context, h *data.Header, b *data.Batch) error {
+	switch {
+	case len(b.Paths) > 0:
+		return t.judge.AddPaths(ctx, b.Paths, b.Rows, b.Strata)
+	case len(b.Vectors) > 0:
+		return t.judge.AddVectors(h.Columns, b.Vectors, b.Rows)
+	case len(h.Columns) > 0:
+		return t.judge.AddValues(h.Columns[0], b.Values, b.Weights, b.Rows)
+	}
+	return t.judge.AddValues("", b.Values, b.Weights, b.Rows)
+}
+
+// replay is the command that repeats the test.
+func (t *trial) replay() string {
+	args := []any{"test", t.Rule}
+	if strings.HasPrefix(t.File, "-") && t.File != "-" {
+		args = append(args, "./"+t.File)
+	} else if t.File != "" {
+		args = append(args, t.File)
+	}
+	if t.Draws >= 0 {
+		args = append(args, "--draws", t.Draws)
+	}
+	if t.Urns > 0 {
+		args = append(args, "--urns", t.Urns)
+	}
+	for _, flag := range [][2]string{
+		{"--of", t.Of}, {"--versus", t.Versus}, {"--column", t.Column}, {"--by", t.By}, {"--labels", t.Labels}, {"--layout", t.Layout},
+	} {
+		if strings.HasPrefix(flag[1], "-") {
+			args = append(args, flag[0]+"="+flag[1])
+		} else if flag[1] != "" {
+			args = append(args, flag[0], flag[1])
+		}
+	}
+	args = append(args, "--detect", t.Detect, "--false-alarm", t.FalseAlarm, "--seed", t.Seed)
+	if len(t.Program) > 0 {
+		args = append(args, "--")
+	}
+	for _, arg := range t.Program {
+		args = append(args, arg)
+	}
+	return result.Command(args...)
+}

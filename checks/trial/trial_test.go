@@ -1,0 +1,161 @@
+package trial
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/checks/result"
+)
+
+const samples = "../../sims/data/testdata/"
+
+// TestMain lets the test binary stand in for a user's program: sample SEED URNS DRAWS REDS.
+func TestMain(m *testing.M) {
+	if len(os.Args) != 6 || os.Args[1] != "sample" {
+		os.Exit(m.Run())
+	}
+	var args [4]int
+	for i := range args {
+		args[i], _ = strconv.Atoi(os.Args[2+i])
+	}
+	fmt.Fprintln(os.Stderr, "sampling")
+	fmt.Print(rows(args[0], args[1], args[2], args[3]))
+}
+
+// rows are runs of an urn that starts with so many reds and one black.
+func rows(seed, urns, draws, reds int) string {
+	r := rand.New(rand.NewPCG(uint64(seed), 1))
+	var text strings.Builder
+	for range urns {
+		balls := strings.Repeat("R", reds) + "B"
+		for range draws {
+			balls += string(balls[r.IntN(len(balls))])
+		}
+		text.WriteString(balls[reds+1:] + "\n")
+	}
+	return text.String()
+}
+
+func usual(o Options) Options {
+	o.Detect, o.FalseAlarm = 0.1, 1e-6
+	return o
+}
+
+func run(t *testing.T, o Options) *result.Result {
+	t.Helper()
+	r, err := Run(t.Context(), usual(o))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func with(r *result.Result, verdict result.Verdict) (kinds []string) {
+	for _, check := range r.Checks {
+		if check.Verdict == verdict {
+			kinds = append(kinds, strings.Fields(check.Name)[0])
+		}
+	}
+	return kinds
+}
+
+func TestEverySampleIsTheSameTooFewRuns(t *testing.T) {
+	for _, o := range []Options{
+		{File: "numpy-counts.txt"}, {File: "numpy-sequences.txt", Labels: "1=red,0=black"}, {File: "pandas-long.csv"},
+		{File: "pandas-value-counts.csv"}, {File: "plain-sequences.txt"}, {File: "r-counts.csv"}, {File: "r-sequences.csv"},
+		{File: "r-semicolons.csv", Column: "reds"}, {File: "r-semicolons.csv", Column: "share"}, {File: "r-table.csv"}, {File: "workbook.xlsx"},
+	} {
+		t.Run(o.File+" "+o.Column, func(t *testing.T) {
+			o.Rule, o.File, o.Draws = "polya", samples+o.File, 10
+			r := run(t, o)
+			// 27 of the 200 runs have no red, where 200/11 are expected.
+			ks, gap := r.Checks[0], 27.0/200-1.0/11
+			if r.Verdict != result.Inconclusive || ks.Urns != 200 || fmt.Sprintf("%.9f", *ks.Gap) != fmt.Sprintf("%.9f", gap) {
+				t.Errorf("%s, with a gap of %v in %d runs", r.Verdict, *ks.Gap, ks.Urns)
+			}
+		})
+	}
+}
+
+func TestSaxony(t *testing.T) {
+	const urn, coin = "polya:r=34.09558,b=31.5715", "fair-coin:p=0.519215"
+	if r := run(t, Options{Rule: urn, File: samples + "saxony.csv", Draws: 12}); r.Verdict != result.Pass {
+		t.Errorf("against its urn: %s", r.Verdict)
+	}
+	// Families vary more than any coin allows, which KS cannot show.
+	r := run(t, Options{Rule: coin, File: samples + "saxony.csv", Draws: 12, Versus: urn})
+	if failed := with(r, result.Fail); !slices.Contains(failed, "spread") || slices.Contains(failed, "ks") {
+		t.Errorf("against the best coin, these fail: %q", failed)
+	}
+	if len(r.Findings) != 1 || r.Findings[0].Value.(float64) > -10 {
+		t.Errorf("the findings are %+v, want no fit, and a ratio that favours the urn", r.Findings)
+	}
+}
+
+func TestStrata(t *testing.T) {
+	// Pooled, the list would have three a's in its first block.
+	list := "site,arm\n" + strings.Repeat("north,a\nsouth,a\nnorth,a\nsouth,b\nnorth,b\nsouth,b\nnorth,b\nsouth,a\n", 2)
+	o := Options{Rule: "permuted-blocks", File: "-", Draws: -1, By: "site", Stdin: strings.NewReader(list)}
+	if r := run(t, o); r.Verdict != result.Inconclusive {
+		t.Errorf("sixteen patients are %s", r.Verdict)
+	}
+	o.Stdin = strings.NewReader(list + "south,b\nsouth,b\nsouth,b\n")
+	r := run(t, o)
+	i := slices.IndexFunc(r.Checks, func(c result.Check) bool { return c.Verdict == result.Fail })
+	if i < 0 || r.Checks[i].Witness.Draw != 11 || !strings.Contains(r.Checks[i].Witness.State, "south") {
+		t.Errorf("a third b in a block gives %+v", r.Checks)
+	}
+}
+
+func sampler(urns, reds string) Options {
+	return Options{Rule: "polya", Draws: 20, Seed: 7, Program: []string{os.Args[0], "sample", "{seed}", urns, "{draws}", reds}}
+}
+
+func TestAProgramIsAskedForEnoughRuns(t *testing.T) {
+	if r := run(t, sampler("{urns}", "1")); r.Verdict != result.Pass {
+		t.Errorf("a right program: %s", r.Verdict)
+	}
+	r := run(t, sampler("{urns}", "2"))
+	if last := r.Findings[len(r.Findings)-1]; r.Verdict != result.Fail || last.Value != "fits r = 2" {
+		t.Errorf("a red too many: %s, %+v", r.Verdict, r.Findings)
+	}
+	want := fmt.Sprintf("polya test polya --draws 20 --urns %d --detect 0.1 --false-alarm 1e-06 --seed 7 -- PROGRAM sample '{seed}' '{urns}' '{draws}' 2", r.Reading.Runs)
+	if diff := cmp.Diff(want, strings.Replace(r.Checks[0].Replay, strings.TrimPrefix(result.Command(os.Args[0]), "polya "), "PROGRAM", 1)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestBadInput(t *testing.T) {
+	text := func(o Options, data string) Options {
+		o.File, o.Stdin = "-", strings.NewReader(data)
+		return o
+	}
+	noDraws := sampler("{urns}", "1")
+	noDraws.Draws = -1
+	for _, c := range []struct {
+		o    Options
+		want []string
+	}{
+		{sampler("100", "1"), []string{"has 100 runs", "--urns", "sampling"}},
+		{noDraws, []string{"--draws"}},
+		{Options{Rule: "polya"}, []string{"a data file", "a program"}},
+		{text(Options{Rule: "polya", Draws: -1}, "3\n4\n7\n"), []string{"--draws"}},
+		{text(Options{Rule: "polya", Draws: 10, Urns: 5}, "3\n"), []string{"--urns"}},
+		{text(Options{Rule: "polya", Draws: 2, Versus: "efron"}, "RB\n"), []string{"--versus", "red"}},
+		{text(Options{Rule: "pitman-yor", Draws: -1, Layout: "counts"}, "2 1\n3 1\n"), []string{"row 2", "--draws"}},
+	} {
+		_, err := Run(t.Context(), usual(c.o))
+		for _, want := range c.want {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("the error is %v, want it to mention %q", err, want)
+			}
+		}
+	}
+}
