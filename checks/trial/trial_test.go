@@ -75,8 +75,8 @@ func TestEverySampleIsTheSameTooFewRuns(t *testing.T) {
 		t.Run(o.File+" "+o.Column, func(t *testing.T) {
 			o.Rule, o.File, o.Draws = "polya", samples+o.File, 10
 			r := run(t, o)
-			// 27 of the 200 runs have no red, where 200/11 are expected.
-			ks, gap := r.Checks[0], 27.0/200-1.0/11
+			// The widest gap: 136 of the 200 runs have up to seven reds, where 8 in 11 should.
+			ks, gap := r.Checks[0], 8.0/11-136.0/200
 			if r.Verdict != result.Inconclusive || ks.Urns != 200 || fmt.Sprintf("%.9f", *ks.Gap) != fmt.Sprintf("%.9f", gap) {
 				t.Errorf("%s, with a gap of %v in %d runs", r.Verdict, *ks.Gap, ks.Urns)
 			}

@@ -183,7 +183,8 @@ func (w *Walker) extend(ctx context.Context, at, name int32) (int32, bool, error
 		return at, false, nil
 	}
 	to := w.place(node{w.stop.Branches[taken].To, name})
-	w.edges[at+name] = edge{to: to, surprise: -math.Log(w.stop.Chances[taken])}
+	e := &w.edges[at+name] // after a stride it may be open already, and have a count
+	e.to, e.surprise = to, -math.Log(w.stop.Chances[taken])
 	return at, true, nil
 }
 
