@@ -24,7 +24,7 @@ var (
 )
 
 func isMissing(cell []byte) bool {
-	return len(cell) < 8 && slices.ContainsFunc(gaps, func(gap string) bool {
+	return len(cell) < 8 && (len(cell) == 0 || !isDigit(cell[0])) && slices.ContainsFunc(gaps, func(gap string) bool {
 		return len(gap) == len(cell) && strings.EqualFold(gap, string(cell))
 	})
 }
@@ -92,7 +92,7 @@ func (t *table) findHeader(comment *row) {
 	}
 	first := slices.IndexFunc(t.sample, func(r *row) bool {
 		like, unlike := t.compare(r, kinds)
-		return like > 0 && unlike == 0
+		return like > 0 && unlike == 0 && r.width() > 0
 	})
 	if first < 0 { // nothing is recognised: the first row is the header only if it sounds like one
 		first = 0
@@ -190,10 +190,15 @@ func (t *table) adopt(r *row) bool {
 		(t.sample[0].quoted || t.width > 2) && t.consecutive(0) {
 		r.cells = slices.Insert(r.cells, 0, nil)
 	}
-	reached := func(below *row) bool { return len(below.cells) >= r.width() }
-	if len(t.sample) > 0 && (r.width() < t.width || !slices.ContainsFunc(t.sample, reached)) {
+	width := r.width()
+	if width == t.width-1 && len(r.cells) == t.width && t.consecutive(width) {
+		width++ // the row numbers come last
+	}
+	// Spaces split a title into more words than there are columns.
+	reached := func(below *row) bool { return len(below.cells) >= width }
+	if len(t.sample) > 0 && (width < t.width || t.spaced && !slices.ContainsFunc(t.sample, reached)) {
 		return false
 	}
-	t.head, t.width = r, r.width()
+	t.head, t.width = r, width
 	return true
 }

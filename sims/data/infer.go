@@ -75,6 +75,9 @@ func (t *table) doubtValues(c *roles) error {
 		return &ambiguity{fmt.Sprintf("%s repeats at row %d, so a row may be one draw and not one run", t.describe(c.run), t.repeated(c.run).number),
 			[]string{t.names.example("1", "0"), "--layout values"}}
 	}
+	if len(t.sample) >= 10 && t.consecutive(column) && t.Column == "" {
+		return fmt.Errorf("%s counts up like row numbers, and there is no other; if these are the values, give --layout values", t.describe(column))
+	}
 	// pandas writes the values of a histogram where it otherwise writes row numbers.
 	if len(c.index) == 1 && t.width == 2 && t.title(c.index[0]) == "" && t.complete && t.whole(column) && t.Column == "" &&
 		(t.headed(column, freqWords) || !t.ascending(c.index[0])) && (t.Draws < 0 || len(t.sample) <= t.Draws+1) {

@@ -69,16 +69,22 @@ func (t *table) assignRoles() (c *roles, err error) {
 	if chosen != nil {
 		c.data, c.others = chosen, t.where(c.data, func(column int) bool { return c.kinds[column] == aNumber })
 	}
+	if empty := t.where(c.data, func(column int) bool { return c.kinds[column] == aGap }); len(empty) > 0 && len(c.data) <= 2 && t.Layout == "" && t.rule.Colours == nil {
+		return nil, t.missing(t.sample[0], empty[0])
+	}
 	if len(c.data) == 0 {
 		return nil, t.nothingKnown(c)
 	}
 	return c, nil
 }
 
-// isIndex trusts the header, unless it is the only column or holds nothing but draws.
+// isIndex trusts the header, unless it holds nothing but draws, or stands alone and does not count up.
 func (t *table) isIndex(column int) bool {
-	notDraw := func(r *row) bool { return t.kindOf(r.cell(column))&^draws != 0 || t.kindOf(r.cell(column)) == 0 }
-	if t.head == nil || t.width == 1 || t.rule.Colours == nil && !slices.ContainsFunc(t.sample, notDraw) {
+	notDraw := func(r *row) bool {
+		k := t.kindOf(r.cell(column))
+		return k != aDraw && k != aSequence
+	}
+	if t.head == nil || t.width == 1 && !t.consecutive(column) || t.rule.Colours == nil && !slices.ContainsFunc(t.sample, notDraw) {
 		return false
 	}
 	// R calls the row names X when it reads a file back.

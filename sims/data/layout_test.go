@@ -33,6 +33,7 @@ func TestLayouts(t *testing.T) {
 		{"or said to be one", "", "share/0,25/0,5", Options{Layout: Values}, "values 0.25 0.5"},
 		{"decimal commas in quotes", "", `run,share/1,"0,25"/2,"0,5"`, Options{}, "values 0.25 0.5"},
 		{"a printed list", "", "[3, 4, 10]", Options{Layout: Values}, "values 3 4 10"},
+		{"row numbers last", "", "x,/3,1/3,2", Options{}, "values 3 3"},
 		{"a column by number", "", "1 3 9/2 4 9", Options{Column: "2"}, "values 3 4"},
 		{"strata", "", "site,reds/a,3/b,4", Options{By: "SITE"}, "values 3@a 4@b"},
 
@@ -92,6 +93,7 @@ func TestRefusals(t *testing.T) {
 	for _, f := range []file{
 		{"nothing", "", "", Options{}, "no data"},
 		{"a header alone", "", "run,V1", Options{}, "row 1|no data"},
+		{"in other words", "", "boys,families", Options{}, "row 1|no data"},
 		{"not text", "", "\x93NUMPY\x00", Options{}, "save it as CSV"},
 		{"a broken workbook", "", "PK\x03\x04", Options{}, "workbook"},
 		{"an open quote", "", `x/3/"4/5`, Options{}, "row 3|never closed"},
@@ -104,6 +106,9 @@ func TestRefusals(t *testing.T) {
 		{"pandas's", "", `x/3/""/4`, Options{}, "row 3|missing"},
 		{"a spreadsheet's, which is no comment", "", "x/3/#NUM!/4", Options{}, "row 3|missing"},
 		{"an empty cell", "", "run,x/1,3/2,/3,4", Options{}, "row 3|missing"},
+		{"a whole column, which leaves only row numbers", "", "run,reds/1,/2,/3,", Options{}, "row 2|missing"},
+		{"or numbers that can only be those", "", "1/2/3/4/5/6/7/8/9/10", Options{}, "row numbers|--layout values"},
+		{"row numbers alone", "", "urn/1/2/3", Options{}, "no column"},
 		{"infinity", "", "3/1e999/4", Options{}, "row 2|not a finite number"},
 		{"a slip in the first row is no header", "", "3x/4/5", Options{}, `row 1|"3x"`},
 		{"nor is this", "", "RRXB/RRBB/RBBB", Options{}, `row 1|"X"|--labels`},

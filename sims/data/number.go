@@ -109,7 +109,7 @@ func (t *table) count(r *row, column int) (float64, error) {
 		return whole, nil
 	}
 	p, ok := parseNumber(cell, t.mark)
-	if whole, grouped := ungroup(cell); grouped && !(ok && t.paddedWithZeros(column)) {
+	if whole, grouped := ungroup(cell); grouped && (!ok || !t.paddedWithZeros(column)) {
 		p.value, ok = whole, true
 	}
 	if !ok {

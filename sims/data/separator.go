@@ -33,7 +33,7 @@ func (t *table) chooseSeparator(lines [][]byte) (byte, error) {
 			return 0, err
 		}
 	}
-	if best != 0 {
+	if t.spaced = best == ' '; best != 0 {
 		t.note("separated by %s", name)
 	}
 	return best, nil

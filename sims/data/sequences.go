@@ -22,7 +22,8 @@ func (t *table) across(r *row, columns []int, open bool) []int {
 		columns = t.extended
 	}
 	for len(columns) > 1 {
-		if last := r.cell(columns[len(columns)-1]); !isMissing(last) || t.names.one(last) != unknown {
+		last := r.cell(columns[len(columns)-1])
+		if len(last) == 1 && isLetter(rune(last[0])) || !isMissing(last) || t.names.one(last) != unknown {
 			break
 		}
 		columns = columns[:len(columns)-1]
@@ -95,6 +96,9 @@ func (t *table) appendDraws(several bool) rowParser {
 func (t *table) strange(r *row, column int, part []byte) error {
 	if isMissing(r.cell(column)) {
 		return t.missing(r, column)
+	}
+	if len(t.sample) == 1 && t.head == nil && t.kindOf(r.cell(0))&^aGap == 0 && t.kindOf(r.cells[r.width()-1]) == 0 {
+		return rowError(r.number, "this is the only row, and seems to be a header with no data; if it is a run, name its draws with --labels")
 	}
 	labels := "--labels LABEL=DRAW,..."
 	if len(part) <= 12 && !slices.ContainsFunc(part, func(b byte) bool { return !plain(b) }) {

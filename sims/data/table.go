@@ -28,6 +28,7 @@ type table struct {
 	complete bool   // the sample is the whole file
 	head     *row   // nil if there is no header
 	width    int
+	spaced   bool // spaces separate the cells
 	mark     byte // the decimal mark, beside the point
 
 	by     int // the column of the strata, or none

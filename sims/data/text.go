@@ -90,6 +90,9 @@ func (s *text) next() (*row, error) {
 	}
 	r := &s.row
 	r.number, r.comment, r.quoted, r.cells = s.lines, false, false, r.cells[:0]
+	if last := len(line) - 1; last > 0 && line[last] == '\r' {
+		line = line[:last]
+	}
 	if s.separator == 0 && len(line) > 0 && plain(line[0]) && plain(line[len(line)-1]) {
 		r.cells = append(r.cells, line)
 		return r, nil
@@ -97,6 +100,9 @@ func (s *text) next() (*row, error) {
 	line = trim(line, s.separator)
 	if r.comment = isComment(line); r.comment {
 		line = trim(line[1:], s.separator)
+	}
+	if s.separator != 0 && string(line) == `""` { // an empty row, which is a missing value only in a lone column
+		line = nil
 	}
 	if r.quoted = len(line) > 0 && line[0] == '"'; !r.comment && s.endsInQuote(line) {
 		if line, err = s.joinQuoted(line); err != nil {
@@ -165,6 +171,14 @@ func trim(cell []byte, separator byte) []byte {
 // split appends a line's cells, and stops once there are too many.
 func split(cells [][]byte, line []byte, separator byte) [][]byte {
 	for len(cells) <= maxCells {
+		bare := 0
+		for bare < len(line) && plain(line[bare]) && line[bare] != separator {
+			bare++
+		}
+		if bare > 0 && bare < len(line) && line[bare] == separator && separator != 0 {
+			cells, line = append(cells, line[:bare]), line[bare+1:]
+			continue
+		}
 		for len(line) > 0 && (line[0] == ' ' || line[0] == '\t' && separator == ' ') {
 			line = line[1:]
 		}
