@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+)
+
+// race runs both sides in turn, and returns the best time of each.
+func (s *stage) race(ctx context.Context, r row, rounds int) (ours, theirs float64, err error) {
+	var env []string
+	switch {
+	case r.peer == oneCore && runtime.NumCPU() < 2:
+		return 0, 0, missingError("needs two cores")
+	case r.peer == oneCore:
+		env = []string{"GOMAXPROCS=2"}
+	case r.peer == pandas:
+		err = s.writeCounts(r)
+	case r.urns > 1 && r.urns < 1000: // too few to compare, so the answers are held together at another size
+		_, _, err = s.race(ctx, r.small(), 1)
+	}
+	ours, theirs = math.Inf(1), math.Inf(1)
+	for round := 0; round < rounds && err == nil; round++ {
+		var mine, peer outcome
+		if peer, err = s.peer(ctx, r); err == nil {
+			mine, err = s.polya(ctx, r, env...)
+		}
+		if err == nil && !r.agree(mine.answer, peer.answer) {
+			err = fmt.Errorf("the answers differ: polya gave %v, and the peer %v", mine.answer, peer.answer)
+		}
+		ours, theirs = min(ours, mine.seconds), min(theirs, peer.seconds)
+	}
+	return ours, theirs, err
+}
+
+// agree shows that both sides did the same work. It is no verdict on either: a
+// simulated answer may be off by eight standard errors of the difference of two means.
+func (r row) agree(ours, theirs [2]float64) bool {
+	allowed := 1e-8 // the peers print nine places
+	switch {
+	case r.urns == 0 || r.peer == pandas || r.peer == oneCore:
+	case r.noise > 0:
+		allowed += 8 * r.noise * math.Sqrt(2/float64(r.draws))
+		ours[1] = theirs[1] // one run has no spread
+	default:
+		allowed += 8 * max(ours[1], theirs[1]) * math.Sqrt(2/float64(r.urns))
+	}
+	return math.Abs(ours[0]-theirs[0]) <= allowed && math.Abs(ours[1]-theirs[1]) <= allowed
+}
