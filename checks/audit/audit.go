@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/tomlfile"
 	"example.com/polya/sims"
@@ -88,7 +89,7 @@ func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only
 	if !(falseAlarm > 0 && falseAlarm < 1) {
 		return result.Part{}, errors.New("--false-alarm must be between 0 and 1")
 	}
-	a := &auditor{run: run, alpha: falseAlarm / float64(max(f.noisy(), 1)), passes: map[string][]sims.Stop{}, coins: map[string]coin{}}
+	a := f.auditor(run, falseAlarm)
 	var part result.Part
 	judged := map[*claim]*judgement{}
 	for _, c := range f.claims {
@@ -108,14 +109,15 @@ func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only
 	return part, nil
 }
 
-// noisy counts the claims that chance could refute.
-func (f *File) noisy() (count int) {
+// auditor divides the budget among the claims that chance could refute.
+func (f *File) auditor(run sims.Run, falseAlarm float64) *auditor {
+	noisy := 0.0
 	for _, c := range f.claims {
 		if c.kind.noisy {
-			count++
+			noisy++
 		}
 	}
-	return count
+	return &auditor{run: run, alpha: falseAlarm / max(noisy, 1), passes: map[string][]sims.Stop{}, coins: map[string]coin{}}
 }
 
 // A judgement is a claim's entry in the result, with the values of its unknown that fit.
@@ -145,8 +147,5 @@ func (a *auditor) judgeTogether(ctx context.Context, claims []*claim, judged map
 
 // note adds a phrase to the reason.
 func (j *judgement) note(format string, args ...any) {
-	if j.Reason != "" {
-		j.Reason += "; "
-	}
-	j.Reason += fmt.Sprintf(format, args...)
+	j.Reason = proof.Join(j.Reason, fmt.Sprintf(format, args...))
 }

@@ -66,7 +66,7 @@ func (a *auditor) coinLimit(ctx context.Context, c *claim) (*reading, error) {
 		return nil, nil
 	}
 	return &reading{
-		label: fmt.Sprintf("the %s of %s in the limit", c.statistic.name, c.of().Name), value: distant,
+		label: c.quantity() + " in the limit", value: distant,
 		note: fmt.Sprintf("from the coin %s, which the rule matches for %d draws", found.Value, found.Draws),
 	}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/number"
 )
@@ -68,9 +69,7 @@ func compareAll(figures []figure, readings []reading) (comparison, error) {
 		}
 		comparisons[i] = compare(figures[i%len(figures)], r)
 	}
-	return slices.MaxFunc(comparisons, func(a, b comparison) int {
-		return cmp.Or(slices.Index(severity, a.ruling)-slices.Index(severity, b.ruling), cmp.Compare(a.strain(), b.strain()))
-	}), nil
+	return slices.MaxFunc(comparisons, comparison.order), nil
 }
 
 func compare(f figure, r reading) comparison {
@@ -87,14 +86,21 @@ func compare(f figure, r reading) comparison {
 		c.ruling = result.Confirmed
 	case meets:
 		c.ruling = result.Open
-	case r.noise == nil && f.truncates(r.value):
-		c.truncated = true
 	case low.Cmp(f.high) > 0:
 		c.ruling, c.miss = result.Refuted, max(low.Sub(f.high).Float64(), math.SmallestNonzeroFloat64)
 	default:
 		c.ruling, c.miss = result.Refuted, min(high.Sub(f.low).Float64(), -math.SmallestNonzeroFloat64)
 	}
+	if c.ruling == result.Refuted && r.noise == nil && f.truncates(r.value) {
+		c.ruling, c.truncated = result.Consistent, true
+	}
 	return c
+}
+
+// order sorts comparisons from best to worst.
+func (c comparison) order(other comparison) int {
+	rank := func(c comparison) int { return slices.Index(severity, c.ruling) }
+	return cmp.Or(rank(c)-rank(other), cmp.Compare(math.Abs(c.miss), math.Abs(other.miss)), cmp.Compare(c.strain(), other.strain()))
 }
 
 // ends are the least and the most that a true figure may show.
@@ -117,7 +123,7 @@ func (c comparison) strain() float64 { return math.Abs(c.offset()) / cmp.Or(c.st
 func (c comparison) judgement() judgement {
 	j := judgement{Claim: result.Claim{Verdict: c.ruling, Reason: c.note}}
 	j.show(c.reading)
-	if c.figure.width().Sign() > 0 {
+	if c.figure.digits {
 		j.Rounding = interval(c.figure.low.Float64(), c.figure.high.Float64())
 	}
 	if c.noise != nil {
@@ -157,6 +163,9 @@ func interval(low, high float64) *result.Interval {
 
 // legible is the longest fraction that tells a reader more than its decimal.
 const legible = 24
+
+// after names a horizon.
+func after(draws int) string { return "after " + proof.Draws(draws) }
 
 func short(x number.Number) string {
 	if text := x.String(); x.Exact() && len(text) <= legible {

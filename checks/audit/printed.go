@@ -80,12 +80,14 @@ func (f figure) truncates(value number.Number) bool {
 	return f.digits && sameSide && beyond.Sign() >= 0 && beyond.Cmp(f.width()) < 0
 }
 
-// resolves reports whether value is known finely enough to confirm the figure.
-// An exact figure is held to nine digits where there are only floats.
+// resolves reports whether a value that meets the figure is known finely enough to
+// confirm it. Where there are only floats, an exact figure is held to nine digits.
 func (f figure) resolves(value number.Number) bool {
-	scale := f.centre().Abs().Float64()
-	if f.centre().Sign() == 0 {
-		scale = 1
+	tolerance := 1e-9 * max(-f.low.Float64(), f.high.Float64())
+	if f.digits {
+		tolerance = 1e-6 * f.width().Float64()
+	} else if f.low.Sign() == 0 && f.high.Sign() == 0 {
+		tolerance = 1e-9
 	}
-	return value.Radius() <= max(f.width().Float64()/10, scale*1e-9)
+	return value.Radius() <= tolerance || f.low.Cmp(value) < 0 && value.Cmp(f.high) < 0
 }

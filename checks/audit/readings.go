@@ -21,13 +21,25 @@ func readStops(c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
 		}
 		for _, r := range readings {
 			if r.draws = stop.Draws; r.label == "" {
-				r.label = fmt.Sprintf("the %s of %s", c.statistic.name, c.of().Name)
+				r.label = c.quantity()
 			}
-			r.label += fmt.Sprintf(" after %d draws", stop.Draws)
+			r.label += " " + after(stop.Draws)
 			all = append(all, r)
 		}
 	}
 	return all, nil
+}
+
+// quantity names the claim's statistic of its measure.
+func (c *claim) quantity() string {
+	if c.isProbability() {
+		return fmt.Sprintf("P(%s)", c.of().Name)
+	}
+	return fmt.Sprintf("the %s of %s", c.statistic.name, c.of().Name)
+}
+
+func (c *claim) isProbability() bool {
+	return c.statistic.name == "mean" && estimate.IsCondition(c.of().Expr)
 }
 
 func readStop(c *claim, stop sims.Stop, alpha float64) ([]reading, error) {
@@ -96,7 +108,7 @@ func sampledMean(c *claim, sample sims.Sample, within estimate.Interval, alpha f
 	switch {
 	case c.urns == 0:
 		return truth
-	case estimate.IsCondition(c.of().Expr):
+	case c.isProbability():
 		low, _ := bound.Binomial(truth.Low, c.urns, alpha)
 		_, high := bound.Binomial(truth.High, c.urns, alpha)
 		return estimate.Interval{Low: low, High: high}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/rules/number"
@@ -58,19 +60,21 @@ func frequency(p number.Number, urns int64, alpha float64) reading {
 		least, most := min(max(p.Float64()-p.Radius(), 0), 1), min(p.Float64()+p.Radius(), 1)
 		low, _ := bound.Binomial(least, urns, alpha)
 		_, high := bound.Binomial(most, urns, alpha)
-		r.noise, r.standardError = &estimate.Interval{Low: low, High: high}, math.Sqrt(least*(1-least)/float64(urns))
+		r.noise = &estimate.Interval{Low: low, High: high}
+		if spread := math.Sqrt(float64(urns) * least * (1 - least)); spread >= 1 { // less than one urn is no yardstick
+			r.standardError = spread / float64(urns)
+		}
 	}
 	return r
 }
 
 func mean(law sims.Law, c *claim, alpha float64) reading {
 	r := reading{value: estimate.Mean(law)}
-	if c.urns == 0 || estimate.IsCondition(c.of().Expr) {
+	if c.urns == 0 || c.isProbability() {
 		return frequency(r.value, c.urns, alpha)
 	}
-	m := bound.Mean(law, c.urns, alpha)
-	r.noise = &estimate.Interval{Low: m.Expected - m.Below, High: m.Expected + m.Above}
-	r.standardError = law.SD() / math.Sqrt(float64(c.urns))
+	low, high := bound.Average(law, c.urns, alpha)
+	r.noise, r.standardError = &estimate.Interval{Low: low, High: high}, law.SD()/math.Sqrt(float64(c.urns))
 	return r
 }
 
@@ -82,18 +86,16 @@ func variance(law sims.Law, c *claim, alpha float64) reading {
 		return r
 	}
 	const meanShare = 0.1 // its error enters squared, so it needs little of the budget
-	n, m := float64(c.urns), bound.Mean(law, c.urns, alpha*meanShare)
-	squares, stray := bound.Squares(law, m.Expected, c.urns, alpha*(1-meanShare)), max(m.Below, m.Above)
-	r.noise = &estimate.Interval{
-		Low:  max(squares.Expected-squares.Below-stray*stray, 0),
-		High: (squares.Expected + squares.Above) * n / (n - 1),
-	}
-	var scatter float64
+	centre, squares := law.Mean(), law
+	squares.Values = make([]float64, len(law.Values))
 	for i, value := range law.Values {
-		excess := (value-m.Expected)*(value-m.Expected) - squares.Expected
-		scatter += law.P[i] * excess * excess
+		squares.Values[i] = (value - centre) * (value - centre)
 	}
-	if scatter = math.Sqrt(scatter); scatter > 1e-9*squares.Expected { // two equally likely values have none
+	least, most := bound.Average(law, c.urns, alpha*meanShare)
+	low, high := bound.Average(squares, c.urns, alpha*(1-meanShare))
+	n, stray := float64(c.urns), max(centre-least, most-centre)
+	r.noise = &estimate.Interval{Low: max(low-stray*stray, 0), High: high * n / (n - 1)}
+	if scatter := stat.PopStdDev(squares.Values, law.P); scatter > 1e-9*high { // two equally likely values have none
 		r.standardError = scatter / math.Sqrt(n)
 	}
 	return r

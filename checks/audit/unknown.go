@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules/formula"
@@ -40,7 +39,7 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		for i := 0; i < len(points) && err == nil; i++ {
 			var worst comparison
 			worst, err = compareAll(c.printed, readings[i])
-			if misses[i] = worst.miss; bestPoint < 0 || worst.closer(best) {
+			if misses[i] = worst.miss; bestPoint < 0 || worst.order(best) < 0 {
 				best, bestPoint = worst, points[i]
 			}
 		}
@@ -51,6 +50,9 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		return judgement{}, err
 	}
 
+	if len(stretches) == 0 && best.truncated { // a last resort, as it would widen every other range
+		stretches = [][2]int{{bestPoint, bestPoint}}
+	}
 	if len(stretches) > 0 && best.ruling != result.Open {
 		best.ruling = result.Consistent
 	}
@@ -73,10 +75,6 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		j.note("every horizon was tried")
 	}
 	return j, nil
-}
-
-func (c comparison) closer(other comparison) bool {
-	return cmp.Or(cmp.Compare(math.Abs(c.miss), math.Abs(other.miss)), cmp.Compare(c.strain(), other.strain())) < 0
 }
 
 func hull(stretches []result.Interval) result.Interval {
@@ -148,7 +146,7 @@ func (a *auditor) readAt(ctx context.Context, c claim, value number.Number) (rea
 func (a *auditor) horizonSearch(ctx context.Context, c *claim) search {
 	low, high := int(c.unknown.Low.Float64()), int(c.unknown.High.Float64())
 	s := search{scan: scan{last: high - low, stride: 1}, at: func(point int) number.Number { return number.Int(int64(low + point)) }}
-	if c.statistic.name == "mean" && estimate.IsCondition(c.of().Expr) && c.given == nil && high <= maxScanned {
+	if c.isProbability() && c.given == nil && high <= maxScanned {
 		s.read = func([]int) ([][]reading, error) { return a.readEveryHorizon(ctx, c, low, high) }
 		return s
 	}
@@ -187,7 +185,7 @@ func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int)
 		}
 		// The chain's rounding grows by far less than this with each draw.
 		r := frequency(number.Approx(p, p*float64(draws+1)*1e-13+1e-280), c.urns, a.alpha)
-		r.label = fmt.Sprintf("P(%s) after %d draws", c.of().Name, draws)
+		r.label = c.quantity() + " " + after(draws)
 		readings = append(readings, []reading{r})
 	}
 	return readings, ctx.Err()

@@ -32,7 +32,7 @@ func (a *auditor) judgeVersus(ctx context.Context, c *claim) (judgement, error) 
 			if p, q := chanceOf(ours[i], value), chanceOf(theirs[i], value); p.Cmp(q) != 0 {
 				j.Verdict, j.Exact = result.Refuted, "different laws"
 				j.Witness = &result.Witness{
-					Of: fmt.Sprintf("P(%s = %s) after %d draws", c.of().Name, short(value), draws), Observed: short(p), Expected: short(q),
+					Of: fmt.Sprintf("P(%s = %s) %s", c.of().Name, short(value), after(draws)), Observed: short(p), Expected: short(q),
 				}
 				return j, nil
 			}

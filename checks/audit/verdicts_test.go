@@ -1,0 +1,178 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+// claimsText makes a file of claims, each written with its keys separated by semicolons.
+func claimsText(claims ...string) []byte {
+	var text []byte
+	for i, keys := range claims {
+		text = fmt.Appendf(text, "[[claim]]\nid = 'c%d'\n%s\n", i+1, strings.ReplaceAll(keys, "; ", "\n"))
+	}
+	return text
+}
+
+func audited(t *testing.T, claims ...string) *result.Part {
+	t.Helper()
+	file, err := parse("claims.toml", claimsText(claims...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	part, err := file.Audit(t.Context(), sims.Run{}, budget, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &part
+}
+
+func TestVerdicts(t *testing.T) {
+	const (
+		confirmed, consistent, refuted, open = result.Confirmed, result.Consistent, result.Refuted, result.Open
+
+		spread = "rule = 'polya'; draws = 4000; of = 'share'; statistic = 'sd'; " // 0.288603
+		limit  = "draws = [10, 100]; limit = true; "
+	)
+	for _, test := range []struct {
+		why, keys string
+		want      result.Ruling
+		reason    string
+	}{
+		{"rounded", spread + "printed = '0.289'", confirmed, ""},
+		{"cut off", spread + "printed = '0.288'", consistent, "cut off"},
+		{"a trailing zero is a digit", spread + "printed = '0.2880'", refuted, ""},
+		{"even without quotes", spread + "printed = 0.2880", refuted, ""},
+		{"a simulation is never confirmed", spread + "printed = '0.289'; urns = 4e4", consistent, ""},
+		{"floats cannot confirm 16 digits", "rule = 'polya'; draws = 4000; of = 'share'; printed = '0.5000000000000000'", open, "too roughly"},
+		{"-2/3 cut off towards zero", "rule = 'polya:r=2'; draws = 5; of = '-share'; printed = '−0.66'", consistent, "cut off"},
+		{"a fraction is exact", "rule = 'polya'; draws = 9; of = 'share'; printed = '1/2 + 1e-30'", refuted, ""},
+		{"an underflow confirms nothing", "rule = 'fair-coin'; draws = 2000; of = 'red == 0'; printed = '2^-1999'", open, "too roughly"},
+		{"a variance in fractions", "rule = 'fair-coin'; draws = 10; statistic = 'variance'; printed = '5/2'", confirmed, ""},
+		{"a row of a table", "rule = 'polya'; draws = [2, 4, 7]; printed = ['1.0', '2.0', '3.5']", confirmed, ""},
+		{"one wrong cell of it", "rule = 'polya'; draws = [2, 4, 7]; printed = ['1.0', '2.5', '3.5']", refuted, "after 4 draws"},
+		{"either of two modes", "rule = 'fair-coin'; draws = 5; statistic = 'mode'; printed = '3'", confirmed, ""},
+		{"until halts the urn", "rule = 'polya'; draws = 9; until = 'n == 2'; statistic = 'max'; printed = '2'", confirmed, ""},
+		{"given an unseen draw", "rule = 'polya'; given = '? red'; draws = 7; of = 'share'; printed = '2/3'", confirmed, ""},
+		{"given, in floats", "rule = 'power:alpha=1/2'; given = 'red'; draws = 2; printed = '3 - sqrt(2)'", confirmed, ""},
+		{"a second customer sits alone", "rule = 'pitman-yor:theta=2'; sequence = '1 2'; printed = '2/3'", confirmed, ""},
+		{"no draw follows a halt", "rule = 'without-replacement:r=1,b=1'; sequence = '?*3'; printed = '0/1'", confirmed, ""},
+
+		{"the Beta(0.2, 0.2) tails", "rule = 'polya:c=5'; " + limit + "of = 'share < 0.1 or share > 0.9'; printed = '0.673380'", confirmed, "Beta(1/5, 1/5)"},
+		{"200 draws are not the limit", "rule = 'polya:c=5'; " + limit + "of = 'share < 0.1 or share > 0.9'; printed = '0.670339'", refuted, ""},
+		{"E[V²] of Beta(3, 1)", "rule = 'polya:r=3'; " + limit + "of = 'share^2'; printed = '0.600'", confirmed, ""},
+		{"the complement", "rule = 'polya:r=3'; " + limit + "of = 'drawn(black) / n'; printed = '1/4'", confirmed, ""},
+		{"a narrow band is not missed", "rule = 'polya'; " + limit + "of = 'abs(share - 0.3) < 1e-7'; printed = '2.00e-7'", confirmed, ""},
+		{"a fixed coin's share settles", "rule = 'fair-coin:p=0.3'; " + limit + "of = 'share'; statistic = 'sd'; printed = '0.01'", refuted, "fixed"},
+		{"a count has no limit", "rule = 'polya'; " + limit + "printed = '7'", open, "do not approach"},
+		{"a slow limit is not cut short", "rule = 'polya'; " + limit + "of = '1 / log(n)'; printed = '0.0000'", consistent, "approach"},
+		{"parity has no closed form", "rule = 'polya'; " + limit + "of = 'red % 2'; printed = '1/2'", consistent, "approach"},
+		{"a trend refutes no limit", "rule = 'power:alpha=2'; " + limit + "of = 'share'; statistic = 'sd'; printed = '0'", open, "no finite horizon refutes"},
+
+		{"the spread falls", "rule = 'power:alpha=0.5'; draws = [10, 100]; of = 'share'; statistic = 'sd'; trend = 'falls'", confirmed, ""},
+		{"so it does not rise", "rule = 'power:alpha=0.5'; draws = [10, 100]; of = 'share'; statistic = 'sd'; trend = 'rises'", refuted, ""},
+		{"a constant does not rise", "rule = 'polya'; draws = [10, 100]; of = 'share'; trend = 'rises'", refuted, ""},
+		{"which floats cannot show", "rule = 'polya'; draws = [10, 1500]; of = 'share'; trend = 'rises'", open, "too close"},
+
+		{"order matters under a square", "rule = 'power:alpha=2'; draws = 5; property = 'exchangeable'", refuted, ""},
+		{"so its denial holds", "rule = 'power:alpha=2'; draws = 5; property = 'not exchangeable'", confirmed, ""},
+		{"a denial needs a witness", "rule = 'power:alpha=2'; draws = 2; property = 'not exchangeable'", open, "no witness"},
+		{"a constant mean is no martingale", "rule = 'friedman'; draws = 5; property = 'martingale'; of = 'share'", refuted, ""},
+		{"a count only grows", "rule = 'polya'; draws = 5; property = 'submartingale'; of = 'red'", confirmed, ""},
+		{"the shapes are r/c, not r", "rule = 'polya:c=2'; draws = 9; property = 'coin'; beta = [1, 1]", refuted, ""},
+		{"a fixed coin is a mixture", "rule = 'fair-coin'; draws = 9; property = 'mixture'", confirmed, ""},
+		{"an example proves no law", "rule = 'polya'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", consistent, "an example"},
+		{"a false premise refutes nothing", "rule = 'friedman'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", open, "no example"},
+		{"a late exception", "rule = 'polya'; draws = 9; property = 'always'; of = 'red < 10'", refuted, ""},
+		{"another theta, another law", "rule = 'pitman-yor'; draws = 4; versus = { rule = 'hoppe:theta=2', of = 'colours' }", refuted, ""},
+
+		{"between two scanned values", "rule = 'fair-coin'; draws = 1; printed = '1/3'; unknown = { p = [0, 1] }", consistent, ""},
+		{"nothing fits", "rule = 'fair-coin'; draws = 1; printed = '0.75'; unknown = { p = [0, 0.5] }", refuted, "no p from 0 to 0.5 fits"},
+		{"both sides of a peak", "rule = 'fair-coin'; sequence = 'red black'; printed = '0.21'; unknown = { p = [0, 1] }", consistent, "2 separate"},
+		{"a jump over the figure", "rule = 'fair-coin'; draws = 1; of = 'floor(3*p)'; printed = '0.5'; unknown = { p = [0, 0.5] }", refuted, ""},
+		{"sqrt(n)/2 is 5 at 100", "rule = 'fair-coin'; statistic = 'sd'; printed = '5.00'; unknown = { draws = [1, 120] }", consistent, "draws = 100"},
+	} {
+		got := audited(t, test.keys).Claims[0]
+		if got.Verdict != test.want || !strings.Contains(got.Reason, test.reason) {
+			t.Errorf("%s: %s (%s; value %s); want %s (%s)", test.why, got.Verdict, got.Reason, got.Exact, test.want, test.reason)
+		}
+	}
+}
+
+// Zhao, Weng, Wu and Palesch (2012), table III, simulated 5,000 runs. The true figures are 1.706292 and 2.932533.
+func TestZhaosFiguresNeedTheirSampleSize(t *testing.T) {
+	for _, keys := range []string{"of = 'imbalance'; statistic = 'sd'; printed = '1.731'", "of = 'worst'; printed = '2.963'"} {
+		keys = "rule = 'efron:p=0.7'; draws = 20; " + keys
+		with, without := audited(t, keys+"; urns = 5000"), audited(t, keys)
+		got := []any{with.Claims[0].Verdict, with.Verdict(), without.Claims[0].Verdict, without.Verdict()}
+		if diff := cmp.Diff([]any{result.Consistent, result.Pass, result.Refuted, result.Fail}, got); diff != "" {
+			t.Errorf("%s: %s", keys, diff)
+		}
+		if errors := *with.Claims[0].StandardErrors; errors < 0.5 || errors > 2 {
+			t.Errorf("%s: %v standard errors off, want an ordinary one or two", keys, errors)
+		}
+	}
+}
+
+func TestASpreadAfterOneDrawHasNoStandardError(t *testing.T) {
+	got := audited(t, "rule = 'polya'; draws = 1; of = 'share'; statistic = 'sd'; printed = '0.167'; urns = 40000").Claims[0]
+	if got.Verdict != result.Consistent || got.StandardErrors != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOnlyAChangedVerdictFailsAnExpectedOne(t *testing.T) {
+	const half = "rule = 'polya'; draws = 1; expect = 'refuted'; printed = "
+	if wrong, right := audited(t, half+"'0.9'").Verdict(), audited(t, half+"'0.5'").Verdict(); wrong != result.Pass || right != result.Fail {
+		t.Errorf("a known error gives %s, and one that turns out right gives %s", wrong, right)
+	}
+}
+
+// p(1 - p) is 0.21 near 0.3 and 0.7, so the hull of the first claim holds 0.5, which does not fit it.
+func TestClaimsThatShareAnUnknown(t *testing.T) {
+	const both = "rule = 'fair-coin'; unknown = { p = [0, 1] }; "
+	product := both + "sequence = 'red black'; printed = '0.21'"
+	agreeing := audited(t, product, both+"sequence = 'red'; printed = '0.70'").Claims[0]
+	if got := agreeing.Together["p"]; got[0] < 0.694 || got[0] > 0.695 || got[1] < 0.705 || got[1] > 0.706 {
+		t.Errorf("together they fit %v, want 0.695 to 0.705", got)
+	}
+	if got := agreeing.Inferred["p"]; got[0] < 0.287 || got[0] > 0.2879 || got[1] < 0.7121 || got[1] > 0.713 {
+		t.Errorf("the first fits %v, want 0.5 ± sqrt(0.045)", got)
+	}
+	clashing := audited(t, product, both+"sequence = 'red'; printed = '0.50'").Claims[1]
+	if clashing.Together != nil || !strings.Contains(clashing.Reason, "no one value of p fits all of c1, c2") {
+		t.Errorf("got %+v", clashing)
+	}
+}
+
+func TestARulePathIsRelativeToTheClaimsFile(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "claims.toml")
+	err := errors.Join(
+		os.WriteFile(path, claimsText("rule = 'mine.toml:w=1/3'; draws = 1; printed = '1/4'"), 0o600),
+		os.WriteFile(filepath.Join(folder, "mine.toml"), []byte("params = { w = 1 }\nstart = { a = 'w', b = 1 }\n[[draw]]\nname = 'a'\n[[draw]]\nname = 'b'"), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := must(must(Open(path)).Audit(t.Context(), sims.Run{}, budget, nil)).Claims[0]; got.Verdict != result.Confirmed {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnInterruptedAuditHasNoResult(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := must(Open("decides-once")).Audit(ctx, sims.Run{}, budget, nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

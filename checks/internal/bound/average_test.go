@@ -1,0 +1,64 @@
+package bound
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/polya/sims"
+)
+
+// binomialTails sums the probabilities of the counts below low and above high.
+func binomialTails(p float64, n int64, low, high float64) (below, above float64) {
+	law := distuv.Binomial{N: float64(n), P: p}
+	for k := 0.0; k <= law.N; k++ {
+		if k < low {
+			below += law.Prob(k)
+		} else if k > high {
+			above += law.Prob(k)
+		}
+	}
+	return below, above
+}
+
+func eachBinomial(try func(p float64, n int64, alpha float64)) {
+	for _, p := range []float64{1e-33, 1e-4, 0.02, 0.5, 0.97} {
+		for _, n := range []int64{1, 7, 200, 5000} {
+			for _, alpha := range []float64{0.3, 1e-3, 1e-9} {
+				try(p, n, alpha)
+			}
+		}
+	}
+}
+
+func TestBinomialIsTheNarrowestIntervalThatHolds(t *testing.T) {
+	eachBinomial(func(p float64, n int64, alpha float64) {
+		low, high := Binomial(p, n, alpha)
+		low, high = math.Round(low*float64(n)), math.Round(high*float64(n))
+		below, above := binomialTails(p, n, low, high)
+		nextBelow, _ := binomialTails(p, n, low+1, float64(n))
+		_, nextAbove := binomialTails(p, n, 0, high-1)
+		if max(below, above) > alpha/2 || min(nextBelow, nextAbove) <= alpha/2 {
+			t.Errorf("p = %g, n = %d, alpha = %g: [%g, %g] leaves %g and %g outside", p, n, alpha, low, high, below, above)
+		}
+	})
+}
+
+func TestAverageHoldsForCoins(t *testing.T) {
+	eachBinomial(func(p float64, n int64, alpha float64) {
+		low, high := Average(sims.Law{Values: []float64{0, 1}, P: []float64{1 - p, p}}, n, alpha)
+		if below, above := binomialTails(p, n, low*float64(n), high*float64(n)); max(below, above) > alpha/2 {
+			t.Errorf("p = %g, n = %d, alpha = %g: [%g, %g] leaves %g and %g outside", p, n, alpha, low, high, below, above)
+		}
+	})
+}
+
+// Chernoff's bound alone is 8% wider than the exact interval here.
+func TestAverageIsNearlyExact(t *testing.T) {
+	low, high := Average(sims.Law{Values: []float64{0, 1}, P: []float64{0.7, 0.3}}, 40_000, 3e-8)
+	exactLow, exactHigh := Binomial(0.3, 40_000, 3e-8)
+	if ratio := (high - low) / (exactHigh - exactLow); ratio < 1 || ratio > 1.01 {
+		t.Errorf("the interval is %.4f times the exact one", ratio)
+	}
+}

@@ -1,0 +1,147 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/ruletest"
+	"example.com/polya/sims"
+)
+
+const monopoly = "max(share, 1 - share) >= 0.99"
+
+func swept(t *testing.T, o Options) *result.Result {
+	t.Helper()
+	o.FalseAlarm = 1e-6
+	r, err := Run(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// The references were computed apart from this module, by a plain forward sum.
+func TestTheThreeWorldsAndTheClimb(t *testing.T) {
+	rows := swept(t, Options{Rule: "power", Vary: []string{"alpha=0.7:1.3:0.3"}, Draws: []int{3000, 300, 30000}, Of: []string{"share", monopoly}}).Rows
+	got := map[string]float64{}
+	for _, row := range rows {
+		if row.Basis != result.Within || !(row.Bounds[0] <= row.Mean && row.Mean <= row.Bounds[1] && row.Bounds[1]-row.Bounds[0] < 1e-8) {
+			t.Errorf("%+v is not exact", row)
+		}
+		if name := fmt.Sprint(row.Params["alpha"], " at ", row.Draws); row.Of == monopoly {
+			got["monopoly "+name] = float64(row.Mean)
+		} else {
+			got["spread "+name] = float64(row.SD)
+		}
+	}
+	for name, want := range map[string]float64{
+		"spread 0.7 at 300": 0.124441, "spread 0.7 at 30000": 0.034397, "spread 1 at 300": 0.287718, "spread 1 at 30000": 0.288666,
+		"monopoly 1 at 3000": 0.019993, "monopoly 1.3 at 300": 0.239523, "monopoly 1.3 at 3000": 0.512283, "monopoly 1.3 at 30000": 0.734735,
+	} {
+		if math.Abs(got[name]-want) > 5e-7 {
+			t.Errorf("%s is %.7f, want %g", name, got[name], want)
+		}
+	}
+}
+
+func TestGridsAreExactDecimals(t *testing.T) {
+	var got []string
+	for _, subject := range swept(t, Options{Rule: "power:r=2", Vary: []string{"alpha=0.1:0.3:0.1,0.30", " c = 2/3, 1e1"}, Draws: []int{1}}).Subjects {
+		got = append(got, strings.TrimPrefix(subject.Name, "power:"))
+	}
+	want := []string{
+		"r=2,c=2/3,alpha=0.1", "r=2,c=10,alpha=0.1", "r=2,c=2/3,alpha=0.2", "r=2,c=10,alpha=0.2", "r=2,c=2/3,alpha=0.3", "r=2,c=10,alpha=0.3",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// A thousand customers have far too many seatings for the chain. Their tables number 1 + 1/2 + ... + 1/1000 on average.
+func TestASweepSimulatesWhereTheChainDoesNotFit(t *testing.T) {
+	rows := swept(t, Options{Rule: "pitman-yor", Draws: []int{3, 1000}, Urns: 5000, Of: []string{"min(colours, 30)"}}).Rows
+	if rows[0].Basis != result.Within || math.Abs(float64(rows[0].Mean)-11.0/6) > 1e-12 {
+		t.Errorf("the short horizon should be exactly 11/6: %+v", rows[0])
+	}
+	const tables = 7.485471
+	if got := rows[1]; got.Basis != result.Sampled || got.Urns != 5000 || !(got.Bounds[0] < tables && tables < got.Bounds[1] && got.Bounds[1]-got.Bounds[0] < 1) {
+		t.Errorf("the long horizon should hold %g: %+v", tables, got)
+	}
+}
+
+func TestAnUnboundedMeasureGetsNoInterval(t *testing.T) {
+	rule := ruletest.Load(t, "polya", "1 / (red - black)")
+	balls, err := sims.NewOracle("balls", rule)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tallies, err := sims.Run{}.Tally(t.Context(), balls, 100, []int{9})
+	row := result.Row{Bounds: unbounded}
+	if err == nil {
+		err = sampled(&row, rule, rule.Measures[0], sims.Stop{Draws: 9, Tally: &tallies[0]}, 1e-6)
+	}
+	if err != nil || !math.IsNaN(float64(row.Bounds[0])) || !strings.Contains(row.Reason, "no bound") {
+		t.Errorf("got %+v, %v", row, err)
+	}
+}
+
+func TestShardsMergeIntoTheWholeSweep(t *testing.T) {
+	o := Options{Rule: "polya", Vary: []string{"c=1:5:1", "r=1,2"}, Draws: []int{5, 9}}
+	whole := swept(t, o)
+	var parts []*result.Result
+	for index := 3; index > 0; index-- {
+		o.Shard = &result.Shard{Index: index, Of: 3}
+		parts = append(parts, swept(t, o))
+	}
+	merged, err := result.Merge(parts)
+	if diff := cmp.Diff(whole, merged, cmpopts.EquateEmpty()); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+	o.Draws = []int{5, 8}
+	parts[2] = swept(t, o)
+	if _, err := result.Merge(parts); err == nil {
+		t.Error("a shard of another sweep was merged")
+	}
+}
+
+func TestBadSweeps(t *testing.T) {
+	for vary, want := range map[string]string{
+		"alpha":                   "it takes NAME=FROM:TO:STEP",
+		"alpha=":                  "not a decimal",
+		"alpha=1:2":               "not a range",
+		"alpha=2:1:0.1":           "not a range",
+		"alpha=1:2:0":             "not a range",
+		"alpha=sqrt(2)":           "not a decimal",
+		"alpha=0:1:1e-30":         "limit of 100000",
+		"alpha=1:999:1 c=1:999:1": "limit of 100000",
+		"alpha=1 alpha=2":         "already given",
+		"r=1,2":                   "already given",
+		"aplha=1":                 `did you mean "alpha"`,
+		"b=1,-1":                  "b=-1",
+	} {
+		_, err := Run(t.Context(), Options{Rule: "power:r=2", Vary: strings.Fields(vary), Draws: []int{3}, FalseAlarm: 1e-6})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("--vary %s: got %v, want %s", vary, err, want)
+		}
+	}
+}
+
+func TestAnInterruptedSweepHasNoResult(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	o := Options{Rule: "polya", Vary: []string{"c=1:99:1"}, Draws: []int{3}, FalseAlarm: 1e-6, Progress: func(done, _ int64) {
+		if done > 0 {
+			cancel()
+		}
+	}}
+	if _, err := Run(ctx, o); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
