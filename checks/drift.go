@@ -35,8 +35,8 @@ func field(rule *rules.Rule, graph *oracles.Graph, m rules.Measure) drift.Field 
 // martingale is one measure's finding, and its check if the rule expects anything of it.
 func martingale(ctx context.Context, f drift.Field, draws int) (result.Part, error) {
 	kind, p, err := f.Classify(ctx)
-	if f.Graph.Draws < draws && kind != "none" {
-		p.Note = proof.Join(fmt.Sprintf("the budget for states reaches %d of the %d draws", f.Graph.Draws, draws), p.Note)
+	if p.Draws < draws && kind != "none" {
+		p.Note = proof.Join(fmt.Sprintf("the budget for states reaches %d of the %d draws", p.Draws, draws), p.Note)
 	}
 	part := result.Part{Findings: []result.Finding{p.Finding("martingale "+f.Name, kind)}}
 	if expected, declared := f.Rule.Expect.Martingale[f.Name]; declared {

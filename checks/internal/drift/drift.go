@@ -15,6 +15,9 @@ import (
 	"example.com/polya/sims"
 )
 
+// mostWords of long fractions take about a second.
+const mostWords = 1 << 19
+
 // A Field is one measure over a graph.
 type Field struct {
 	Rule  *rules.Rule
@@ -53,7 +56,7 @@ func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
 		}
 		return values[node]
 	}
-	direction := 0
+	direction, words := 0, 0
 	for i := range f.Graph.Nodes {
 		if err := ctx.Err(); err != nil {
 			return "", p, err
@@ -63,6 +66,10 @@ func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
 			continue
 		}
 		mean := next(node, value)
+		if words += proof.Excess(mean) + proof.Excess(node.Edges[0].Chance); words > mostWords {
+			p.Draws = node.State.N
+			break
+		}
 		if !mean.Defined() {
 			continue
 		}
@@ -75,6 +82,9 @@ func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
 			p.Draws, p.Note = node.State.N+1, "it drifts the other way where "+f.Rule.Describe(node.State)
 			return "none", p, nil
 		}
+	}
+	if p.Witness != nil { // it is refuted whatever was left out, but its direction may not hold there
+		p.Note = proof.Join(p.Note, p.Doubt)
 	}
 	return [...]string{"supermartingale", "martingale", "submartingale"}[direction+1], p, nil
 }

@@ -65,7 +65,7 @@ func (s Sticks) chance(at *site, size int) number.Number {
 func call(name string, arguments ...number.Number) string {
 	texts := make([]string, len(arguments))
 	for i, x := range arguments {
-		switch texts[i] = x.String(); {
+		switch texts[i] = x.Brief(); {
 		case x.Sign() == 0:
 			texts[i] = "0"
 		case !x.Exact():
@@ -86,12 +86,13 @@ func (s *Survey) Hold(coin Coin) proof.Proof {
 			}
 			o := at.options[i]
 			p.Draws, p.Note = draws+1, "against "+coin.String()
-			p.Witness = pair(s.spell(at, o.name), nil, s.probability(at).Mul(o.chance), along(at, coin.chance).Mul(coin.chance(at, o.name)))
-			p.Witness.Of = "the probability of these draws"
+			p.Witness = s.witness(at, s.spell(at, o.name), nil, o.chance, coin.chance(at, o.name))
 			return p
 		}
 	}
-	p.Witness = s.Exchangeable.Witness // every coin is exchangeable
+	if s.Exchangeable.Witness != nil { // every coin is exchangeable
+		return s.Exchangeable
+	}
 	return p
 }
 

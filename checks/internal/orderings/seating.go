@@ -26,13 +26,13 @@ func (g *seating) start() *site { return &site{state: new(g.rule.Start())} }
 
 func (g *seating) newLevel() { g.sites = map[string]*site{} }
 
-func (g *seating) open(at *site) (fresh []*site, work int, err error) {
+func (g *seating) open(at *site) (work int, err error) {
 	moves, err := g.step(*at.state)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	if len(moves) == 0 {
-		return nil, 0, errHalts
+		return 0, errHalts
 	}
 	offer := func(size, count int) {
 		o := option{name: size}
@@ -40,7 +40,7 @@ func (g *seating) open(at *site) (fresh []*site, work int, err error) {
 			g.key = moves[i].Next.AppendKey(g.key[:0])
 			if o.to = g.sites[string(g.key)]; o.to == nil {
 				o.to = &site{parent: at, via: size, state: new(moves[i].Next)}
-				g.sites[string(g.key)], fresh = o.to, append(fresh, o.to)
+				g.sites[string(g.key)] = o.to
 			}
 			o.chance = moves[i].Chance.Div(number.Int(int64(count)))
 		}
@@ -54,7 +54,7 @@ func (g *seating) open(at *site) (fresh []*site, work int, err error) {
 	for _, size := range g.rule.Colours.Arrive {
 		offer(-size, 1)
 	}
-	return fresh, len(moves), nil
+	return len(moves), nil
 }
 
 func (g *seating) chance(at *site, name int) number.Number {

@@ -16,18 +16,21 @@
 package orderings
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 
 	"example.com/polya/checks/internal/proof"
-	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
+
+// scouts is how many sites of each level go on past the budget, to look for a late turn.
+const scouts = 4
 
 // A Step lists the moves out of a state: none if the urn has halted.
 type Step = func(oracles.State) ([]oracles.Move, error)
@@ -37,6 +40,7 @@ type site struct {
 	parent  *site // with via, the first sequence that leads here
 	via     int
 	options []option
+	listed  bool // a mark for children
 
 	counts []int32    // of each name
 	view   *sims.View // of an urn
@@ -55,8 +59,8 @@ type option struct {
 // A process is what differs between named draws and colours that grow.
 type process interface {
 	start() *site
-	// open lists a site's options, and returns the work done and the sites first met there.
-	open(*site) (fresh []*site, work int, err error)
+	// open lists a site's options, and returns the work done.
+	open(*site) (work int, err error)
 	// newLevel says that the sites met so far are about to be opened.
 	newLevel()
 	// chance is the probability at s of a draw that its parent named.
@@ -76,7 +80,7 @@ var (
 // A Survey is every sequence up to some length, or to the first two orderings that differ.
 type Survey struct {
 	process process
-	levels  [][]*site // by the draws made; all are opened
+	levels  [][]*site // by the draws made; all are opened, but past the budget they are only the scouts
 	budget  int       // what is left of it
 	split   bool      // some orderings of the same draws reached different states
 	base    proof.Proof
@@ -89,137 +93,100 @@ type Survey struct {
 // counts the states, chances and swaps that it weighs.
 func Take(ctx context.Context, rule *rules.Rule, step Step, draws, budget int) (*Survey, error) {
 	s := &Survey{budget: budget}
+	e := &s.Exchangeable
 	if rule.Colours != nil {
 		s.process = &seating{rule: rule, step: step}
 	} else {
-		s.process = newUrn(rule, step, &s.Exchangeable)
+		s.process = newUrn(rule, step, e)
 	}
-	level, err := []*site{s.process.start()}, error(nil)
-	for len(s.levels) < draws && s.Exchangeable.Witness == nil && err == nil {
-		if level, err = s.open(ctx, level); err == nil {
-			s.Exchangeable.Witness = s.compare()
+	err := s.walk(ctx, nil, draws, math.MaxInt)
+	whole := len(s.levels)
+	s.base = proof.Proof{Draws: whole, Inexact: e.Inexact, Vacuous: whole == 0}
+	if errors.Is(err, errHalts) {
+		s.base.Note, err = "the urn can halt after "+proof.Draws(whole), nil
+	}
+	if spent(err) {
+		s.base.Note = fmt.Sprintf("the budget for orderings reaches %d of the %d draws", whole, draws)
+		if s.split || whole < 2 {
+			s.base.Doubt = fmt.Sprintf("it holds for %s, but the budget ends there and no swap carries it to %d", proof.Draws(whole), draws)
+		}
+		// Scouts prove nothing, but a witness that they find is real, unless the urn could halt first.
+		if s.budget = budget / 4; whole > 0 && rule.Until == nil {
+			err = s.walk(ctx, s.levels[whole-1], draws, scouts)
 		}
 	}
-	s.base = proof.Proof{Draws: len(s.levels), Inexact: s.Exchangeable.Inexact, Vacuous: len(s.levels) == 0}
-	reached := proof.Draws(len(s.levels))
-	switch {
-	case errors.Is(err, errHalts):
-		s.base.Note = "the urn can halt after " + reached
-	case errors.Is(err, errBudget), errors.Is(err, sims.ErrBelief):
-		s.base.Note = fmt.Sprintf("the budget for orderings reaches %d of the %d draws", len(s.levels), draws)
-		if s.split || len(s.levels) < 2 {
-			s.base.Doubt = fmt.Sprintf("it holds for %s, but the budget ends there and no swap carries it to %d", reached, draws)
-		}
-	case err != nil:
+	if err != nil && !spent(err) {
 		return nil, err
 	}
-	e := &s.Exchangeable
-	e.Draws, e.Note, e.Doubt, e.Vacuous = s.base.Draws, s.base.Note, proof.Join(e.Doubt, s.base.Doubt), len(s.levels) < 2
+	e.Draws, e.Note, e.Doubt, e.Vacuous = whole, s.base.Note, proof.Join(e.Doubt, s.base.Doubt), whole < 2
+	if e.Witness != nil {
+		e.Draws = len(s.levels)
+	}
 	return s, nil
 }
 
-// open adds one level to the survey, and returns the next.
-func (s *Survey) open(ctx context.Context, level []*site) (next []*site, err error) {
-	s.process.newLevel()
-	for _, at := range level {
-		fresh, work, err := s.process.open(at)
-		if err != nil {
-			return nil, err
+func spent(err error) bool { return errors.Is(err, errBudget) || errors.Is(err, sims.ErrBelief) }
+
+// walk opens level after level, going on from at most width sites of each.
+func (s *Survey) walk(ctx context.Context, level []*site, draws, width int) error {
+	for len(s.levels) < draws && s.Exchangeable.Witness == nil {
+		before := thin(level, width)
+		if level = children(before); len(s.levels) == 0 {
+			level = []*site{s.process.start()}
 		}
-		next = append(next, fresh...)
-		s.split = s.split || at.twin != nil
-		if s.budget -= work + at.swaps(); s.budget < 0 {
-			return nil, errBudget
+		s.process.newLevel()
+		for _, at := range level {
+			work, err := s.process.open(at)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			s.split = s.split || at.twin != nil
+			if s.budget -= work + at.swaps(); s.budget < 0 {
+				return errBudget
+			}
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		s.levels = append(s.levels, level)
+		s.Exchangeable.Witness = s.compareSwaps(before)
+		if s.Exchangeable.Witness == nil && width != scouts { // scouts do not know that twins are as likely
+			s.Exchangeable.Witness = s.compareTwins(level)
 		}
 	}
-	s.levels = append(s.levels, level)
-	return next, nil
+	return nil
+}
+
+// thin keeps evenly spaced sites, the first and last among them.
+func thin(level []*site, width int) []*site {
+	if len(level) <= width {
+		return level
+	}
+	kept := make([]*site, width)
+	for i := range kept {
+		kept[i] = level[i*(len(level)-1)/(width-1)]
+	}
+	return kept
+}
+
+// children lists the sites one draw on, in the order of their first sequences.
+func children(level []*site) []*site {
+	next := make([]*site, 0, len(level)+1)
+	for _, at := range level {
+		for _, o := range at.options {
+			if o.to != nil && !o.to.listed {
+				next, o.to.listed = append(next, o.to), true
+			}
+		}
+	}
+	for _, at := range next {
+		at.listed = false
+	}
+	return next
 }
 
 // swaps is the work of comparing every pair of options. Long fractions cost more.
 func (s *site) swaps() int {
 	words := 0
 	for _, o := range s.options {
-		words++
-		if _, _, small := o.chance.Small(); !small && o.chance.Exact() {
-			words += o.chance.Rat().Denom().BitLen() / 8
-		}
+		words += 1 + 4*proof.Excess(o.chance)
 	}
 	return words * len(s.options) / 2
-}
-
-// compare looks for a witness among the longest sequences.
-func (s *Survey) compare() *result.Witness {
-	last := len(s.levels) - 1
-	if last == 0 {
-		return nil
-	}
-	for _, at := range s.levels[last-1] {
-		if witness := s.swap(at); witness != nil {
-			return witness
-		}
-	}
-	for _, at := range s.levels[last] {
-		if at.twin == nil {
-			continue
-		}
-		for i, o := range at.options {
-			if other := at.twin.options[i].chance; s.Exchangeable.Compare(other, o.chance) != 0 {
-				return pair(s.spell(at.twin, o.name), s.spell(at, o.name), s.probability(at.twin).Mul(other), s.probability(at).Mul(o.chance))
-			}
-		}
-	}
-	return nil
-}
-
-// swap compares both orderings of each two draws that can follow a site.
-func (s *Survey) swap(at *site) *result.Witness {
-	for i, a := range at.options {
-		for _, b := range at.options[i+1:] {
-			if ab, ba := s.both(a, b), s.both(b, a); s.Exchangeable.Compare(ab, ba) != 0 {
-				before := s.probability(at)
-				return pair(s.spell(at, a.name, b.name), s.spell(at, b.name, a.name), before.Mul(ab), before.Mul(ba))
-			}
-		}
-	}
-	return nil
-}
-
-// both is the chance of one option and then another of the same site.
-func (s *Survey) both(first, second option) number.Number {
-	if first.to == nil {
-		return number.Number{}
-	}
-	return first.chance.Mul(s.process.chance(first.to, second.name))
-}
-
-func pair(sequence, versus []string, p, q number.Number) *result.Witness {
-	witness := &result.Witness{Sequence: sequence, Versus: versus, Of: "probability"}
-	witness.Observed, witness.Expected = proof.Apart(p, q)
-	return witness
-}
-
-// spell writes the first sequence that leads to a site, and then the draws in last.
-func (s *Survey) spell(at *site, last ...int) []string {
-	var path []int
-	for ; at.parent != nil; at = at.parent {
-		path = append(path, at.via)
-	}
-	slices.Reverse(path)
-	return s.process.spell(path, last...)
-}
-
-// probability is that of any one sequence that leads to a site.
-func (s *Survey) probability(at *site) number.Number { return along(at, s.process.chance) }
-
-// along multiplies the chances of the draws that lead to a site.
-func along(at *site, chance func(*site, int) number.Number) number.Number {
-	product := number.Int(1)
-	for ; at.parent != nil; at = at.parent {
-		product = product.Mul(chance(at.parent, at.via))
-	}
-	return product
 }

@@ -97,27 +97,23 @@ func (u *urn) newLevel() {
 	clear(u.sites)
 }
 
-func (u *urn) open(at *site) (fresh []*site, work int, err error) {
+func (u *urn) open(at *site) (work int, err error) {
 	held := u.observer.Held()
 	branches, err := u.observer.Next(at.view)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	if u.halts {
-		return nil, 0, errHalts
+		return 0, errHalts
 	}
 	at.options = make([]option, len(at.counts))
 	for name := range at.options {
 		at.options[name].name = name
 	}
 	for _, branch := range branches {
-		to := u.meet(at, branch)
-		if to.parent == at && to.via == int(branch.Name) {
-			fresh = append(fresh, to)
-		}
-		at.options[branch.Name].chance, at.options[branch.Name].to = branch.Chance, to
+		at.options[branch.Name].chance, at.options[branch.Name].to = branch.Chance, u.meet(at, branch)
 	}
-	return fresh, max(u.observer.Held()-held, len(branches)), nil
+	return max(u.observer.Held()-held, len(branches)), nil
 }
 
 // meet returns the site that a branch leads to.
@@ -182,10 +178,16 @@ func (u *urn) fit(s *Survey) (Coin, proof.Proof) {
 	for name, o := range root.options {
 		chances[name] = o.chance
 	}
-	first := root.options[slices.IndexFunc(root.options, func(o option) bool { return o.to != nil })]
+	// The rarest draw shows reinforcement most clearly through rounding.
+	possible := slices.DeleteFunc(slices.Clone(root.options), func(o option) bool { return o.to == nil })
+	first := slices.MinFunc(possible, func(a, b option) int { return a.chance.Cmp(b.chance) })
 	again, p := u.chance(first.to, first.name), s.base
-	if p.Compare(again, first.chance) == 0 || p.Compare(first.chance, number.Int(1)) == 0 {
-		return fixed(chances), s.Hold(fixed(chances))
+	if len(possible) == 1 || p.Compare(again, first.chance) == 0 {
+		held := s.Hold(fixed(chances))
+		if p.Inexact && held.Witness != nil && s.Exchangeable.Witness == nil {
+			held.Witness, held.Doubt = nil, "it is too near a fixed coin for floating point to find its shapes"
+		}
+		return fixed(chances), held
 	}
 	total, refuted := s.concentration(root, first, again)
 	if refuted.Witness != nil {

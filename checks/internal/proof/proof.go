@@ -102,6 +102,15 @@ func (p *Proof) Check(name string, expected bool) result.Check {
 	return check
 }
 
+// Excess is the words that a fraction takes if it is too long for 64 bits, by
+// which budgets charge for its arithmetic.
+func Excess(x number.Number) int {
+	if _, _, small := x.Small(); small || !x.Exact() {
+		return 0
+	}
+	return (x.Rat().Num().BitLen() + x.Rat().Denom().BitLen()) / 64
+}
+
 // Join runs two remarks together. Either may be empty.
 func Join(first, second string) string {
 	if first == "" || second == "" {

@@ -64,15 +64,18 @@ func simplicity(x, y number.Number) int {
 	return cmp.Or(cmp.Compare(places(x), places(y)), x.Abs().Cmp(y.Abs()), y.Cmp(x))
 }
 
-// simpler lists values of a range that are simpler than x, simplest first: points
-// that halve the way to x from the range's smallest, rounded both ways.
+// simpler lists values of a range that are simpler than x, simplest first: x, and
+// points that halve the way to it from the range's smallest, rounded both ways.
 func simpler(x number.Number, r rules.Range) []number.Number {
 	var values []number.Number
 	for digits := range min(places(x), 12) + 1 {
-		for gap, halvings := x.Sub(clamp(number.Number{}, r)), 0; halvings < 64; halvings++ {
-			below := roundDown(x.Sub(gap), digits)
+		around := func(y number.Number) {
+			below := roundDown(y, digits)
 			values = append(values, clamp(below, r), clamp(below.Add(unit(digits)), r))
-			if gap.Abs().Cmp(unit(digits)) < 0 {
+		}
+		around(x)
+		for gap, halvings := x.Sub(clamp(number.Number{}, r)), 0; halvings < 64; halvings++ {
+			if around(x.Sub(gap)); gap.Abs().Cmp(unit(digits)) < 0 {
 				break
 			}
 			gap = gap.Div(number.Int(2))

@@ -1,0 +1,172 @@
+package checks
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/ruletest"
+)
+
+const powerRule = `params = { alpha = 1.3 }
+	draws = 30
+	start = { red = 1, black = 1 }
+	draw = [{ name = "red", weight = "red^alpha", adds = { red = 1 } }, { name = "black", weight = "black^alpha", adds = { black = 1 } }]
+	measures.share = "red / (red + black)"
+`
+
+// A repository is a rule file that a test edits, records and verifies.
+type repository struct {
+	*testing.T
+	dir string
+}
+
+func newRepository(t *testing.T, rule string) repository {
+	r := repository{t, t.TempDir()}
+	r.write("mine.toml", rule)
+	return r
+}
+
+func (r repository) write(name, text string) {
+	if err := os.WriteFile(filepath.Join(r.dir, name), []byte(text), 0o600); err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r repository) recorded() string {
+	text, err := os.ReadFile(filepath.Join(r.dir, "mine.baseline.json"))
+	if err != nil {
+		r.Fatal(err)
+	}
+	return string(text)
+}
+
+// subject takes the file's horizon if draws is 0.
+func (r repository) subject(params string, draws int) *Subject {
+	spec := filepath.Join(r.dir, "mine.toml") + params
+	return ruleAt(r.T, spec, cmp.Or(draws, ruletest.Load(r.T, spec).Horizon))
+}
+
+func (r repository) update(params string, draws int) {
+	if err := UpdateBaseline(r.Context(), r.subject(params, draws), nil); err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r repository) expect(params string, draws int, want result.Verdict, reasons ...string) {
+	r.Helper()
+	part, err := Baseline(r.Context(), r.subject(params, draws), nil)
+	if err != nil {
+		r.Fatal(err)
+	}
+	got := part.Checks[0]
+	for _, reason := range append(reasons, "") {
+		if got.Verdict != want || !strings.Contains(got.Reason, reason) {
+			r.Errorf("%q at %d draws: got %s, %q; want %s, %q", params, draws, got.Verdict, got.Reason, want, reason)
+		}
+	}
+}
+
+func TestABaselineNamesWhatMoved(t *testing.T) {
+	for _, c := range []struct {
+		why, old, new string
+		want          result.Verdict
+		reasons       []string
+	}{
+		{"a default moved", "1.3", "1.3001", result.Fail, []string{"alpha from 1.3 to 1.3001", "sd of share by +", "--update"}},
+		{"a formula moved by a billionth", `^alpha"`, `^(alpha + 1e-9)"`, result.Fail, []string{"sd of share by +"}},
+		{"the horizon moved", "draws = 30", "draws = 31", result.Fail, []string{"draws from 30 to 31"}},
+		{"a finding moved", "1.3", "1", result.Fail, []string{"exchangeable from false to true"}},
+		{"a measure is gone", "measures.share", "measures.part", result.Fail, []string{"mean of share from 0.5 to nothing"}},
+		{"only the rounding moved", `"red^alpha"`, `"exp(log(red)*(alpha - 1))*red"`, result.Pass, nil},
+		{"a new measure splits the states, and changes nothing", "measures.share", "measures.top = 'peak(red - black)'\nmeasures.share", result.Pass, []string{"not yet recorded", "mean of top"}},
+	} {
+		t.Run(c.why, func(t *testing.T) {
+			r := newRepository(t, powerRule)
+			r.update("", 0)
+			r.write("mine.toml", strings.ReplaceAll(powerRule, c.old, c.new))
+			r.expect("", 0, c.want, c.reasons...)
+			r.update("", 0)
+			r.expect("", 0, result.Pass)
+		})
+	}
+}
+
+func TestABaselineSeesTheOrderOfDraws(t *testing.T) {
+	// Fair flips, of which a late one copies one of two earlier ones. The final count
+	// has the same law either way, and every single draw is fair.
+	copying := func(which string) string {
+		return strings.ReplaceAll(`draws = 60
+			start = { copied = 0 }
+			[[draw]]
+			name = "red"
+			weight = "n == 52 ? copied : 1"
+			adds.copied = "n == WHICH ? 1 : n == 52 ? -copied : 0"
+			[[draw]]
+			name = "black"
+			weight = "n == 52 ? 1 - copied : 1"`, "WHICH", which)
+	}
+	r := newRepository(t, copying("49"))
+	r.update("", 0)
+	r.write("mine.toml", copying("50"))
+	part, err := Baseline(t.Context(), r.subject("", 0), nil)
+	if err != nil || part.Checks[0].Verdict != result.Fail || !strings.HasPrefix(part.Checks[0].Reason, "moved: signature of the order by") {
+		t.Errorf("got %+v, %v; want only the signature to move", part, err)
+	}
+}
+
+func TestEachChoiceHasItsOwnEntry(t *testing.T) {
+	r := newRepository(t, powerRule)
+	r.expect("", 0, result.Skipped, "mine.toml", "--update")
+	r.update("", 0)
+	r.expect(":alpha=2", 0, result.Skipped, "alpha=2")
+	r.expect("", 7, result.Skipped, "--draws 7")
+	r.expect(":alpha=13/10", 0, result.Pass) // the same choice, typed out
+	r.update(":alpha=2", 0)
+	r.update("", 7)
+	all := r.recorded()
+	r.update("", 0)
+	if r.recorded() != all || strings.Count(all, `"params"`) != 3 {
+		t.Errorf("a second update changed the file, or lost an entry:\n%s", r.recorded())
+	}
+	// The new default has an entry of its own, but it is the default that was recorded.
+	r.write("mine.toml", strings.Replace(powerRule, "1.3", "2", 1))
+	r.expect("", 0, result.Fail, "alpha from 1.3 to 2")
+	r.expect("", 7, result.Fail, "alpha from 1.3 to 2")
+	r.expect(":alpha=2", 0, result.Pass)
+}
+
+func TestAnUnreadableBaselineIsAnError(t *testing.T) {
+	r := newRepository(t, powerRule)
+	r.update("", 0)
+	good := r.recorded()
+	for text, want := range map[string]string{
+		"":                              "not a readable",
+		"null":                          "not a readable",
+		good[:len(good)/2]:              "not a readable",
+		good + ">>>>>>> main":           "not a readable",
+		`{"format": 1}`:                 "not a readable",
+		`{"format": 2, "entries": "x"}`: "newer",
+		`{"format": 1, "entries": [{"draws": 30}]}`:     "no quantities",
+		strings.Replace(good, "quantities", "other", 1): "other",
+		strings.Replace(good, `"0.5 ± `, `"NaN ± `, 1):  "NaN",
+	} {
+		r.write("mine.baseline.json", text)
+		_, err := Baseline(t.Context(), r.subject("", 0), nil)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30q: got %v, want %q", text, err, want)
+		}
+		if UpdateBaseline(t.Context(), r.subject("", 0), nil) == nil || r.recorded() != text {
+			t.Errorf("%.30q was written over", text)
+		}
+	}
+}
+
+func TestTheCatalogueHasNoBaselines(t *testing.T) {
+	if err := UpdateBaseline(t.Context(), ruleAt(t, "polya", 5), nil); err == nil || !strings.Contains(err.Error(), "polya rules polya > polya.toml") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,39 @@
+package proof
+
+import (
+	"testing"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/number"
+)
+
+func TestAgreementInFloatsPassesOnlyIfTheyArePrecise(t *testing.T) {
+	half := number.Fraction(1, 2)
+	for _, c := range []struct {
+		why     string
+		x       number.Number
+		sign    int
+		verdict result.Verdict
+		basis   result.Basis
+	}{
+		{"equal fractions", half, 0, result.Pass, result.Proved},
+		{"fractions differ by any amount", half.Add(number.Int(2).Pow(number.Int(-200))), 1, result.Pass, result.Proved},
+		{"inside the radius", number.Approx(0.5+1e-11, 1e-10), 0, result.Pass, result.Within},
+		{"outside the radius", number.Approx(0.5-1e-9, 1e-10), -1, result.Pass, result.Within},
+		{"a radius that would hide anything", number.Approx(0.6, 0.2), 0, result.Inconclusive, result.Evidence},
+		{"no value", number.Undefined("overflows"), 0, result.Inconclusive, result.Evidence},
+	} {
+		var p Proof
+		sign := p.Compare(c.x, half)
+		if check := p.Check("", true); sign != c.sign || check.Verdict != c.verdict || check.Basis != c.basis {
+			t.Errorf("%s: sign %d, %+v", c.why, sign, check)
+		}
+	}
+}
+
+func TestAWitnessShowsItsDifference(t *testing.T) {
+	third := number.Fraction(1, 3)
+	if a, b := Apart(third.Add(number.Int(10).Pow(number.Int(-60))), third.Add(number.Int(10).Pow(number.Int(-61)))); a == b {
+		t.Errorf("both are written %s", a)
+	}
+}
