@@ -42,7 +42,7 @@ func TestArithmeticsAgree(t *testing.T) {
 // Summing every path by Step is the definition of the law, and the graph must tell the same story.
 func TestStepsAndGraphGiveTheLaw(t *testing.T) {
 	const draws = 4
-	forAll(t, ruletest.Rules(), 60, func(text string) string {
+	property := func(text string) string {
 		c := New(ruletest.Parse(t, text))
 		graph, err := c.Explore(t.Context(), draws, 1000)
 		if err != nil {
@@ -57,7 +57,16 @@ func TestStepsAndGraphGiveTheLaw(t *testing.T) {
 			}
 		}
 		return ""
-	})
+	}
+	forAll(t, ruletest.Rules(), 60, property)
+	for _, text := range []string{
+		"[colours]\nnew = 1\narrive = [2]",
+		urn("1", "1") + "[[draw]]\nname = \"red\"\nadds.red = 1", // two ways to make one move
+	} {
+		if problem := property(text); problem != "" {
+			t.Error(problem)
+		}
+	}
 }
 
 func sumPaths(t *testing.T, c *Chain, graph *oracles.Graph, at int, chance *big.Rat, sums map[string]*big.Rat) {

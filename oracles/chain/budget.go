@@ -17,7 +17,7 @@ const (
 	maxBits  = 1 << 20 // of the common denominator
 
 	// window is the work between two forecasts of what a job will need.
-	window = 4e8
+	window = 3e8
 )
 
 const (

@@ -91,6 +91,9 @@ func (c *Chain) Laws(ctx context.Context, horizons []int, o Options) ([]oracles.
 		}
 		return nil
 	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	return laws, err
 }
 
@@ -118,6 +121,9 @@ func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr, o Opti
 		}
 		return nil
 	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	return series, err
 }
 
@@ -152,20 +158,27 @@ type pass struct {
 func (p *pass) reach(horizon, goal int) error {
 	err := p.budget.check(0)
 	for err == nil && p.draws < horizon {
-		if p.settled() {
-			p.draws = horizon
-			break
-		}
-		if err = p.budget.forecast(p.draws, goal); err != nil {
-			break
-		}
-		var made int
-		if made, err = p.advance(horizon - p.draws); err == nil {
-			p.draws += made
-		}
+		err = p.step(horizon, goal)
 	}
 	if over, ok := errors.AsType[*BudgetError](err); ok {
 		over.Wanted, over.Longest = goal, p.law(p.draws)
+	}
+	return err
+}
+
+func (p *pass) step(horizon, goal int) error {
+	if !p.settled() || horizon < goal {
+		if err := p.budget.forecast(p.draws, goal); err != nil {
+			return err
+		}
+	}
+	if p.settled() {
+		p.draws = horizon
+		return nil
+	}
+	made, err := p.advance(horizon - p.draws)
+	if err == nil {
+		p.draws += made
 	}
 	return err
 }

@@ -120,11 +120,34 @@ func TestHugeWeights(t *testing.T) {
 	}
 }
 
+// The subtraction leaves black's weight with about 20 good bits, and the truth is a fair coin.
+func TestImpreciseWeightsAreOwnedUpTo(t *testing.T) {
+	law := lawAt(t, New(ruletest.Parse(t, urn("1", "(1e7*sqrt(2 + n) + 1) - 1e7*sqrt(8 + 4*n)/2"), "n")), 10, Options{})
+	truth := lawAt(t, New(ruletest.Parse(t, urn("1", "1"), "n")), 10, Options{Fractions: true})
+	if problem := disagreement(law, truth); problem != "" || law.Dropped > 1e-4 {
+		t.Errorf("%s, with %g dropped", problem, law.Dropped)
+	}
+	if law.Dropped = 0; disagreement(law, truth) == "" {
+		t.Error("rounding alone covers the error, so this tests nothing")
+	}
+}
+
 func TestCountsPastFloats(t *testing.T) {
 	law := lawAt(t, New(ruletest.Load(t, "polya:r=2^70", "red")), 3, Options{})
 	want := number.Int(2).Pow(number.Int(70)).Add(number.Int(3))
 	if got := law.States[len(law.States)-1].Counters[1]; len(law.States) != 4 || got.Cmp(want) != 0 {
 		t.Errorf("%d states, the last with %v reds; want 4, and %v", len(law.States), got, want)
+	}
+}
+
+func TestDelicateColours(t *testing.T) {
+	rule := ruletest.Parse(t, "[colours]\nweight = \"size/3 < 2/3 + 1e-15 ? 1 : 2\"\nnew = 1", "n")
+	graph, err := New(rule).Explore(t.Context(), 4, 1000)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if node, _, ok := Delicate(rule, graph); !ok || rule.Describe(graph.Nodes[node].State) != "1 of size 2, n = 2" {
+		t.Errorf("got node %d and %v, want the first colour of size 2", node, ok)
 	}
 }
 
@@ -136,6 +159,8 @@ func TestDelicate(t *testing.T) {
 		{"a floor just under a whole number", "2 + floor(red - 1e-15)", "black = 0, red = 1, n = 1"},
 		{"floats lose the last bit of a count", "1 + (2^53 + red) % 2", "black = 0, red = 1, n = 1"},
 		{"a small weight becomes zero", "(red + 0.5 + 1e-15) - (red + 0.5)", "black = 0, red = 0, n = 0"},
+		{"irrational values are no trouble", "sqrt(1 + red) + exp(red) > log(1 + n) + red^1.5 ? 1 : 2", ""},
+		{"nor is rounding up", "1 + ceil(0.1*red*10)", ""},
 		{"a branch never taken cannot stray", "n < 9 or red/3 < 2/3 + 1e-15 ? 1 : 2", ""},
 	} {
 		rule := ruletest.Parse(t, urn("1", c.weight), "n")

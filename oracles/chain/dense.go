@@ -26,7 +26,7 @@ type dense struct {
 
 func newDense(l *lattice, of []*formula.Expr, b *budget) *dense {
 	d := &dense{plan: &plan{lattice: l, known: map[*formula.Expr]int{}}, budget: b, of: of}
-	d.sheet = sheet{rows: []*row{{mass: []float64{scale}}}, sunk: 1}
+	d.sheet = sheet{rows: []*row{{mass: []float64{scale}}}, least: scale}
 	for _, direction := range l.directions {
 		d.weights = append(d.weights, d.plan.add(direction.weight()))
 	}
@@ -47,9 +47,9 @@ func (d *dense) cells() (cells int) {
 }
 
 func (d *dense) advance(most int) (draws int, err error) {
-	const rowBytes, thin, young = 200, 4, 64
+	const rowBytes = 200
 	cells := d.cells()
-	if d.draws >= young && cells < thin*len(d.rows) { // few points are reachable
+	if d.thin(cells) {
 		return 0, errUnsuited
 	}
 	if err := d.budget.check(float64(cells)*(16+stateBytes(d.plan.origin)) + rowBytes*float64(len(d.rows))); err != nil {
@@ -71,6 +71,11 @@ func (d *dense) advance(most int) (draws int, err error) {
 		err = d.plan.explain(fault.error, d.plan.route(fault.at))
 	}
 	return draws, err
+}
+
+// thin reports whether so few points are reachable that rows cost more than they save.
+func (d *dense) thin(cells int) bool {
+	return d.draws >= 64 && cells < 4*len(d.rows) || len(d.rows) > cells+1000
 }
 
 // collect charges for what the sweepers have done.

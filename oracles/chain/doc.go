@@ -1,3 +1,51 @@
 // Package chain is the exact oracle: it sums a rule's Markov chain forward, in
-// fractions or in floats. Of this module it imports only rules and the types in oracles.
+// fractions or in floats. It uses no closed form and no randomness. Of this
+// module it imports only rules and the types in oracles.
+//
+// # Two sums
+//
+// The sparse sum serves every rule. It walks the reachable states layer by
+// layer (walk.go), evaluates each formula exactly (step.go), and carries masses
+// along in either arithmetic (floats.go, fractions.go).
+//
+// The dense sum takes over, in floats, when a rule never halts and its
+// additions are constants in two to eight independent directions. The state is
+// then a function of the draw counts (lattice.go). Parts of a formula that
+// depend on one count become exact tables (tables.go), the rest is evaluated a
+// row at a time with an error bound (span.go), and a cell that the bound cannot
+// decide is evaluated exactly (sweeper.go). So in both sums a comparison or
+// floor of fractions is exact, and every reachable state is listed. If few
+// points are reachable, or a chance is under 2^-200, the sparse sum starts afresh.
+//
+// # The error of floats
+//
+// A mass is a sum, over paths, of products of chances. No term is negative, so
+// nothing cancels: if each draw t multiplies every term by a factor within
+// exp(±e[t]), every mass ends within exp(±Σe[t]) of the truth. Law.Rounding is
+// exp(Σe[t]) - 1. With u = 2^-53, and a thousandth added for higher orders:
+//
+//   - sparse: e[t] is the worst relative error of a chance (3u for fractions),
+//     plus k·u for the product and the additions, where at most k moves enter a state;
+//   - dense: e[t] is 2r + 2m·u, for m directions whose weights have relative
+//     error r: r each for a weight and the total, m-1 additions for the total, a
+//     division, a product, and m-1 additions of mass. Joining strips adds u.
+//
+// Other errors are absolute. A draw never enlarges the summed size of such
+// errors, so they add up, to Law.Dropped: 2^-1022 for each mass set to zero
+// before it goes subnormal, and the uncertain part of any chance that is known
+// to fewer than 36 bits. A chance uncertain by more than 1e-6 is an error.
+//
+// The bound rests on package number where values are irrational: Exp and Log
+// are taken to be right to 4u, values within rounding of each other compare as
+// equal, and counters that agree to 44 bits are one state. Means states no
+// bound: its masses have the one above, and its values are right to 36 bits.
+//
+// # Limits
+//
+// A job may hold 400 MB of states, a common denominator of 2^20 bits, and a
+// chance of 65,536 bits. It may do 3e10 units of work, about half a minute of
+// one core. That takes a two-colour urn to 500,000 draws, three
+// colours to 2,000, and a partition to 50. Work is counted, never timed. After
+// about a second of it, a job is refused as soon as the trend of its work shows
+// that it cannot fit. Once every urn has halted, any horizon is free.
 package chain

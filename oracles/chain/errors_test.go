@@ -20,12 +20,18 @@ func TestBadStatesComeWithTheShortestDraws(t *testing.T) {
 		{strings.Replace(urn("1", "1"), "red = 1", `red = "1/(1 - black)"`, 1), "divides by zero when black = 1, red = 0, n = 1, after the draws black"},
 		{urn("exp(-1000 - n)", "exp(-1001 - n)"), "cannot be compared with the other weights"},
 		{urn("(1 + red)^400.5", "1"), "too large for floating point"},
+		{"[colours]\nnew = \"1 - 2*colours\"", "is negative (-1) when 1 of size 1, n = 1, after the draws new"},
 		{"[colours]\nweight = \"1.5 - size\"\nnew = \"n == 0 ? 1 : 0\"", "is negative (-1/2) at size 2 when 1 of size 2, n = 2, after the draws new size-1"},
 	} {
 		rule := ruletest.Parse(t, c.text, "n")
 		_, dense := New(rule).Laws(t.Context(), []int{9}, Options{})
 		_, sparse := sparseChain(rule).Laws(t.Context(), []int{9}, Options{})
 		_, explored := New(rule).Explore(t.Context(), 9, 1000)
+		if bad, ok := errors.AsType[*rules.StateError](sparse); ok {
+			if _, err := New(rule).Step(bad.State); err == nil {
+				t.Errorf("Step passed over %v", bad)
+			}
+		}
 		for _, err := range []error{dense, sparse, explored} {
 			if bad, ok := errors.AsType[*rules.StateError](err); !ok || !strings.Contains(bad.Error(), c.want) {
 				t.Errorf("got %v, want %s", err, c.want)
@@ -34,11 +40,11 @@ func TestBadStatesComeWithTheShortestDraws(t *testing.T) {
 	}
 }
 
-// The earlier fault has a mass of about 2^-1700, and lies in a later strip than the other.
+// The earlier fault has a mass of about 2^-4400, and lies in a later strip than the other.
 func TestAFarBadStateIsFound(t *testing.T) {
-	rule := ruletest.Parse(t, urn("black == 1710 ? -1 : 1", "red == 1700 ? -1 : 1"), "n")
+	rule := ruletest.Parse(t, urn("black == 4410 ? -1 : 1", "red == 4400 ? -1 : 1"), "n")
 	_, err := New(rule).Laws(t.Context(), []int{5000}, Options{})
-	if want := "after the draws red×1700"; err == nil || !strings.HasSuffix(err.Error(), want) {
+	if want := "after the draws red×4400"; err == nil || !strings.HasSuffix(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
@@ -96,7 +102,7 @@ func TestPastTheBudgetTheLongestLawIsWhole(t *testing.T) {
 	}
 }
 
-func TestLimitsOfMemoryAndBits(t *testing.T) {
+func TestLimitOfMemory(t *testing.T) {
 	for _, c := range []struct {
 		rule      *rules.Rule
 		fractions bool
@@ -113,6 +119,28 @@ func TestLimitsOfMemoryAndBits(t *testing.T) {
 		if over, ok := errors.AsType[*BudgetError](err); !ok || over.Limit != c.limit {
 			t.Errorf("got %v, want %s", err, c.limit)
 		}
+	}
+}
+
+func TestLimitOfBits(t *testing.T) {
+	rule := ruletest.Load(t, "polya")
+	b := newBudget(t.Context(), 1, 0)
+	s := newSparse(New(rule), rule.Start(), true, nil, b)
+	f := s.arithmetic.(*fractions)
+	f.mass[0].Set(f.denominator.Lsh(&f.denominator, maxBits-1)) // 1, written at the limit
+	if _, err := s.advance(1); err == nil || !strings.Contains(err.Error(), limitBits) {
+		t.Errorf("got %v, want %s", err, limitBits)
+	}
+}
+
+// Eight colours take turns, so one point of each layer is reachable.
+func TestAThinLatticeIsSummedSparsely(t *testing.T) {
+	text := manyColours(8)
+	for i := range 8 {
+		text = strings.Replace(text, fmt.Sprintf("adds.c%d", i), fmt.Sprintf("weight = \"n %% 8 == %d ? 1 : 0\"\nadds.c%[1]d", i), 1)
+	}
+	if law := lawAt(t, New(ruletest.Parse(t, text, "n")), 1000, Options{}); len(law.Mass) != 1 || law.Mass[0] != 1 {
+		t.Errorf("got masses %v", law.Mass)
 	}
 }
 

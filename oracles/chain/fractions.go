@@ -18,9 +18,9 @@ type InexactError struct {
 }
 
 func (e *InexactError) Error() string {
-	return fmt.Sprintf("%s:%d: there is no law in fractions: where %s, %s is about %v, "+
+	return fmt.Sprintf("%v: there is no law in fractions: where %s, %s is about %v, "+
 		"which is irrational or has over %d bits; ask for floats, whose error is bounded",
-		e.Weight.Place.File, e.Weight.Place.Line, e.State, e.Weight.Role, e.Value, number.MaxBits)
+		e.Weight.Place, e.State, e.Weight.Role, e.Value, number.MaxBits)
 }
 
 // cancelEvery is the number of draws between two searches for a factor common to a whole layer.
@@ -190,7 +190,7 @@ func (f *fractions) cancel() {
 
 func (f *fractions) fill(law *oracles.Law) {
 	law.Exact, law.Mass = slices.Clone(f.halted), slices.Clone(f.haltedFloat)
-	for i := range f.mass {
+	for i := 0; i < len(f.mass) && f.budget.ctx.Err() == nil; i++ { // an interrupted job's laws are discarded
 		mass := new(big.Rat).SetFrac(&f.mass[i], &f.denominator)
 		nearest, _ := mass.Float64()
 		law.Exact, law.Mass = append(law.Exact, mass), append(law.Mass, nearest)

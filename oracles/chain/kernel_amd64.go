@@ -8,28 +8,54 @@ import (
 	"example.com/polya/rules/formula"
 )
 
-func sweepBlocks(mass, stay, rise, rest, unit []float64) float64 {
-	switch {
-	case !cpu.X86.HasAVX2:
-		return sweepBlocksGo(mass, stay, rise, rest, unit)
-	case rest == nil:
-		return sweepTwoAVX2(mass, stay[:len(mass)], rise[:len(mass)])
+// A sweep waits on division alone, which some processors do twice as fast in the wider registers.
+var useAVX2, useAVX512 = cpu.X86.HasAVX2, cpu.X86.HasAVX2 && cpu.X86.HasAVX512F
+
+// inBlocks returns how many cells of a row the assembly takes.
+func inBlocks(row []float64) int {
+	if !useAVX2 {
+		return 0
 	}
-	return sweepManyAVX2(mass, stay[:len(mass)], rise[:len(mass)], rest[:len(mass)], unit[:len(mass)])
+	return len(row) &^ (block - 1)
 }
 
-// combineBlocks does the whole blocks of combine, and returns how many cells they were.
-func combineBlocks(op formula.Op, out, x, y []float64) int {
-	whole := len(out) &^ (block - 1)
-	switch {
-	case !cpu.X86.HasAVX2:
-		return 0
-	case op == formula.Add:
-		addAVX2(out[:whole], x[:whole], y[:whole])
-	case op == formula.Mul:
-		mulAVX2(out[:whole], x[:whole], y[:whole])
-	default:
-		divAVX2(out[:whole], x[:whole], y[:whole])
+func sweepBlocks(mass, stay, rise, rest, unit []float64) (done int, carry float64) {
+	switch done = inBlocks(mass); {
+	case done == 0:
+		return 0, 0
+	case rest == nil && useAVX512:
+		return done, sweepTwoAVX512(mass[:done], stay, rise)
+	case rest == nil:
+		return done, sweepTwoAVX2(mass[:done], stay, rise)
+	case useAVX512:
+		return done, sweepManyAVX512(mass[:done], stay, rise, rest[:done], unit[:done])
 	}
-	return whole
+	return done, sweepManyAVX2(mass[:done], stay, rise, rest[:done], unit[:done])
+}
+
+func combineBlocks(op formula.Op, out, x, y []float64) (done int) {
+	switch done = inBlocks(out); {
+	case done == 0:
+	case op == formula.Add:
+		addAVX2(out[:done], x, y)
+	case op == formula.Mul:
+		mulAVX2(out[:done], x, y)
+	default:
+		divAVX2(out[:done], x, y)
+	}
+	return done
+}
+
+func addProductBlocks(out, x, y []float64) (done int) {
+	if done = inBlocks(out); done > 0 {
+		addProductsAVX2(out[:done], x, y)
+	}
+	return done
+}
+
+func fillBlocks(out []float64, x float64) (done int) {
+	if done = inBlocks(out); done > 0 {
+		fillAVX2(out[:done], x)
+	}
+	return done
 }

@@ -4,182 +4,280 @@
 
 #include "textflag.h"
 
-DATA one<>+0(SB)/8, $(1.0)
-GLOBL one<>(SB), RODATA|NOPTR, $8
-
 // func sweepTwoAVX2(mass []float64, stay []float64, rise []float64) float64
 // Requires: AVX, AVX2, SSE2
 TEXT ·sweepTwoAVX2(SB), NOSPLIT, $0-80
-	MOVQ         mass_base+0(FP), CX
-	MOVQ         stay_base+24(FP), DX
-	MOVQ         rise_base+48(FP), BX
-	VBROADCASTSD one<>+0(SB), Y0
-	VXORPD       Y1, Y1, Y1
-	MOVQ         mass_len+8(FP), SI
-	XORQ         AX, AX
-	JMP          test
+	VXORPD X0, X0, X0
+	MOVQ   mass_len+8(FP), CX
+	MOVQ   mass_base+0(FP), DX
+	MOVQ   stay_base+24(FP), BX
+	MOVQ   rise_base+48(FP), SI
+	XORQ   AX, AX
 
 loop:
-	VMOVUPD  (DX)(AX*8), Y2
-	VMOVUPD  (BX)(AX*8), Y3
-	VADDPD   Y3, Y2, Y4
-	VMOVUPD  32(DX)(AX*8), Y5
-	VMOVUPD  32(BX)(AX*8), Y6
-	VADDPD   Y6, Y5, Y7
-	VMULPD   Y7, Y4, Y8
-	VDIVPD   Y8, Y0, Y8
-	VMULPD   (CX)(AX*8), Y7, Y7
-	VMULPD   Y8, Y7, Y7
-	VMULPD   Y3, Y7, Y3
-	VPERMPD  $0x93, Y3, Y3
-	VBLENDPD $0x01, Y1, Y3, Y9
-	VMOVAPD  Y3, Y1
-	VMULPD   Y2, Y7, Y2
-	VADDPD   Y9, Y2, Y2
-	VMOVUPD  Y2, (CX)(AX*8)
-	VMULPD   32(CX)(AX*8), Y4, Y2
-	VMULPD   Y8, Y2, Y2
-	VMULPD   Y6, Y2, Y3
-	VPERMPD  $0x93, Y3, Y3
-	VBLENDPD $0x01, Y1, Y3, Y4
-	VMOVAPD  Y3, Y1
-	VMULPD   Y5, Y2, Y2
-	VADDPD   Y4, Y2, Y2
-	VMOVUPD  Y2, 32(CX)(AX*8)
+	VMOVUPD  (BX)(AX*8), Y1
+	VMOVUPD  (SI)(AX*8), Y2
+	VADDPD   Y2, Y1, Y3
+	VMOVUPD  (DX)(AX*8), Y4
+	VDIVPD   Y3, Y4, Y3
+	VMULPD   Y2, Y3, Y2
+	VPERMPD  $0x93, Y2, Y2
+	VBLENDPD $0x01, Y0, Y2, Y4
+	VMOVAPD  Y2, Y0
+	VMULPD   Y1, Y3, Y1
+	VADDPD   Y4, Y1, Y1
+	VMOVUPD  Y1, (DX)(AX*8)
+	VMOVUPD  32(BX)(AX*8), Y1
+	VMOVUPD  32(SI)(AX*8), Y2
+	VADDPD   Y2, Y1, Y3
+	VMOVUPD  32(DX)(AX*8), Y4
+	VDIVPD   Y3, Y4, Y3
+	VMULPD   Y2, Y3, Y2
+	VPERMPD  $0x93, Y2, Y2
+	VBLENDPD $0x01, Y0, Y2, Y4
+	VMOVAPD  Y2, Y0
+	VMULPD   Y1, Y3, Y1
+	VADDPD   Y4, Y1, Y1
+	VMOVUPD  Y1, 32(DX)(AX*8)
 	ADDQ     $0x08, AX
-
-test:
-	CMPQ  AX, SI
-	JLT   loop
+	CMPQ     AX, CX
+	JLT      loop
+	MOVQ     mass_base+0(FP), AX
+	VMOVUPD  (AX), Y1
+	VPERMPD  $0x93, Y1, Y1
+	VBLENDPD $0x01, Y0, Y1, Y2
+	VMOVAPD  Y1, Y0
 	VZEROUPPER
-	MOVSD X1, ret+72(FP)
+	MOVSD    X2, ret+72(FP)
 	RET
 
 // func sweepManyAVX2(mass []float64, stay []float64, rise []float64, rest []float64, unit []float64) float64
 // Requires: AVX, AVX2, SSE2
 TEXT ·sweepManyAVX2(SB), NOSPLIT, $0-128
-	MOVQ         mass_base+0(FP), CX
-	MOVQ         stay_base+24(FP), DX
-	MOVQ         rise_base+48(FP), BX
-	MOVQ         rest_base+72(FP), SI
-	MOVQ         unit_base+96(FP), DI
-	VBROADCASTSD one<>+0(SB), Y0
-	VXORPD       Y1, Y1, Y1
-	MOVQ         mass_len+8(FP), R8
-	XORQ         AX, AX
-	JMP          test
+	VXORPD X0, X0, X0
+	MOVQ   mass_len+8(FP), CX
+	MOVQ   mass_base+0(FP), DX
+	MOVQ   stay_base+24(FP), BX
+	MOVQ   rise_base+48(FP), SI
+	MOVQ   rest_base+72(FP), DI
+	MOVQ   unit_base+96(FP), R8
+	XORQ   AX, AX
 
 loop:
-	VMOVUPD  (DX)(AX*8), Y2
-	VMOVUPD  (BX)(AX*8), Y3
-	VADDPD   Y3, Y2, Y4
-	VADDPD   (SI)(AX*8), Y4, Y4
-	VMOVUPD  32(DX)(AX*8), Y5
-	VMOVUPD  32(BX)(AX*8), Y6
-	VADDPD   Y6, Y5, Y7
-	VADDPD   32(SI)(AX*8), Y7, Y7
-	VMULPD   Y7, Y4, Y8
-	VDIVPD   Y8, Y0, Y8
-	VMULPD   (CX)(AX*8), Y7, Y7
-	VMULPD   Y8, Y7, Y7
-	VMOVUPD  Y7, (DI)(AX*8)
-	VMULPD   Y3, Y7, Y3
-	VPERMPD  $0x93, Y3, Y3
-	VBLENDPD $0x01, Y1, Y3, Y9
-	VMOVAPD  Y3, Y1
-	VMULPD   Y2, Y7, Y2
-	VADDPD   Y9, Y2, Y2
-	VMOVUPD  Y2, (CX)(AX*8)
-	VMULPD   32(CX)(AX*8), Y4, Y2
-	VMULPD   Y8, Y2, Y2
-	VMOVUPD  Y2, 32(DI)(AX*8)
-	VMULPD   Y6, Y2, Y3
-	VPERMPD  $0x93, Y3, Y3
-	VBLENDPD $0x01, Y1, Y3, Y4
-	VMOVAPD  Y3, Y1
-	VMULPD   Y5, Y2, Y2
-	VADDPD   Y4, Y2, Y2
-	VMOVUPD  Y2, 32(CX)(AX*8)
+	VMOVUPD  (BX)(AX*8), Y1
+	VMOVUPD  (SI)(AX*8), Y2
+	VADDPD   Y2, Y1, Y3
+	VADDPD   (DI)(AX*8), Y3, Y3
+	VMOVUPD  (DX)(AX*8), Y4
+	VDIVPD   Y3, Y4, Y3
+	VMOVUPD  Y3, (R8)(AX*8)
+	VMULPD   Y2, Y3, Y2
+	VPERMPD  $0x93, Y2, Y2
+	VBLENDPD $0x01, Y0, Y2, Y4
+	VMOVAPD  Y2, Y0
+	VMULPD   Y1, Y3, Y1
+	VADDPD   Y4, Y1, Y1
+	VMOVUPD  Y1, (DX)(AX*8)
+	VMOVUPD  32(BX)(AX*8), Y1
+	VMOVUPD  32(SI)(AX*8), Y2
+	VADDPD   Y2, Y1, Y3
+	VADDPD   32(DI)(AX*8), Y3, Y3
+	VMOVUPD  32(DX)(AX*8), Y4
+	VDIVPD   Y3, Y4, Y3
+	VMOVUPD  Y3, 32(R8)(AX*8)
+	VMULPD   Y2, Y3, Y2
+	VPERMPD  $0x93, Y2, Y2
+	VBLENDPD $0x01, Y0, Y2, Y4
+	VMOVAPD  Y2, Y0
+	VMULPD   Y1, Y3, Y1
+	VADDPD   Y4, Y1, Y1
+	VMOVUPD  Y1, 32(DX)(AX*8)
 	ADDQ     $0x08, AX
-
-test:
-	CMPQ  AX, R8
-	JLT   loop
+	CMPQ     AX, CX
+	JLT      loop
+	MOVQ     mass_base+0(FP), AX
+	VMOVUPD  (AX), Y1
+	VPERMPD  $0x93, Y1, Y1
+	VBLENDPD $0x01, Y0, Y1, Y2
+	VMOVAPD  Y1, Y0
 	VZEROUPPER
-	MOVSD X1, ret+120(FP)
+	MOVSD    X2, ret+120(FP)
+	RET
+
+// func sweepTwoAVX512(mass []float64, stay []float64, rise []float64) float64
+// Requires: AVX, AVX512F, SSE2
+TEXT ·sweepTwoAVX512(SB), NOSPLIT, $0-80
+	VXORPD X0, X0, X0
+	MOVQ   mass_len+8(FP), CX
+	MOVQ   mass_base+0(FP), DX
+	MOVQ   stay_base+24(FP), BX
+	MOVQ   rise_base+48(FP), SI
+	XORQ   AX, AX
+
+loop:
+	VMOVUPD (BX)(AX*8), Z1
+	VMOVUPD (SI)(AX*8), Z2
+	VADDPD  Z2, Z1, Z3
+	VMOVUPD (DX)(AX*8), Z4
+	VDIVPD  Z3, Z4, Z3
+	VMULPD  Z2, Z3, Z2
+	VALIGNQ $0x07, Z0, Z2, Z4
+	VMOVAPD Z2, Z0
+	VMULPD  Z1, Z3, Z1
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD Z1, (DX)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+	MOVQ    mass_base+0(FP), AX
+	VMOVUPD (AX), Z1
+	VALIGNQ $0x07, Z0, Z1, Z2
+	VMOVAPD Z1, Z0
+	VZEROUPPER
+	MOVSD   X2, ret+72(FP)
+	RET
+
+// func sweepManyAVX512(mass []float64, stay []float64, rise []float64, rest []float64, unit []float64) float64
+// Requires: AVX, AVX512F, SSE2
+TEXT ·sweepManyAVX512(SB), NOSPLIT, $0-128
+	VXORPD X0, X0, X0
+	MOVQ   mass_len+8(FP), CX
+	MOVQ   mass_base+0(FP), DX
+	MOVQ   stay_base+24(FP), BX
+	MOVQ   rise_base+48(FP), SI
+	MOVQ   rest_base+72(FP), DI
+	MOVQ   unit_base+96(FP), R8
+	XORQ   AX, AX
+
+loop:
+	VMOVUPD (BX)(AX*8), Z1
+	VMOVUPD (SI)(AX*8), Z2
+	VADDPD  Z2, Z1, Z3
+	VADDPD  (DI)(AX*8), Z3, Z3
+	VMOVUPD (DX)(AX*8), Z4
+	VDIVPD  Z3, Z4, Z3
+	VMOVUPD Z3, (R8)(AX*8)
+	VMULPD  Z2, Z3, Z2
+	VALIGNQ $0x07, Z0, Z2, Z4
+	VMOVAPD Z2, Z0
+	VMULPD  Z1, Z3, Z1
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD Z1, (DX)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+	MOVQ    mass_base+0(FP), AX
+	VMOVUPD (AX), Z1
+	VALIGNQ $0x07, Z0, Z1, Z2
+	VMOVAPD Z1, Z0
+	VZEROUPPER
+	MOVSD   X2, ret+120(FP)
 	RET
 
 // func addAVX2(out []float64, x []float64, y []float64)
 // Requires: AVX
 TEXT ·addAVX2(SB), NOSPLIT, $0-72
-	MOVQ out_base+0(FP), CX
-	MOVQ x_base+24(FP), DX
-	MOVQ y_base+48(FP), BX
-	MOVQ out_len+8(FP), SI
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ x_base+24(FP), BX
+	MOVQ y_base+48(FP), SI
 	XORQ AX, AX
-	JMP  test
 
 loop:
-	VMOVUPD (DX)(AX*8), Y0
-	VADDPD  (BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, (CX)(AX*8)
-	VMOVUPD 32(DX)(AX*8), Y0
-	VADDPD  32(BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, 32(CX)(AX*8)
+	VMOVUPD (BX)(AX*8), Y0
+	VADDPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VADDPD  32(SI)(AX*8), Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
-
-test:
-	CMPQ AX, SI
-	JLT  loop
+	CMPQ    AX, CX
+	JLT     loop
 	VZEROUPPER
 	RET
 
 // func mulAVX2(out []float64, x []float64, y []float64)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-72
-	MOVQ out_base+0(FP), CX
-	MOVQ x_base+24(FP), DX
-	MOVQ y_base+48(FP), BX
-	MOVQ out_len+8(FP), SI
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ x_base+24(FP), BX
+	MOVQ y_base+48(FP), SI
 	XORQ AX, AX
-	JMP  test
 
 loop:
-	VMOVUPD (DX)(AX*8), Y0
-	VMULPD  (BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, (CX)(AX*8)
-	VMOVUPD 32(DX)(AX*8), Y0
-	VMULPD  32(BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, 32(CX)(AX*8)
+	VMOVUPD (BX)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VMULPD  32(SI)(AX*8), Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
-
-test:
-	CMPQ AX, SI
-	JLT  loop
+	CMPQ    AX, CX
+	JLT     loop
 	VZEROUPPER
 	RET
 
 // func divAVX2(out []float64, x []float64, y []float64)
 // Requires: AVX
 TEXT ·divAVX2(SB), NOSPLIT, $0-72
-	MOVQ out_base+0(FP), CX
-	MOVQ x_base+24(FP), DX
-	MOVQ y_base+48(FP), BX
-	MOVQ out_len+8(FP), SI
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ x_base+24(FP), BX
+	MOVQ y_base+48(FP), SI
 	XORQ AX, AX
-	JMP  test
 
 loop:
-	VMOVUPD (DX)(AX*8), Y0
-	VDIVPD  (BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, (CX)(AX*8)
-	VMOVUPD 32(DX)(AX*8), Y0
-	VDIVPD  32(BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, 32(CX)(AX*8)
+	VMOVUPD (BX)(AX*8), Y0
+	VDIVPD  (SI)(AX*8), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VDIVPD  32(SI)(AX*8), Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
+	RET
 
-test:
-	CMPQ AX, SI
-	JLT  loop
+// func addProductsAVX2(out []float64, x []float64, y []float64)
+// Requires: AVX
+TEXT ·addProductsAVX2(SB), NOSPLIT, $0-72
+	MOVQ out_len+8(FP), CX
+	MOVQ out_base+0(FP), DX
+	MOVQ x_base+24(FP), BX
+	MOVQ y_base+48(FP), SI
+	XORQ AX, AX
+
+loop:
+	VMOVUPD (BX)(AX*8), Y0
+	VMULPD  (SI)(AX*8), Y0, Y0
+	VADDPD  (DX)(AX*8), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD 32(BX)(AX*8), Y0
+	VMULPD  32(SI)(AX*8), Y0, Y0
+	VADDPD  32(DX)(AX*8), Y0, Y0
+	VMOVUPD Y0, 32(DX)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
+	VZEROUPPER
+	RET
+
+// func fillAVX2(out []float64, x float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·fillAVX2(SB), NOSPLIT, $0-32
+	MOVSD        x+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         out_len+8(FP), CX
+	MOVQ         out_base+0(FP), DX
+	XORQ         AX, AX
+
+loop:
+	VMOVUPD Y0, (DX)(AX*8)
+	VMOVUPD Y0, 32(DX)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     loop
 	VZEROUPPER
 	RET

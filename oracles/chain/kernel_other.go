@@ -4,8 +4,7 @@ package chain
 
 import "example.com/polya/rules/formula"
 
-func sweepBlocks(mass, stay, rise, rest, unit []float64) float64 {
-	return sweepBlocksGo(mass, stay, rise, rest, unit)
-}
-
-func combineBlocks(formula.Op, []float64, []float64, []float64) int { return 0 }
+func sweepBlocks(_, _, _, _, _ []float64) (done int, carry float64) { return 0, 0 }
+func combineBlocks(_ formula.Op, _, _, _ []float64) (done int)      { return 0 }
+func addProductBlocks(_, _, _ []float64) (done int)                 { return 0 }
+func fillBlocks([]float64, float64) (done int)                      { return 0 }

@@ -11,6 +11,12 @@ func sweepTwoAVX2(mass []float64, stay []float64, rise []float64) float64
 func sweepManyAVX2(mass []float64, stay []float64, rise []float64, rest []float64, unit []float64) float64
 
 //go:noescape
+func sweepTwoAVX512(mass []float64, stay []float64, rise []float64) float64
+
+//go:noescape
+func sweepManyAVX512(mass []float64, stay []float64, rise []float64, rest []float64, unit []float64) float64
+
+//go:noescape
 func addAVX2(out []float64, x []float64, y []float64)
 
 //go:noescape
@@ -18,3 +24,9 @@ func mulAVX2(out []float64, x []float64, y []float64)
 
 //go:noescape
 func divAVX2(out []float64, x []float64, y []float64)
+
+//go:noescape
+func addProductsAVX2(out []float64, x []float64, y []float64)
+
+//go:noescape
+func fillAVX2(out []float64, x float64)

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"math"
 	"slices"
 
 	"example.com/polya/rules/formula"
@@ -11,7 +12,7 @@ import (
 const (
 	scale = 0x1p800
 	floor = 0x1p-300 // 2^-1100 of the whole
-	depth = 0x1p-300 // how far under the floor a mass may be, and still survive any one draw
+	depth = 0x1p-600 // the least mass that is sure to stay normal through one draw
 )
 
 // unscaled returns a cell's probability, or 0 if that is subnormal.
@@ -67,13 +68,13 @@ func (r *row) trim() {
 type sheet struct {
 	draws int     // since the origin
 	rows  []*row  // in ascending order of others
-	sunk  float64 // no mass is under this times the floor
+	least float64 // no reachable cell has less
 	bound errorBound
 }
 
 // draw moves the sheet on by one draw, in place. Mass only flows to later rows, so those go first.
 func (sh *sheet) draw(s *sweeper, weights []int) error {
-	relative, least := 0.0, 1.0
+	relative, leastChance := 0.0, 1.0
 	for _, r := range slices.Backward(sh.rows) {
 		if len(r.mass) == 0 {
 			continue
@@ -83,32 +84,33 @@ func (sh *sheet) draw(s *sweeper, weights []int) error {
 			return err
 		}
 		lightest, heaviest := reach, 0.0
-		for j := range s.weights {
-			w := &s.weights[j].summary
+		for _, w := range s.weights {
 			relative, lightest, heaviest = max(relative, w.relative), min(lightest, w.least), heaviest+w.most
 		}
-		least = min(least, lightest/heaviest)
+		leastChance = min(leastChance, lightest/heaviest)
 		s.move(r)
 	}
 	sh.draws++
-	sh.bound.relative += 2*relative + float64(2*len(weights)+5)*roundoff
+	sh.bound.relative += 2*relative + float64(2*len(weights))*roundoff
 	sh.bound.absolute += s.absolute
 	s.absolute = 0
-	if sh.sunk *= least; sh.sunk < depth {
+	if sh.least *= leastChance; sh.least < depth {
 		sh.lift()
 	}
 	return nil
 }
 
 func (sh *sheet) lift() {
+	least := math.Float64bits(scale) // positive floats sort as their bits do, which is quicker
 	for _, r := range sh.rows {
 		for i, mass := range r.mass {
 			if mass < floor && mass > 0 {
 				r.mass[i] = floor
 			}
+			least = min(least, math.Float64bits(mass)-1) // zero wraps round to the top
 		}
 	}
-	sh.sunk = 1
+	sh.least = max(floor, math.Float64frombits(least))
 }
 
 // move shares out a row's mass by the weights.
@@ -125,9 +127,7 @@ func (s *sweeper) move(r *row) {
 	}
 	r.mass = append(r.mass, sweep(r.mass, s.weights[falling].values, s.weights[rising].values, rest, unit))
 	for j, w := range others {
-		into := r.next[j].cover(r.first, cells)
-		combine(formula.Mul, s.rest, unit, w.values)
-		combine(formula.Add, into, into, s.rest)
+		addProducts(r.next[j].cover(r.first, cells), unit, w.values)
 		r.next[j].trim()
 	}
 	r.trim()

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -8,12 +9,12 @@ import (
 	"example.com/polya/rules/formula"
 )
 
-// A long row is cut into strips that fit the nearest cache. The chain is linear
+// A long row is cut into strips that fit a near cache. The chain is linear
 // in the mass, so each strip can make many draws alone, on any core, before
 // they are added up again. The cuts never depend on the machine.
 const (
-	stripWidth = 1536
-	stride     = 128 // the most draws between two additions
+	stripWidth = 4096
+	stride     = 256 // the most draws between two additions
 )
 
 type strip struct {
@@ -54,9 +55,9 @@ func (d *dense) leap(draws int) error {
 
 func (d *dense) runStrip(st *strip, s *sweeper, from, to, draws int) {
 	st.row = row{first: d.rows[0].first + from, mass: append(st.room, d.rows[0].mass[from:to]...)}
-	st.sheet, st.err = sheet{draws: d.draws, rows: []*row{&st.row}, sunk: d.sunk}, nil
+	st.sheet, st.err = sheet{draws: d.draws, rows: []*row{&st.row}, least: d.least}, nil
 	for st.err == nil && st.draws < d.draws+draws {
-		st.err = st.draw(s, d.weights)
+		st.err = cmp.Or(st.draw(s, d.weights), d.budget.ctx.Err())
 	}
 	st.work, s.work = s.work, 0
 }
@@ -73,14 +74,14 @@ func (d *dense) join(strips []strip) error {
 		return failed.err
 	}
 	whole, relative := d.rows[0], 0.0
-	whole.mass, d.draws, d.sunk = whole.mass[:0], strips[0].draws, 1
+	whole.mass, d.draws, d.least = whole.mass[:0], strips[0].draws, scale
 	for i := range strips {
 		st := &strips[i]
 		if cells := len(st.row.mass); cells > 0 {
 			into := whole.cover(st.row.first, cells)
 			combine(formula.Add, into, into, st.row.mass)
 		}
-		relative, d.sunk = max(relative, st.bound.relative), min(d.sunk, st.sunk)
+		relative, d.least = max(relative, st.bound.relative), min(d.least, st.least)
 		d.bound.absolute += st.bound.absolute
 		d.budget.work += st.work
 	}

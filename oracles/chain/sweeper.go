@@ -31,8 +31,8 @@ type sweeper struct {
 	visit int // counts the rows, so that a span is computed once for each
 	slots []slot
 
-	weights    []span
-	mended     [maxDirections][]float64
+	weights    []*span
+	mended     [maxDirections]span
 	rest, unit []float64
 	absolute   float64 // the worst summed error of imprecise chances in a cell
 }
@@ -61,7 +61,7 @@ func (s *sweeper) eval(index int) *span {
 	if slot.visit != s.visit {
 		s.work += rowWork
 		if n := &s.nodes[index]; n.table != nil {
-			slot.span = s.lookUp(n.table, slot)
+			s.lookUp(n.table, slot)
 		} else {
 			slot.room = sized(slot.room, len(s.row.mass))
 			slot.span = s.apply(n, slot.room)
@@ -71,25 +71,27 @@ func (s *sweeper) eval(index int) *span {
 	return &slot.span
 }
 
-func (s *sweeper) lookUp(t *table, slot *slot) span {
+func (s *sweeper) lookUp(t *table, slot *slot) {
 	cells, count := len(s.row.mass), 0
 	switch t.axis {
 	case rising:
-		return t.span(s.row.first, cells)
+		t.read(&slot.span, s.row.first, cells)
+		return
 	case falling:
-		return t.span(s.draws-s.row.others-s.row.first-(cells-1), cells)
+		t.read(&slot.span, s.draws-s.row.others-s.row.first-(cells-1), cells)
+		return
 	case clock:
 		count = s.draws
 	case constant:
 	default:
 		count = s.row.at[t.axis]
 	}
-	one := t.span(count, 1)
-	if len(slot.room) < cells || slot.room[0] != one.values[0] {
-		slot.room = sized(slot.room, cells)
-		fill(slot.room, one.values[0])
+	t.read(&slot.span, count, 1)
+	if len(slot.room) < cells || slot.room[0] != slot.values[0] {
+		slot.room = sized(slot.room, cells+block)
+		fill(slot.room, slot.values[0])
 	}
-	return span{slot.room[:cells], one.summary}
+	slot.values = slot.room[:cells]
 }
 
 func (s *sweeper) apply(n *node, out []float64) span {
@@ -120,21 +122,21 @@ func (s *sweeper) weigh(nodes []int) error {
 	odd, zeros := false, true
 	for _, node := range nodes {
 		w := s.eval(node)
-		s.weights = append(s.weights, *w)
+		s.weights = append(s.weights, w)
 		odd, zeros = odd || w.odd, zeros && w.zeros
 	}
 	if !odd && !zeros {
 		return nil
 	}
-	for j := range s.weights {
-		s.mended[j] = append(s.mended[j][:0], s.weights[j].values...)
-		s.weights[j].values = s.mended[j]
+	for j, w := range s.weights {
+		s.mended[j] = span{append(s.mended[j].values[:0], w.values...), w.summary}
+		s.weights[j] = &s.mended[j]
 	}
 	s.work += float64(len(s.weights) * len(s.row.mass))
 	for i := range s.row.mass {
 		total := 0.0
-		for _, w := range s.mended[:len(nodes)] {
-			if total += w[i]; w[i] < 0 {
+		for _, w := range s.weights {
+			if total += w.values[i]; w.values[i] < 0 {
 				total = math.NaN()
 			}
 		}
@@ -171,7 +173,7 @@ func (s *sweeper) mend(i int) error {
 		if !inRange(chance) || radius > precise*chance {
 			return errUnsuited
 		}
-		w := &s.weights[s.directionOf[o.index]]
+		w := s.weights[s.directionOf[o.index]]
 		w.values[i] += chance
 		w.include(chance, radius/chance+roundoff*float64(len(s.exact.options)))
 		w.include(w.values[i], 0)
@@ -203,10 +205,3 @@ func (s *sweeper) mean(node int, e *formula.Expr) float64 {
 
 // sized returns n floats of any value, in the room of an old slice if it has enough.
 func sized(old []float64, n int) []float64 { return slices.Grow(old[:0], n)[:n] }
-
-func fill(out []float64, x float64) {
-	out[0] = x
-	for done := 1; done < len(out); done *= 2 {
-		copy(out[done:], out[:done])
-	}
-}

@@ -170,14 +170,13 @@ func nearest(x number.Number) (value, relative float64) {
 	return value, relative
 }
 
-// span returns the entries for so many counts from the least, in the order of a row.
-func (t *table) span(least, counts int) span {
-	s := span{summary: t.summary}
+// read sets s to the entries for so many counts from the least, in the order of a row.
+func (t *table) read(s *span, least, counts int) {
+	s.summary = t.summary
 	before, through := t.marks[least], t.marks[least+counts]
 	s.zeros, s.odd = before.zeros != through.zeros, before.odd != through.odd
 	if t.axis == falling {
 		least = len(t.values) - least - counts
 	}
 	s.values = t.values[least : least+counts]
-	return s
 }

@@ -45,6 +45,9 @@ type trail struct {
 	before      *trail
 }
 
+// longestTrail keeps trails from filling the memory. A fault beyond it is reported without its draws.
+const longestTrail = 1 << 20
+
 func newWalk(c *Chain, from oracles.State, b *budget) *walk {
 	w := &walk{stepper: stepper{Chain: c}, budget: b, now: new(layer), then: new(layer), trails: []trail{{}}}
 	w.now.reset(from.N)
@@ -54,9 +57,15 @@ func newWalk(c *Chain, from oracles.State, b *budget) *walk {
 
 // expand finds the next layer and the arcs into it. It gives up past maxStates.
 func (w *walk) expand(maxStates int) error {
+	if growth := w.now.bytes / w.then.bytes; w.now.bytes > maxBytes/8 && growth*w.now.bytes > maxBytes {
+		return &BudgetError{Limit: limitStates} // at this rate it would be twice over, so do not start
+	}
 	w.then.reset(w.now.draws + 1)
 	w.exits, w.arcs, w.newTrails, w.maxDoubt = w.exits[:0], w.arcs[:0], w.newTrails[:0], 0
 	w.budget.work += 100
+	if w.now.draws > longestTrail {
+		clear(w.trails)
+	}
 	checked := 0.0
 	for i := range w.now.len() {
 		s := w.now.state(i)
@@ -76,8 +85,9 @@ func (w *walk) expand(maxStates int) error {
 	return nil
 }
 
+// bytes counts the walk's arrays twice over, for the room that they leave behind as they grow.
 func (w *walk) bytes() float64 {
-	return w.now.bytes + w.then.bytes + float64(exitBytes*len(w.exits)+arcBytes*len(w.arcs))
+	return 2 * (w.now.bytes + w.then.bytes + float64(exitBytes*len(w.exits)+arcBytes*len(w.arcs)))
 }
 
 // leave adds the exit of one state.

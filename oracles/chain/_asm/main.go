@@ -1,4 +1,4 @@
-// Command _asm generates the chain's AVX2 kernels. Their Go twins in kernel.go say what they compute.
+// Command _asm generates the chain's kernels. Their Go twins in kernel.go say what they compute.
 package main
 
 import (
@@ -7,105 +7,125 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-const lanes, block = 4, 8
+const block = 8
+
+// A width is a kind of vector register.
+type width struct {
+	name  string
+	lanes int
+	fresh func() VecVirtual
+
+	// shift moves x one lane up. The lowest lane comes from carry, which then takes x's highest.
+	shift func(x, carry VecVirtual) VecVirtual
+}
+
+var avx2 = width{"AVX2", 4, YMM, func(x, carry VecVirtual) VecVirtual {
+	shifted := YMM()
+	VPERMPD(U8(0b10_01_00_11), x, x)
+	VBLENDPD(U8(1), carry, x, shifted)
+	VMOVAPD(x, carry)
+	return shifted
+}}
+
+var avx512 = width{"AVX512", 8, ZMM, func(x, carry VecVirtual) VecVirtual {
+	shifted := ZMM()
+	VALIGNQ(U8(7), carry, x, shifted)
+	VMOVAPD(x, carry)
+	return shifted
+}}
 
 func main() {
 	ConstraintExpr("!purego")
-	one := ConstData("one", F64(1))
-
-	TEXT("sweepTwoAVX2", NOSPLIT, "func(mass, stay, rise []float64) float64")
-	sweep(one, false)
-	TEXT("sweepManyAVX2", NOSPLIT, "func(mass, stay, rise, rest, unit []float64) float64")
-	sweep(one, true)
-
-	combine("addAVX2", VADDPD)
-	combine("mulAVX2", VMULPD)
-	combine("divAVX2", VDIVPD)
+	for _, w := range []width{avx2, avx512} {
+		w.sweep("sweepTwo", "mass, stay, rise", false)
+		w.sweep("sweepMany", "mass, stay, rise, rest, unit", true)
+	}
+	w := avx2
+	w.combine("add", func(_, x, y Mem) Op { return w.apply(VADDPD, w.fetch(x), y) })
+	w.combine("mul", func(_, x, y Mem) Op { return w.apply(VMULPD, w.fetch(x), y) })
+	w.combine("div", func(_, x, y Mem) Op { return w.apply(VDIVPD, w.fetch(x), y) })
+	w.combine("addProducts", func(out, x, y Mem) Op { return w.apply(VADDPD, w.apply(VMULPD, w.fetch(x), y), out) })
+	w.fill()
 	Generate()
 }
 
-// A row gives the address of each half of the block at hand.
-type row func(half int) Mem
-
-func load(name string, index Register) row {
-	base := Load(Param(name).Base(), GP64())
-	return func(half int) Mem { return Mem{Base: base, Index: index, Scale: 8, Disp: 8 * lanes * half} }
+func (w width) begin(name, signature string) {
+	TEXT(name+w.name, NOSPLIT, signature)
+	Pragma("noescape")
 }
 
-// eachBlock emits a loop over the blocks of the named slice.
-func eachBlock(name string, index Register, body func()) {
-	cells := Load(Param(name).Len(), GP64())
+// each emits a loop over the cells of the named slices, a register at a time. The first gives the length.
+func (w width) each(names []string, body func(at []Mem)) {
+	index, cells := GP64(), Load(Param(names[0]).Len(), GP64())
+	var at []Mem
+	for _, name := range names {
+		at = append(at, Mem{Base: Load(Param(name).Base(), GP64()), Index: index, Scale: 8})
+	}
 	XORQ(index, index)
-	JMP(LabelRef("test"))
 	Label("loop")
-	body()
+	for range block / w.lanes {
+		body(at)
+		for i := range at {
+			at[i].Disp += 8 * w.lanes
+		}
+	}
 	ADDQ(U8(block), index)
-	Label("test")
 	CMPQ(index, cells)
 	JLT(LabelRef("loop"))
 }
 
 // apply returns a new register with x op y.
-func apply(op func(...Op), x, y Op) VecVirtual {
-	out := YMM()
+func (w width) apply(op func(...Op), x, y Op) VecVirtual {
+	out := w.fresh()
 	op(y, x, out)
 	return out
 }
 
-func fetch(from Mem) VecVirtual {
-	out := YMM()
+func (w width) fetch(from Mem) VecVirtual {
+	out := w.fresh()
 	VMOVUPD(from, out)
 	return out
 }
 
-func sweep(one Mem, many bool) {
-	Pragma("noescape")
-	index := GP64()
-	mass, stay, rise := load("mass", index), load("stay", index), load("rise", index)
-	var rest, unit row
+func (w width) sweep(name, parameters string, many bool) {
+	w.begin(name, "func("+parameters+" []float64) float64")
+	names := []string{"mass", "stay", "rise"}
 	if many {
-		rest, unit = load("rest", index), load("unit", index)
+		names = append(names, "rest", "unit")
 	}
-	ones, carry := YMM(), YMM() // the carry is in the lowest lane
-	VBROADCASTSD(one, ones)
-	VXORPD(carry, carry, carry)
-	eachBlock("mass", index, func() {
-		var stays, rises, totals [2]VecVirtual
-		for half := range 2 {
-			stays[half], rises[half] = fetch(stay(half)), fetch(rise(half))
-			totals[half] = apply(VADDPD, stays[half], rises[half])
-			if many {
-				VADDPD(rest(half), totals[half], totals[half])
-			}
+	carry := w.fresh()
+	VXORPD(carry.AsX(), carry.AsX(), carry.AsX())
+	w.each(names, func(at []Mem) {
+		stay, rise := w.fetch(at[1]), w.fetch(at[2])
+		total := w.apply(VADDPD, stay, rise)
+		if many {
+			VADDPD(at[3], total, total)
 		}
-		inverse := apply(VDIVPD, ones, apply(VMULPD, totals[0], totals[1]))
-		for half := range 2 {
-			each := apply(VMULPD, apply(VMULPD, totals[1-half], mass(half)), inverse)
-			if many {
-				VMOVUPD(each, unit(half))
-			}
-			risen, arrived := apply(VMULPD, each, rises[half]), YMM()
-			VPERMPD(U8(0b10_01_00_11), risen, risen) // one lane up, and the highest to the lowest
-			VBLENDPD(U8(1), carry, risen, arrived)
-			VMOVAPD(risen, carry)
-			VMOVUPD(apply(VADDPD, apply(VMULPD, each, stays[half]), arrived), mass(half))
+		each := w.apply(VDIVPD, w.fetch(at[0]), total)
+		if many {
+			VMOVUPD(each, at[4])
 		}
+		arrived := w.shift(w.apply(VMULPD, each, rise), carry)
+		VMOVUPD(w.apply(VADDPD, w.apply(VMULPD, each, stay), arrived), at[0])
 	})
+	last := w.shift(w.fetch(Mem{Base: Load(Param("mass").Base(), GP64())}), carry) // only its lowest lane matters
 	VZEROUPPER()
-	Store(carry.AsX(), ReturnIndex(0))
+	Store(last.AsX(), ReturnIndex(0))
 	RET()
 }
 
-func combine(name string, op func(...Op)) {
-	TEXT(name, NOSPLIT, "func(out, x, y []float64)")
-	Pragma("noescape")
-	index := GP64()
-	out, x, y := load("out", index), load("x", index), load("y", index)
-	eachBlock("out", index, func() {
-		for half := range 2 {
-			VMOVUPD(apply(op, fetch(x(half)), y(half)), out(half))
-		}
-	})
+func (w width) combine(name string, value func(out, x, y Mem) Op) {
+	w.begin(name, "func(out, x, y []float64)")
+	w.each([]string{"out", "x", "y"}, func(at []Mem) { VMOVUPD(value(at[0], at[1], at[2]), at[0]) })
+	VZEROUPPER()
+	RET()
+}
+
+func (w width) fill() {
+	w.begin("fill", "func(out []float64, x float64)")
+	all := w.fresh()
+	VBROADCASTSD(Load(Param("x"), XMM()), all)
+	w.each([]string{"out"}, func(at []Mem) { VMOVUPD(all, at[0]) })
 	VZEROUPPER()
 	RET()
 }

@@ -1,0 +1,54 @@
+//go:build !purego
+
+package chain
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/rules/formula"
+)
+
+// everyKernel returns all that the kernels write, and what lies just past it, on random rows of every short length.
+func everyKernel() (results [][]float64) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for cells := range 4 * block {
+		row := func() []float64 {
+			values := make([]float64, cells+block)
+			for i := range values {
+				values[i] = random.ExpFloat64()
+			}
+			results = append(results, values)
+			return slices.Clip(values[:cells])
+		}
+		two, many := sweep(row(), row(), row(), nil, nil), sweep(row(), row(), row(), row(), row())
+		results = append(results, []float64{two, many})
+		for _, op := range []formula.Op{formula.Add, formula.Mul, formula.Div} {
+			combine(op, row(), row(), row())
+		}
+		addProducts(row(), row(), row())
+		fill(row(), random.Float64())
+	}
+	return results
+}
+
+func TestAssemblyHasTheBitsOfGo(t *testing.T) {
+	hasAVX2, hasAVX512 := useAVX2, useAVX512
+	defer func() { useAVX2, useAVX512 = hasAVX2, hasAVX512 }()
+	useAVX2, useAVX512 = false, false
+	want := everyKernel()
+	for name, has := range map[string]bool{"AVX2": hasAVX2, "AVX512": hasAVX512} {
+		t.Run(name, func(t *testing.T) {
+			if !has {
+				t.Skip("this processor lacks it")
+			}
+			useAVX2, useAVX512 = true, name == "AVX512"
+			if diff := cmp.Diff(want, everyKernel()); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
