@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"example.com/polya/reports"
 )
 
 // The exit codes.
@@ -31,6 +33,7 @@ type commandLine struct {
 	Simulate simulateCommand `cmd:"" help:"Run many urns and tally a measure."`
 	Sweep    sweepCommand    `cmd:"" help:"Tabulate a measure across parameters and horizons."`
 	Audit    auditCommand    `cmd:"" help:"Judge a paper's claims; with no file, those of two articles on the urn."`
+	Test     testCommand     `cmd:"" help:"Hold your data, or your program's output, against a rule."`
 	Rules    rulesCommand    `cmd:"" help:"List the catalogue, or print one rule's file."`
 	Report   reportCommand   `cmd:"" help:"Render saved JSON results, or merge shards."`
 
@@ -72,7 +75,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		fmt.Fprintln(stderr, "polya: interrupted")
 		return exitInterrupted
 	case err != nil:
-		fmt.Fprintln(stderr, "polya:", err)
+		fmt.Fprintln(stderr, "polya:", reports.Printable(err.Error()))
 		return exitBadInput
 	}
 	return call.status

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/checks/trial"
+)
+
+type testCommand struct {
+	Rule string `arg:"" help:"A catalogue name or a .toml file, with optional parameters."`
+	File string `arg:"" optional:"" help:"The data: text, CSV or .xlsx, or - for standard input. Or give a program after --."`
+
+	Draws  *count   `placeholder:"N" help:"The draws in a run; sequences show their own."`
+	Of     string   `placeholder:"FORMULA" help:"What the final values are (default: how often the first draw came up)."`
+	Detect fraction `default:"${test_detect}" placeholder:"GAP" help:"The gap that a pass must rule out (default ${default})."`
+	Versus string   `placeholder:"RULE" help:"Also give the likelihood ratio against this rule."`
+
+	Column string `placeholder:"NAME" help:"The column that holds the data."`
+	By     string `placeholder:"NAME" help:"The column of strata, each of which has an urn of its own."`
+	Labels string `placeholder:"1=red,0=black" help:"The draw that each label stands for."`
+	Layout string `placeholder:"NAME" help:"values, histogram, sequences, long or counts, where the data is ambiguous."`
+
+	Urns    positive      `placeholder:"M" help:"How many runs to ask of a program (default: enough for --detect)."`
+	Timeout time.Duration `default:"10m" placeholder:"TIME" help:"How long a program may take (default ${default}); 0 is for ever."`
+	budgetFlags
+	outputFlags
+}
+
+func (*testCommand) Help() string {
+	return `A program is run without a shell, with {seed}, {urns} and {draws} filled in.
+
+Examples:
+
+	polya test polya runs.csv --draws 100
+	polya test polya --draws 100 -- python3 urn.py {seed} {urns} {draws}
+	polya test polya record.txt --versus fair-coin`
+}
+
+func (c *testCommand) Run(call *invocation) error {
+	if (c.File == "") == (len(call.program) == 0) {
+		return errors.New("test takes either a file (- for standard input) or a program after --")
+	}
+	o := trial.Options{
+		Rule: c.Rule, Of: c.Of, Versus: c.Versus, Draws: -1, Urns: int64(c.Urns),
+		Detect: float64(c.Detect), FalseAlarm: float64(c.FalseAlarm), Seed: uint64(c.Seed),
+		File: c.File, Stdin: call.stdin, Program: call.program, Timeout: c.Timeout,
+		Column: c.Column, By: c.By, Labels: c.Labels, Layout: c.Layout,
+	}
+	if c.Draws != nil {
+		o.Draws = int(*c.Draws)
+	}
+	return c.deliver(call, []string{c.File}, func(progress) (*result.Result, error) { return trial.Run(call.ctx, o) })
+}
