@@ -1,0 +1,273 @@
+package checks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/prop"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
+	"example.com/polya/rules/ruletest"
+	"example.com/polya/sims"
+)
+
+func sampledSubject(t *testing.T, rule *rules.Rule, draws int, detect float64) *Subject {
+	t.Helper()
+	s, err := NewSubject(rule.Name, rule, draws, detect, sims.Run{Subject: rule.Name})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func agreed(t *testing.T, s *Subject) result.Part {
+	t.Helper()
+	part, err := agreement(t.Context(), s, 1e-6)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return part
+}
+
+func namesWith(part result.Part, verdict result.Verdict) (names []string) {
+	for _, check := range part.Checks {
+		if check.Verdict == verdict {
+			names = append(names, check.Name)
+		}
+	}
+	return names
+}
+
+func lineOf(t *testing.T, part result.Part, name string) result.Check {
+	t.Helper()
+	i := slices.IndexFunc(part.Checks, func(c result.Check) bool { return c.Name == name })
+	if i < 0 {
+		t.Fatalf("there is no %q among %+v", name, part.Checks)
+	}
+	return part.Checks[i]
+}
+
+// edited binds a catalogue rule after replacing pairs of texts in its file.
+func edited(t *testing.T, spec string, edits ...string) *rules.Rule {
+	t.Helper()
+	file, params, err := rules.Open(spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.NewReplacer(edits...).Replace(string(file.Text))
+	if text == string(file.Text) {
+		t.Fatalf("%s has none of %q", spec, edits)
+	}
+	rule, err := ruletest.Parse(t, text).With(params)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rule
+}
+
+// impersonate makes one oracle of s follow another rule, for extra draws more than it is asked.
+func impersonate(t *testing.T, s *Subject, oracle string, rule *rules.Rule, extra int) {
+	t.Helper()
+	if oracle == "chain" {
+		s.Chain = overrunChain{chain.New(rule), extra}
+		return
+	}
+	o, err := sims.NewOracle(oracle, rule)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Samplers[slices.IndexFunc(s.Samplers, func(o sims.Oracle) bool { return o.Name == oracle })].Sampler = overrunSampler{o.Sampler, extra}
+}
+
+func overrun(horizons []int, extra int) (later []int) {
+	for _, draws := range horizons {
+		later = append(later, draws+extra)
+	}
+	return later
+}
+
+type overrunChain struct {
+	Chain
+	extra int
+}
+
+func (c overrunChain) Laws(ctx context.Context, horizons []int, o chain.Options) ([]oracles.Law, error) {
+	laws, err := c.Chain.Laws(ctx, overrun(horizons, c.extra), o)
+	for i := range laws {
+		laws[i].Draws -= c.extra
+	}
+	return laws, err
+}
+
+type overrunSampler struct {
+	oracles.Sampler
+	extra int
+}
+
+func (s overrunSampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
+	return s.Sampler.Tallier(urns, overrun(horizons, s.extra))
+}
+
+func TestRightOraclesAgreeAtTheReachAskedFor(t *testing.T) {
+	part := agreed(t, sampledSubject(t, ruletest.Load(t, "polya:r=3"), 30, 0.02))
+	// drawn(red) is linear in the share, and the share tells every state apart, so neither is repeated.
+	var want []string
+	for _, pair := range []string{"chain-balls", "chain-coin", "balls-coin", "chain-clocks", "balls-clocks", "coin-clocks"} {
+		if want = append(want, "ks "+pair+" share"); strings.HasPrefix(pair, "chain") {
+			want = append(want, "mean "+pair+" share", "spread "+pair+" share", "values "+pair+" whole-state")
+		}
+	}
+	if diff := cmp.Diff(want, namesWith(part, result.Pass)); diff != "" || len(part.Checks) != len(want) {
+		t.Error(diff)
+	}
+	spent := 0.0
+	for _, check := range part.Checks {
+		spent += check.FalseAlarm
+		draws, detect := 30, result.Float(0.02)
+		if strings.Contains(check.Name, "clocks") {
+			draws, detect = 20, 0.03
+		}
+		if check.Draws != draws || strings.HasPrefix(check.Name, "ks") && *check.Detects > detect {
+			t.Errorf("%s reaches %v at %d draws", check.Name, *check.Detects, check.Draws)
+		}
+	}
+	var figures []string
+	for _, figure := range part.Figures {
+		figures = append(figures, fmt.Sprint(figure.Kind, " ", len(figure.Series)))
+	}
+	if spent > 1e-6 || fmt.Sprint(figures) != "[histogram 3 cdf-gap 2 fan 24]" {
+		t.Errorf("spent %g of the budget, and drew %v", spent, figures)
+	}
+}
+
+func TestAFaultInAnyOracleFailsItsPairsAndNoOthers(t *testing.T) {
+	const urn = "polya:r=2"
+	every := []string{"chain", "balls", "coin", "clocks"}
+	for _, c := range []struct {
+		fault, spec string
+		planted     *rules.Rule
+		extra       int
+		oracles     []string
+		caught      string // the kind and the quantity of one check that must fail
+	}{
+		{"a wrong increment", urn, ruletest.Load(t, urn+",c=2"), 0, every, "values whole-state"},
+		{"one draw too many", urn, ruletest.Load(t, urn), 1, every, "values whole-state"},
+		{"one draw too few", urn, ruletest.Load(t, urn), -1, every, "values whole-state"},
+		// A generator that returns too many small numbers favours the first draw.
+		{"a biased generator", urn, edited(t, urn, `name = "red"`, "name = 'red'\nweight = '1.15 * red'", `"r/c"`, `"1.3 * r/c"`), 0, every, "mean share"},
+		{"swapped Beta shapes", urn, edited(t, urn, `"r/c"`, `"b/c"`, `"b/c"`, `"r/c"`), 0, []string{"coin"}, "ks share"},
+		{"a coin of the right mean", urn, edited(t, urn, `"r/c"`, `"2*r/c"`, `"b/c"`, `"2*b/c"`), 0, []string{"coin"}, "spread share"},
+		// The number of tables keeps its law, so only the sizes can tell.
+		{"an old table chosen uniformly", "pitman-yor", edited(t, "pitman-yor", `"size - d"`, "1", "theta + d*colours\"", "theta*colours/n\""), 0, []string{"chain", "balls", "clocks"}, "ks whole-state"},
+		{"a new table's weight doubled", "pitman-yor", ruletest.Load(t, "pitman-yor:theta=2"), 0, every, "ks colours"},
+		{"attachment by degree + 1", "attachment", ruletest.Load(t, "attachment:delta=1"), 0, []string{"chain", "balls", "clocks"}, "mean leaves"},
+	} {
+		for _, oracle := range c.oracles {
+			t.Run(c.fault+" in "+oracle, func(t *testing.T) {
+				s := sampledSubject(t, ruletest.Load(t, c.spec), 8, 0.08)
+				impersonate(t, s, oracle, c.planted, c.extra)
+				part, pair := agreed(t, s), strings.Replace("chain-"+oracle, "-chain", "-balls", 1)
+				if check := lineOf(t, part, strings.Replace(c.caught, " ", " "+pair+" ", 1)); check.Verdict != result.Fail {
+					t.Errorf("%s passed; only %q failed", check.Name, namesWith(part, result.Fail))
+				}
+				for _, check := range part.Checks {
+					if check.Verdict == result.Fail && (!strings.Contains(check.Name, oracle) || check.Witness == nil || *check.Gap <= *check.Limit) {
+						t.Errorf("%+v", check)
+					}
+				}
+			})
+		}
+	}
+}
+
+// shortChain is a chain whose budget ends at a given horizon.
+type shortChain struct {
+	Chain
+	longest int
+}
+
+func (c shortChain) Laws(ctx context.Context, horizons []int, o chain.Options) ([]oracles.Law, error) {
+	fitting := slices.DeleteFunc(slices.Clone(horizons), func(draws int) bool { return draws >= c.longest })
+	laws, err := c.Chain.Laws(ctx, append(fitting, c.longest), o)
+	if err != nil {
+		return nil, err
+	}
+	return laws[:len(fitting)], &chain.BudgetError{Longest: laws[len(fitting)]}
+}
+
+func TestPastTheChainsBudgetTheSamplersCheckEachOther(t *testing.T) {
+	for other, spec := range map[string]string{"coin": "polya", "clocks": "friedman"} {
+		// The fault starts after the chain's last draw.
+		late := edited(t, spec, `name = "red"`, "name = 'red'\nweight = 'n < 8 ? red : 2*red'")
+		for want, rule := range map[result.Verdict]*rules.Rule{result.Pass: ruletest.Load(t, spec), result.Fail: late} {
+			s := sampledSubject(t, ruletest.Load(t, spec), 30, 0.08)
+			s.Chain = shortChain{s.Chain, 8}
+			impersonate(t, s, "balls", rule, 0)
+			part := agreed(t, s)
+			near, far := lineOf(t, part, "ks chain-balls share"), lineOf(t, part, "ks balls-"+other+" share")
+			if near.Verdict != result.Pass || near.Draws != 8 || !strings.Contains(near.Reason, "only 8 of the 30 draws") {
+				t.Errorf("%s: %+v", spec, near)
+			}
+			if far.Verdict != want || far.Draws != 30 || lineOf(t, part, "mean balls-"+other+" share").Verdict != want {
+				t.Errorf("%s: want %s, got %+v", spec, want, far)
+			}
+		}
+	}
+}
+
+func TestACoinIsComparedOnWhatItsCountsSettle(t *testing.T) {
+	rule := edited(t, "polya", "[measures]", "[measures]\nbest = 'peak(share)'")
+	part := agreed(t, sampledSubject(t, rule, 8, 0.08))
+	passed := namesWith(part, result.Pass)
+	if len(passed) != len(part.Checks) || !slices.Contains(passed, "ks chain-balls best") || slices.Contains(passed, "ks chain-coin best") {
+		t.Errorf("of %d checks, these passed: %q", len(part.Checks), passed)
+	}
+	if reason := lineOf(t, part, "values chain-coin whole-state").Reason; !strings.Contains(reason, "peak(share)") {
+		t.Errorf("the check does not say what it left out: %q", reason)
+	}
+}
+
+func TestAwkwardRulesPass(t *testing.T) {
+	walk := func(up, down, more string) *rules.Rule {
+		return ruletest.Parse(t, fmt.Sprintf("start.x = 0\ndraw = [{ name = 'up', weight = 1, adds.x = %q }, { name = 'down', weight = 1, adds.x = %q }]\n%s", up, down, more))
+	}
+	for _, c := range []struct {
+		why   string
+		rule  *rules.Rule
+		draws int
+	}{
+		{"no draws", ruletest.Load(t, "polya"), 0},
+		{"one draw", ruletest.Load(t, "polya"), 1},
+		{"one atom", ruletest.Load(t, "polya:r=0"), 9},
+		{"tiny shapes", ruletest.Load(t, "polya:c=1000"), 9},
+		{"counts past 2^32", ruletest.Load(t, "polya:r=1e13,b=1e13"), 9},
+		{"irrational sums that cancel", walk("sqrt(2) + sqrt(3)", "-sqrt(2) - sqrt(3)", "measures.ahead = 'x > 0'"), 12},
+		{"fractions on no grid that cancel", walk("1e6 / (n % 3 + 1) / 7", "-1e6 / (n % 3 + 1) / 7", "measures.ahead = 'x > 0'"), 12},
+		{"values closer than floats", walk("(1 - x) / 3", "0", "measures.x3 = 'x^3'"), 60},
+		{"squares that overflow", walk("1", "-1", "measures.huge = '1e300 * x'"), 9},
+		{"a measure undefined at the halt", walk("1", "-1", "until = 'x == 2'\nmeasures.m = '1 / (2 - x)'"), 9},
+	} {
+		if part := agreed(t, sampledSubject(t, c.rule, c.draws, 0.1)); part.Verdict() != result.Pass {
+			t.Errorf("%s: failed %q, undecided %q", c.why, namesWith(part, result.Fail), namesWith(part, result.Inconclusive))
+		}
+	}
+}
+
+func TestOraclesAgreeOnRandomRules(t *testing.T) {
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = calibrationSeeds(40, 3000)
+	properties := gopter.NewProperties(parameters)
+	properties.Property("chain, balls and clocks agree", prop.ForAll(func(text string) string {
+		part := agreed(t, sampledSubject(t, ruletest.Parse(t, text), 6, 0.1))
+		return strings.Join(append(namesWith(part, result.Fail), namesWith(part, result.Inconclusive)...), "; ")
+	}, ruletest.Rules()))
+	properties.TestingRun(t, gopter.ConsoleReporter(false))
+}

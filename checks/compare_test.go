@@ -1,0 +1,91 @@
+package checks
+
+import (
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+// Four values, of which the last is rare.
+var lopsided = sims.Law{Values: []float64{0.1, 0.2, 0.3, 0.7}, P: []float64{0.25, 0.5, 0.249, 0.001}}
+
+func TestEachComparisonCatchesItsFault(t *testing.T) {
+	for _, c := range []struct {
+		why    string
+		sample sims.Sample
+		fails  []string
+	}{
+		{"the law itself", sims.Sample{Values: lopsided.Values, Counts: []int64{25000, 50000, 24900, 100}}, nil},
+		{"values off by a rounding", sims.Sample{Values: []float64{0.1, 0.2, 0.30000000000000004, 0.7}, Counts: []int64{25000, 50000, 24900, 100}}, nil},
+		{"an extreme that never occurs", sims.Sample{Values: lopsided.Values[:3], Counts: []int64{25000, 50000, 25000}}, []string{"values"}},
+		{"one impossible value", sims.Sample{Values: []float64{0.1, 0.2, 0.25, 0.3, 0.7}, Counts: []int64{25000, 49999, 1, 24900, 100}}, []string{"values"}},
+		{"one urn with no value", sims.Sample{Values: lopsided.Values, Counts: []int64{25000, 49999, 24900, 100}, Undefined: 1}, []string{"values"}},
+		// Each value moves by less than its own limit, but all the same way.
+		{"a small shift", sims.Sample{Values: lopsided.Values, Counts: []int64{24300, 50000, 25570, 130}}, []string{"mean"}},
+		{"a wider spread", sims.Sample{Values: lopsided.Values, Counts: []int64{25500, 49150, 25200, 150}}, []string{"spread"}},
+		{"a large shift down", sims.Sample{Values: lopsided.Values, Counts: []int64{26500, 50000, 23400, 100}}, []string{"ks", "values", "mean"}},
+		{"a large shift up", sims.Sample{Values: lopsided.Values, Counts: []int64{23500, 50000, 26400, 100}}, []string{"ks", "values", "mean"}},
+		{"no number", sims.Sample{Values: []float64{math.NaN(), 0.1}, Counts: []int64{100, 100}}, []string{"ks", "values", "mean", "spread"}},
+		{"infinity", sims.Sample{Values: []float64{0.1, math.Inf(1)}, Counts: []int64{100, 100}}, []string{"ks", "values", "mean", "spread"}},
+	} {
+		var want []string
+		for _, kind := range c.fails {
+			want = append(want, kind+" data x")
+		}
+		part := result.Part{Checks: AgainstLaw("data", c.sample, lopsided, "x", 1e-6)}
+		if diff := cmp.Diff(want, namesWith(part, result.Fail)); diff != "" {
+			t.Errorf("%s: %s", c.why, diff)
+		}
+	}
+}
+
+func TestWitnessesCanBeCheckedByHand(t *testing.T) {
+	coin := sims.Law{Values: []float64{0, 1}, P: []float64{0.5, 0.5}}
+	var got []result.Witness
+	for _, check := range AgainstLaw("data", sims.Sample{Values: []float64{0, 1, 3}, Counts: []int64{100, 800, 100}}, coin, "x", 1e-6) {
+		got = append(got, *check.Witness)
+	}
+	other := sims.Sample{Values: []float64{0, 1}, Counts: []int64{1500, 1500}}
+	for _, check := range AgainstSample("data", sims.Sample{Values: []float64{0, 1}, Counts: []int64{100, 900}}, other, "x", 1e-6)[:3] {
+		got = append(got, *check.Witness)
+	}
+	want := []result.Witness{
+		{Of: "P(x <= 0)", Observed: "0.1", Expected: "0.5"},
+		{Of: "P(x = 3)", Observed: "100/1000", Expected: "0 (impossible)"},
+		{Of: "the mean of x", Observed: "1.1", Expected: "0.5"},
+		{Of: "the mean squared distance of x from its expected value", Observed: "0.85", Expected: "0.25"},
+		{Of: "P(x <= 0)", Observed: "0.1", Expected: "0.5"},
+		{Of: "P(x = 0)", Observed: "0.1", Expected: "0.5"},
+		{Of: "the mean of x", Observed: "0.9", Expected: "0.5"},
+	}
+	if got[5].Of == "P(x = 1)" { // the two values are equally far out
+		want[5] = result.Witness{Of: "P(x = 1)", Observed: "0.9", Expected: "0.5"}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNoUrnsAreNoPass(t *testing.T) {
+	some := sims.Sample{Values: []float64{0.1}, Counts: []int64{5}}
+	for _, checks := range [][]result.Check{
+		AgainstLaw("data", sims.Sample{}, lopsided, "x", 1e-6),
+		AgainstSample("data", sims.Sample{}, some, "x", 1e-6),
+		AgainstSample("data", some, sims.Sample{}, "x", 1e-6),
+	} {
+		if undecided := namesWith(result.Part{Checks: checks}, result.Inconclusive); len(undecided) != len(checks) {
+			t.Errorf("only %q are undecided", undecided)
+		}
+	}
+}
+
+func TestUrnsForIsEnoughAndNotMuchMore(t *testing.T) {
+	sample := sims.Sample{Values: []float64{0.1}, Counts: []int64{UrnsFor(0.01, 1e-6)}}
+	if reach := *AgainstLaw("data", sample, lopsided, "x", 1e-6)[0].Detects; reach > 0.01 || reach < 0.0099 {
+		t.Errorf("%d urns reach %v", sample.Urns(), reach)
+	}
+}

@@ -1,0 +1,49 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/sims"
+)
+
+func flat(n int, value func(i float64) float64) (law sims.Law) {
+	for i := range n {
+		law.Values, law.P = append(law.Values, value(float64(i))), append(law.P, 1/float64(n))
+	}
+	return law
+}
+
+func TestAFlatLawLooksFlatAtAnySize(t *testing.T) {
+	for _, n := range []int{1, 2, 60, 61, 101, 30_001} {
+		law := flat(n, func(i float64) float64 { return (i + 0.5) / float64(n) })
+		uniform := Curve{Name: "uniform", CDF: func(x float64) float64 { return x }}
+		for _, series := range Histogram("share", sims.Sample{}, law, uniform)[0].Series {
+			if low, high := slices.Min(series.Y), slices.Max(series.Y); len(series.Y) > bars || float64(low)*float64(n) < 0.999 || float64(high)*float64(n) > 1.001 {
+				t.Errorf("%d values: %s has %d bars from %g to %g", n, series.Name, len(series.Y), low, high)
+			}
+		}
+	}
+}
+
+func TestIrregularValuesKeepTheirMass(t *testing.T) {
+	var sum result.Float
+	for _, y := range Histogram("x", sims.Sample{}, flat(500, math.Sqrt))[0].Series[0].Y {
+		sum += y
+	}
+	if math.Abs(float64(sum)-1) > 1e-12 {
+		t.Errorf("the bars hold %v", sum)
+	}
+}
+
+func TestThinningKeepsTheWorstGap(t *testing.T) {
+	law := flat(10_000, func(i float64) float64 { return i })
+	sample := sims.Sample{Values: law.Values, Counts: slices.Repeat([]int64{1}, 10_000)}
+	sample.Counts[4321], sample.Counts[4322] = 0, 2 // the CDF is one urn short at one value only
+	line := CDFGap("x", sample, law, 0.01)[0].Series[1]
+	if worst := slices.Index(line.Y, slices.Min(line.Y)); len(line.Y) > points || line.X[worst] != 4321 || math.Abs(float64(line.Y[worst])+1e-4) > 1e-9 {
+		t.Errorf("of %d points the lowest is (%v, %v)", len(line.Y), line.X[worst], line.Y[worst])
+	}
+}

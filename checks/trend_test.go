@@ -1,0 +1,87 @@
+package checks
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/rules/ruletest"
+)
+
+const monopoly = "max(share, 1 - share) >= 0.99"
+
+func TestTheThreeWorldsAreToldApart(t *testing.T) {
+	for _, c := range []struct {
+		alpha, of, statistic, direction string
+		first                           float64 // at 300 draws, from a separate forward sum
+	}{
+		{"0", "share", "sd", "shrinking", 0.028676}, // sqrt(300)/2/302
+		{"0.7", "share", "sd", "shrinking", 0.124441},
+		{"1", "share", "sd", "frozen", 0.287718},
+		{"1", monopoly, "mean", "frozen", 6. / 301},
+		{"1.3", monopoly, "mean", "climbing", 0.239523},
+	} {
+		for _, claimed := range []string{"shrinking", "frozen", "climbing"} {
+			s := sampledSubject(t, ruletest.Load(t, "power:alpha="+c.alpha, c.of), 900, 0.1)
+			part, err := Trend(t.Context(), s, TrendClaim{c.of, c.statistic, claimed, []int{300, 900}, 500}, 1e-6)
+			if err != nil {
+				t.Fatal(err)
+			}
+			finding, first := part.Findings[0], map[string]result.Float{"sd": part.Rows[0].SD, "mean": part.Rows[0].Mean}[c.statistic]
+			if (part.Verdict() == result.Pass) != (claimed == c.direction) || finding.Value != c.direction || finding.Basis != result.Evidence {
+				t.Errorf("alpha = %s, claimed %s: %s, %+v", c.alpha, claimed, part.Verdict(), finding)
+			}
+			if math.Abs(float64(first)-c.first) > 1e-6 {
+				t.Errorf("alpha = %s: the %s is %v, want %v", c.alpha, c.statistic, first, c.first)
+			}
+		}
+	}
+}
+
+func TestATrendCatchesAWrongSimulator(t *testing.T) {
+	s := sampledSubject(t, ruletest.Load(t, "power:alpha=1.3", monopoly), 300, 0.1)
+	impersonate(t, s, "balls", ruletest.Load(t, "power:alpha=1.2", monopoly), 0)
+	part, err := Trend(t.Context(), s, TrendClaim{monopoly, "mean", "climbing", []int{100, 300}, 5000}, 1e-6)
+	if failed := namesWith(part, result.Fail); err != nil || len(failed) != 1 || failed[0] != "trend balls mean "+monopoly {
+		t.Errorf("failed %q, %v", failed, err)
+	}
+}
+
+func TestAFrozenCounterIsHeldToTheBetaMass(t *testing.T) {
+	for _, c := range []struct {
+		spec, of string
+		verdict  result.Verdict
+		reason   string
+	}{
+		{"power", monopoly, result.Pass, "0.02 under Beta(1, 1)"},
+		{"polya:r=3", "share > 0.5", result.Pass, "0.875 under Beta(3, 1)"}, // 1 - 0.5³
+		// This counter stands still over the horizons tried, but not at its limit.
+		{"power", "n < 1000 ? share > 0.9 : share > 0.5", result.Fail, "0.5 under Beta(1, 1)"},
+		{"friedman", "share >= 0", result.Skipped, "not verified"},
+	} {
+		s := sampledSubject(t, ruletest.Load(t, c.spec, c.of), 300, 0.1)
+		part, err := Trend(t.Context(), s, TrendClaim{c.of, "mean", "frozen", []int{100, 300}, 100}, 1e-6)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if check := lineOf(t, part, "trend beta-limit mean "+c.of); check.Verdict != c.verdict || !strings.Contains(check.Reason, c.reason) {
+			t.Errorf("%s of %s: %+v", c.of, c.spec, check)
+		}
+	}
+}
+
+func TestAMalformedTrendIsRefused(t *testing.T) {
+	s := sampledSubject(t, ruletest.Load(t, "polya"), 10, 0.1)
+	for _, claim := range []TrendClaim{
+		{"unbound", "sd", "frozen", []int{1, 2}, 1},
+		{"share", "median", "frozen", []int{1, 2}, 1},
+		{"share", "sd", "wobbling", []int{1, 2}, 1},
+		{"share", "sd", "frozen", []int{2}, 1},
+		{"share", "sd", "frozen", []int{2, 2}, 1},
+	} {
+		if _, err := Trend(t.Context(), s, claim, 1e-6); err == nil {
+			t.Errorf("%+v was accepted", claim)
+		}
+	}
+}
