@@ -69,7 +69,7 @@ func agreement(ctx context.Context, s *Subject, falseAlarm float64) (part result
 		return part, err
 	}
 	part.Figures = append(part.Figures, fan...)
-	return part, nil
+	return part, s.excuseRounding(ctx, part.Checks)
 }
 
 func (s *Subject) pairs() (pairs []pair) {

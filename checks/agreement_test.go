@@ -235,6 +235,16 @@ func TestACoinIsComparedOnWhatItsCountsSettle(t *testing.T) {
 	}
 }
 
+func TestRoundingAloneIsNotBlamedOnTheRule(t *testing.T) {
+	// At red = 2 the condition holds, but floats take its two sides for a tie.
+	rule := edited(t, "friedman", `name = "red"`, "name = 'red'\nweight = 'red/3 < 2/3 + 1e-15 ? 1 : 9'")
+	part := agreed(t, sampledSubject(t, rule, 8, 0.08))
+	check := lineOf(t, part, "ks chain-balls share")
+	if part.Verdict() != result.Inconclusive || !strings.Contains(check.Reason, "rounding alone") || !strings.Contains(check.Reason, "red = 2") {
+		t.Errorf("%s: %+v", part.Verdict(), check)
+	}
+}
+
 func TestAwkwardRulesPass(t *testing.T) {
 	walk := func(up, down, more string) *rules.Rule {
 		return ruletest.Parse(t, fmt.Sprintf("start.x = 0\ndraw = [{ name = 'up', weight = 1, adds.x = %q }, { name = 'down', weight = 1, adds.x = %q }]\n%s", up, down, more))

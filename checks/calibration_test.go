@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -167,14 +168,17 @@ func TestCalibrationOfTheComparisons(t *testing.T) {
 						}
 					}
 					alarms.hold(t, line+shape+", false alarms")
+					whole := "seen, " + sixDigits(law.Values[0]) + " to " + sixDigits(slices.Max(law.Values))
 					for _, truth := range departures(kind, law, reach, others > 0) {
 						misses := promise{rate: 0.01}
 						for range seeds {
-							// A sample in which few urns have a value states a coarser reach, or none.
+							// A sample in which few urns have a value states a coarser reach, and
+							// two samples that lack the law's extremes state none for such a law.
 							check := trial(law, truth, urns)
-							missed := check.Verdict == result.Pass && float64(*check.Detects) <= reach
-							misses.count(missed)
-							allMisses.count(missed)
+							if check.Detects != nil && float64(*check.Detects) <= reach && (check.Reason == "" || strings.HasSuffix(check.Reason, whole)) {
+								misses.count(check.Verdict != result.Fail)
+								allMisses.count(check.Verdict != result.Fail)
+							}
 						}
 						misses.hold(t, line+shape+", misses")
 					}

@@ -21,7 +21,7 @@ func TestEachComparisonCatchesItsFault(t *testing.T) {
 	}{
 		{"the law itself", sims.Sample{Values: lopsided.Values, Counts: []int64{25000, 50000, 24900, 100}}, nil},
 		{"values off by a rounding", sims.Sample{Values: []float64{0.1, 0.2, 0.30000000000000004, 0.7}, Counts: []int64{25000, 50000, 24900, 100}}, nil},
-		{"an extreme that never occurs", sims.Sample{Values: lopsided.Values[:3], Counts: []int64{25000, 50000, 25000}}, []string{"values"}},
+		{"an extreme that never occurs", sims.Sample{Values: lopsided.Values[:3], Counts: []int64{25000, 50000, 25000}}, []string{"values", "spread"}},
 		{"one impossible value", sims.Sample{Values: []float64{0.1, 0.2, 0.25, 0.3, 0.7}, Counts: []int64{25000, 49999, 1, 24900, 100}}, []string{"values"}},
 		{"one urn with no value", sims.Sample{Values: lopsided.Values, Counts: []int64{25000, 49999, 24900, 100}, Undefined: 1}, []string{"values"}},
 		// Each value moves by less than its own limit, but all the same way.

@@ -55,11 +55,15 @@ func (c comparison) moment(kind, unitName, of string, power float64) result.Chec
 		b.Detects = max(b.Limit, math.Pow(span, power)*bound.Pooled(check.Urns, urnsIn(c.others), c.falseAlarm))
 	}
 	// The verdict is taken in units, where nothing overflows.
+	low, high := law.Values[0]*unit, law.Values[len(law.Values)-1]*unit
 	unit = math.Pow(unit, power)
 	witness := result.Witness{Of: of, Observed: sixDigits(observed * unit), Expected: sixDigits((observed - lead) * unit)}
 	check = held(check, math.Abs(lead), b, witness)
 	for _, figure := range []*result.Float{check.Gap, check.Limit, check.Detects} {
 		*figure *= result.Float(unit)
+	}
+	if c.others != nil { // a value too rare to be seen could move a moment by any amount
+		check.Reason = "its reach is for laws within the range seen, " + sixDigits(low) + " to " + sixDigits(high)
 	}
 	return check
 }

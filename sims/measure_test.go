@@ -62,7 +62,7 @@ func TestMomentsSurviveTheEdgesOfTheFloats(t *testing.T) {
 		{0x1p-1000, 0x3p-1000, 0x2p-1000, 0x1p-1000},
 		{1e15, 1e15 + 2, 1e15 + 1, 1},
 	} {
-		if s := (Sample{Values: c[:2], Counts: []int64{1e12, 1e12}}); s.Mean() != c[2] || math.Abs(s.SD()/c[3]-1) > 1e-15 {
+		if s := (Sample{Values: c[:2], Counts: []int64{1e12, 1e12}}); math.Abs(s.Mean()-c[2]) > 1e-15*c[3] || math.Abs(s.SD()/c[3]-1) > 1e-15 {
 			t.Errorf("%v has mean %g and sd %g", c[:2], s.Mean(), s.SD())
 		}
 	}

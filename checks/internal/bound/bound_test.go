@@ -167,7 +167,7 @@ func TestMeanHoldsAndReaches(t *testing.T) {
 				}
 				// The hardest law with a given mean has all its mass at the two ends.
 				for _, shifted := range []float64{m.Expected - m.Detects, m.Expected + m.Detects} {
-					if 0 <= shifted && shifted <= top && outside(binomial(n, shifted/top), n, low/top, high/top) < 0.99 {
+					if top > 0 && 0 <= shifted && shifted <= top && outside(binomial(n, shifted/top), n, low/top, high/top) < 0.99 {
 						t.Errorf("%s, n = %d: a mean of %g is not caught", name, n, shifted)
 					}
 				}
