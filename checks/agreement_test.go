@@ -46,7 +46,7 @@ func namesWith(part result.Part, verdict result.Verdict) (names []string) {
 	return names
 }
 
-func lineOf(t *testing.T, part result.Part, name string) result.Check {
+func checkNamed(t *testing.T, part result.Part, name string) result.Check {
 	t.Helper()
 	i := slices.IndexFunc(part.Checks, func(c result.Check) bool { return c.Name == name })
 	if i < 0 {
@@ -175,7 +175,7 @@ func TestAFaultInAnyOracleFailsItsPairsAndNoOthers(t *testing.T) {
 				s := sampledSubject(t, ruletest.Load(t, c.spec), 8, 0.08)
 				impersonate(t, s, oracle, c.planted, c.extra)
 				part, pair := agreed(t, s), strings.Replace("chain-"+oracle, "-chain", "-balls", 1)
-				if check := lineOf(t, part, strings.Replace(c.caught, " ", " "+pair+" ", 1)); check.Verdict != result.Fail {
+				if check := checkNamed(t, part, strings.Replace(c.caught, " ", " "+pair+" ", 1)); check.Verdict != result.Fail {
 					t.Errorf("%s passed; only %q failed", check.Name, namesWith(part, result.Fail))
 				}
 				for _, check := range part.Checks {
@@ -212,11 +212,11 @@ func TestPastTheChainsBudgetTheSamplersCheckEachOther(t *testing.T) {
 			s.Chain = shortChain{s.Chain, 8}
 			impersonate(t, s, "balls", rule, 0)
 			part := agreed(t, s)
-			near, far := lineOf(t, part, "ks chain-balls share"), lineOf(t, part, "ks balls-"+other+" share")
+			near, far := checkNamed(t, part, "ks chain-balls share"), checkNamed(t, part, "ks balls-"+other+" share")
 			if near.Verdict != result.Pass || near.Draws != 8 || !strings.Contains(near.Reason, "only 8 of the 30 draws") {
 				t.Errorf("%s: %+v", spec, near)
 			}
-			if far.Verdict != want || far.Draws != 30 || lineOf(t, part, "mean balls-"+other+" share").Verdict != want {
+			if far.Verdict != want || far.Draws != 30 || checkNamed(t, part, "mean balls-"+other+" share").Verdict != want {
 				t.Errorf("%s: want %s, got %+v", spec, want, far)
 			}
 		}
@@ -230,7 +230,7 @@ func TestACoinIsComparedOnWhatItsCountsSettle(t *testing.T) {
 	if len(passed) != len(part.Checks) || !slices.Contains(passed, "ks chain-balls best") || slices.Contains(passed, "ks chain-coin best") {
 		t.Errorf("of %d checks, these passed: %q", len(part.Checks), passed)
 	}
-	if reason := lineOf(t, part, "values chain-coin whole-state").Reason; !strings.Contains(reason, "peak(share)") {
+	if reason := checkNamed(t, part, "values chain-coin whole-state").Reason; !strings.Contains(reason, "peak(share)") {
 		t.Errorf("the check does not say what it left out: %q", reason)
 	}
 }
@@ -239,7 +239,7 @@ func TestRoundingAloneIsNotBlamedOnTheRule(t *testing.T) {
 	// At red = 2 the condition holds, but floats take its two sides for a tie.
 	rule := edited(t, "friedman", `name = "red"`, "name = 'red'\nweight = 'red/3 < 2/3 + 1e-15 ? 1 : 9'")
 	part := agreed(t, sampledSubject(t, rule, 8, 0.08))
-	check := lineOf(t, part, "ks chain-balls share")
+	check := checkNamed(t, part, "ks chain-balls share")
 	if part.Verdict() != result.Inconclusive || !strings.Contains(check.Reason, "rounding alone") || !strings.Contains(check.Reason, "red = 2") {
 		t.Errorf("%s: %+v", part.Verdict(), check)
 	}

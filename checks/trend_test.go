@@ -65,7 +65,7 @@ func TestAFrozenCounterIsHeldToTheBetaMass(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if check := lineOf(t, part, "trend beta-limit mean "+c.of); check.Verdict != c.verdict || !strings.Contains(check.Reason, c.reason) {
+		if check := checkNamed(t, part, "trend beta-limit mean "+c.of); check.Verdict != c.verdict || !strings.Contains(check.Reason, c.reason) {
 			t.Errorf("%s of %s: %+v", c.of, c.spec, check)
 		}
 	}
