@@ -1,13 +1,21 @@
 // Package balls is the oracle that holds many urns and adds the balls: every
-// urn makes every draw. It has its own generator and its own arithmetic for
-// formulas, and calls no distribution sampler. Of this module it imports only
-// rules and the types in oracles.
+// urn makes every draw, with a uniform of its own. It has its own generator and
+// its own arithmetic for formulas, and calls no distribution sampler. Of this
+// module it imports only rules and the types in oracles.
+//
+// A batch evaluates any rule's formulas for a few hundred urns at a time, and a
+// partition runs a rule whose colours grow. Three faster methods make the same
+// draws, and are chosen by the rule's shape and the size of the job:
+//
+//   - linear, where each draw adds constants to the weights;
+//   - automaton, while many urns share few states;
+//   - brackets, where additions are constant and chances drift slowly.
 package balls
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"fmt"
+	"math"
 	"sync"
 
 	"example.com/polya/oracles"
@@ -15,84 +23,99 @@ import (
 )
 
 // New returns the sampler of a rule.
-func New(rule *rules.Rule) oracles.Sampler { return sampler{rule} }
-
-type sampler struct{ rule *rules.Rule }
-
-// A census counts urns by a key that their method can turn back into a state.
-type census map[string]int64
-
-// A method is one way of running a rule's urns. It is safe for concurrent use.
-type method interface {
-	// tally runs a block of urns, and counts them into one census for each horizon.
-	tally(ctx context.Context, random *generator, urns int, horizons []int, into []census) error
-	state(key string) oracles.State
+func New(rule *rules.Rule) oracles.Sampler {
+	all := supported()
+	return sampler{rule, all[len(all)-1]}
 }
 
-func (s sampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
-	t := &tallier{horizons: slices.Clone(horizons), sums: censuses(len(horizons))}
-	draws := 1
-	if len(horizons) > 0 {
-		draws = max(1, horizons[len(horizons)-1])
-	}
-	if s.rule.Colours != nil {
-		t.method, t.block = partitions{s.rule}, blockSize(urns, draws, 1, 1<<22)
-	} else {
-		t.method, t.block = batches{s.rule}, blockSize(urns, draws, 64, 1<<24)
-	}
-	return t, nil
+type sampler struct {
+	rule    *rules.Rule
+	kernels *kernels
 }
 
-// blockSize aims at blocks of so many draws in all, and at enough blocks to
-// share among cores. A block is a whole number of units.
-func blockSize(urns int64, draws, unit, work int) int {
-	size := int(min((urns+7)/8, int64(work/draws), 1<<20))
-	return max(1, (size+unit-1)/unit) * unit
+// A job is one block of urns.
+type job struct {
+	sampler
+	ctx    context.Context
+	random *generator
+	urns   int
+	stops  []stop // those still to come
+}
+
+// A stop is a horizon, and the urns counted there.
+type stop struct {
+	horizon int
+	*census
+}
+
+func newStops(horizons []int) []stop {
+	stops := make([]stop, len(horizons))
+	for h, horizon := range horizons {
+		stops[h] = stop{horizon, new(census)}
+	}
+	return stops
+}
+
+func (s sampler) checkStart() error {
+	for _, counter := range s.rule.Counters {
+		if !(math.Abs(inSteps(counter.Start, counter)) < limit(counter)) {
+			return fmt.Errorf("%s: the start of %s %s", s.rule.Name, counter.Name, pastLimit(counter))
+		}
+	}
+	return nil
 }
 
 func (s sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) ([]oracles.Path, error) {
+	if err := s.checkStart(); err != nil {
+		return nil, err
+	}
 	paths := make([]oracles.Path, urns)
 	room := min(draws, 1<<10) // an urn may halt long before the horizon
 	names := make([]int32, urns*room)
 	for i := range paths {
 		paths[i] = names[i*room : i*room : (i+1)*room]
 	}
+	trace := traceBatches
 	if s.rule.Colours != nil {
-		return paths, partitions{s.rule}.trace(ctx, newGenerator(seed), draws, paths)
+		trace = tracePartitions
 	}
-	return paths, batches{s.rule}.trace(ctx, newGenerator(seed), draws, paths)
+	if err := trace(&job{sampler: s, ctx: ctx, random: newGenerator(seed), urns: urns}, draws, paths); err != nil {
+		return nil, err
+	}
+	return paths, nil
+}
+
+func (s sampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
+	if err := s.checkStart(); err != nil {
+		return nil, err
+	}
+	draws := 0
+	if len(horizons) > 0 {
+		draws = horizons[len(horizons)-1]
+	}
+	return &tallier{sampler: s, plan: choosePlan(s.rule, urns, draws), horizons: horizons, sums: newStops(horizons)}, nil
 }
 
 type tallier struct {
-	method   method
-	block    int
+	sampler
+	plan
 	horizons []int
 
 	mutex sync.Mutex
-	sums  []census
-}
-
-func censuses(n int) []census {
-	all := make([]census, n)
-	for i := range all {
-		all[i] = census{}
-	}
-	return all
+	sums  []stop
 }
 
 func (t *tallier) Block() int { return t.block }
 
 func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
-	found := censuses(len(t.horizons))
-	if err := t.method.tally(ctx, newGenerator(seed), urns, t.horizons, found); err != nil {
+	found := newStops(t.horizons)
+	if err := t.method(&job{t.sampler, ctx, newGenerator(seed), urns, found}); err != nil {
 		return err
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	for h, counts := range found {
-		for key, count := range counts {
-			t.sums[h][key] += count
-		}
+	for h, stop := range found {
+		t.sums[h].merge(stop.census)
 	}
 	return nil
 }
@@ -100,21 +123,9 @@ func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
 func (t *tallier) Tallies() []oracles.Tally {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	tallies := make([]oracles.Tally, len(t.horizons))
-	for h, counts := range t.sums {
-		tally := oracles.Tally{Draws: t.horizons[h]}
-		places := make(map[string]int, len(counts)) // several keys may stand for one state
-		for _, key := range slices.Sorted(maps.Keys(counts)) {
-			state := t.method.state(key)
-			identity := state.Key()
-			if place, seen := places[identity]; seen {
-				tally.Counts[place] += counts[key]
-				continue
-			}
-			places[identity] = len(tally.States)
-			tally.States, tally.Counts = append(tally.States, state), append(tally.Counts, counts[key])
-		}
-		tallies[h] = tally
+	tallies := make([]oracles.Tally, len(t.sums))
+	for h, stop := range t.sums {
+		tallies[h] = stop.tally(t.rule, stop.horizon)
 	}
 	return tallies
 }

@@ -1,8 +1,6 @@
 package balls
 
 import (
-	"context"
-	"encoding/binary"
 	"fmt"
 	"math"
 
@@ -12,155 +10,138 @@ import (
 	"example.com/polya/rules/number"
 )
 
-const (
-	// batchWidth urns share each pass over a formula, and their columns stay in the first cache.
-	batchWidth = 256
-	// leastTotal keeps weights well clear of the floats that have lost digits to underflow.
-	leastTotal = 0x1p-960
-)
+// batchWidth urns share each pass over a formula, and their columns stay in the first cache.
+const batchWidth = 256
 
-// batches is the method that runs any rule with counters.
-type batches struct{ rule *rules.Rule }
+// tallyBatches is the method that runs any rule with counters.
+func tallyBatches(j *job) error {
+	start := startRow(j.rule)
+	return resumeBatches(j, 0, func(int) []float64 { return start })
+}
 
-func (m batches) tally(ctx context.Context, random *generator, urns int, horizons []int, into []census) error {
-	b := newBatch(m.rule, min(urns, batchWidth))
-	var key []byte
-	count := func(urn int, into []census) {
-		key = b.appendKey(key[:0], urn)
-		for _, counts := range into {
-			counts[string(key)]++
+// resumeBatches goes on from the rows in which n draws have left the urns.
+func resumeBatches(j *job, n int, rowOf func(urn int) []float64) error {
+	b := newBatch(j.rule, min(j.urns, batchWidth))
+	for first := 0; first < j.urns; first += batchWidth {
+		b.live = 0
+		for urn := first; urn < min(first+batchWidth, j.urns); urn++ {
+			b.push(urn, rowOf(urn))
 		}
-	}
-	for ; urns > 0; urns -= batchWidth {
-		if err := b.reset(min(urns, batchWidth)); err != nil {
-			return err
-		}
-		for h, horizon := range horizons {
-			b.halt = func(urn int) { count(urn, into[h:]) }
-			if err := b.advance(ctx, random, horizon); err != nil {
+		reached := n
+		for s, stop := range j.stops {
+			b.halt = func(urn int) {
+				for _, later := range j.stops[s:] {
+					later.add(b.row(b.held, urn), 1)
+				}
+			}
+			if err := b.advance(j, stop.horizon-reached); err != nil {
 				return err
 			}
 			for urn := range b.live {
-				count(urn, into[h:h+1])
+				stop.add(b.row(b.held, urn), 1)
 			}
+			reached = stop.horizon
 		}
 	}
 	return nil
 }
 
-func (m batches) trace(ctx context.Context, random *generator, draws int, paths []oracles.Path) error {
-	b := newBatch(m.rule, min(len(paths), batchWidth))
-	for first := 0; first < len(paths); first += batchWidth {
-		if err := b.reset(min(len(paths)-first, batchWidth)); err != nil {
-			return err
+func traceBatches(j *job, draws int, paths []oracles.Path) error {
+	b, start := newBatch(j.rule, min(j.urns, batchWidth)), startRow(j.rule)
+	b.paths = paths
+	for first := 0; first < j.urns; first += batchWidth {
+		b.live = 0
+		for urn := first; urn < min(first+batchWidth, j.urns); urn++ {
+			b.push(urn, start)
 		}
-		b.paths = paths[first:]
-		if err := b.advance(ctx, random, draws); err != nil {
+		if err := b.advance(j, draws); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m batches) state(key string) oracles.State {
-	word := func(i int) uint64 { return binary.BigEndian.Uint64([]byte(key[8*i : 8*i+8])) }
-	s := oracles.State{N: int(word(0)), Counters: make([]number.Number, len(m.rule.Counters))}
-	for c, counter := range m.rule.Counters {
-		if held := math.Float64frombits(word(c + 1)); counter.Grid != 0 {
-			s.Counters[c] = number.Fraction(int64(held), counter.Grid)
-		} else {
-			s.Counters[c] = counter.Value(held)
-		}
-	}
-	return s
-}
-
-// A batch is urns that draw in step. A counter with a grid is held as a whole
-// number of its steps, so it gathers no rounding.
+// A batch is urns that draw together, as columns.
 type batch struct {
-	rule    *rules.Rule
-	n, live int      // the draws made, and the urns that have not halted, which come first
-	held    []column // for each counter
-	values  []column // the same, as formulas see them
-	clock   column   // n, if a formula asks for it
-	number  []int    // of each urn, which moves when another halts
+	rule   *rules.Rule
+	live   int      // the urns that have not halted, which come first
+	labels []int    // of the urns, which move when another halts
+	held   []column // for each entry of a row
 
 	halting, drawing *program
 	until            *node
 	weights          []*node
 	adds             [][]*node // by counter, then by draw; in steps
 
-	totals, next []column // running sums of the weights; held after this draw
-	picks        []int
+	sums, next []column // running sums of the weights; held after this draw
+	points     column
+	picks      []int
+	scratch    []float64
 
 	halt  func(urn int)  // if set, hears of each urn as it halts
-	paths []oracles.Path // if set, records the draws
+	paths []oracles.Path // if set, records the draws by label
+}
+
+func newColumns(n, width int) []column {
+	all := make([]column, n)
+	for i := range all {
+		all[i] = make(column, width)
+	}
+	return all
 }
 
 func newBatch(rule *rules.Rule, width int) *batch {
-	columns := func(n int) []column {
-		all := make([]column, n)
-		for i := range all {
-			all[i] = make(column, width)
-		}
-		return all
-	}
+	entries := 1 + len(rule.Counters)
 	b := &batch{
-		rule: rule, number: make([]int, width), picks: make([]int, width), totals: columns(len(rule.Draws)),
-		held: columns(len(rule.Counters)), values: columns(len(rule.Counters)), next: columns(len(rule.Counters)),
+		rule: rule, labels: make([]int, width), picks: make([]int, width), points: make(column, width),
+		held: newColumns(entries, width), next: newColumns(entries, width), sums: newColumns(len(rule.Draws), width),
+		scratch: make([]float64, entries), adds: make([][]*node, len(rule.Counters)),
 	}
-	leaf := func(e *formula.Expr) column {
-		if e.Op == formula.Counter {
-			return b.values[e.Slot]
-		}
-		if b.clock == nil {
-			b.clock = make(column, width)
-		}
-		return b.clock
-	}
-	b.halting, b.drawing = newProgram(width, leaf), newProgram(width, leaf)
+	b.halting, b.drawing = rowProgram(rule, b.held), rowProgram(rule, b.held)
 	if rule.Until != nil {
 		b.until = b.halting.compile(rule.Until.Expr)
 	}
-	b.adds = make([][]*node, len(rule.Counters))
 	for _, draw := range rule.Draws {
 		b.weights = append(b.weights, b.drawing.compile(draw.Weight.Expr))
 		for c, add := range draw.Adds {
-			b.adds[c] = append(b.adds[c], b.drawing.compile(inSteps(add.Expr, rule.Counters[c])))
+			amount := add.Expr
+			if scale := steps(rule.Counters[c]); scale > 1 {
+				amount = formula.New(formula.Mul, amount, formula.Constant(number.Int(scale)))
+			}
+			b.adds[c] = append(b.adds[c], b.drawing.compile(amount))
 		}
 	}
 	return b
 }
 
-// inSteps scales an amount of a counter to the unit in which it is held.
-func inSteps(amount *formula.Expr, counter rules.Counter) *formula.Expr {
-	switch grid := number.Int(counter.Grid); {
-	case counter.Grid <= 1:
-		return amount
-	case amount.Op == formula.Const:
-		return formula.Constant(amount.Value.Mul(grid))
-	default:
-		return &formula.Expr{Op: formula.Mul, Args: []*formula.Expr{amount, formula.Constant(grid)}}
-	}
+// rowProgram starts a program whose variables are the columns of rows.
+func rowProgram(rule *rules.Rule, held []column) *program {
+	return newProgram(len(held[0]), func(e *formula.Expr) (column, int64) {
+		if e.Op == formula.N {
+			return held[0], 1
+		}
+		return held[1+e.Slot], steps(rule.Counters[e.Slot])
+	})
 }
 
-// reset puts so many urns at the start.
-func (b *batch) reset(urns int) error {
-	b.n, b.live = 0, urns
-	for c, counter := range b.rule.Counters {
-		start := inSteps(formula.Constant(counter.Start), counter).Value.Float64()
-		if !(math.Abs(start) < limit(counter)) {
-			return fmt.Errorf("%s: the start of %s %s", b.rule.Name, counter.Name, pastLimit(counter))
-		}
-		for urn := range urns {
-			b.held[c][urn], b.values[c][urn] = start, start/float64(max(1, counter.Grid))
-		}
+// push adds an urn to the batch.
+func (b *batch) push(label int, row []float64) {
+	for i, x := range row {
+		b.held[i][b.live] = x
 	}
-	for urn := range urns {
-		b.number[urn] = urn
-	}
-	return nil
+	b.labels[b.live] = label
+	b.live++
 }
+
+// row reads one urn from held or next. It is good until the next call.
+func (b *batch) row(from []column, urn int) []float64 {
+	for i := range b.scratch {
+		b.scratch[i] = from[i][urn]
+	}
+	return b.scratch
+}
+
+func (b *batch) state(urn int) oracles.State { return stateOf(b.rule, b.row(b.held, urn)) }
 
 func limit(counter rules.Counter) float64 {
 	if counter.Grid == 0 {
@@ -173,18 +154,6 @@ func pastLimit(counter rules.Counter) string {
 	if counter.Grid == 0 {
 		return tooLarge
 	}
-	return fmt.Sprintf("is past 2^53 steps of %s, the most that the simulator counts exactly; use fewer draws, or the exact law",
+	return fmt.Sprintf("is more than the simulator counts exactly (2^53 steps of %s; use smaller numbers, or the exact law)",
 		number.Fraction(1, counter.Grid))
-}
-
-func (b *batch) appendKey(key []byte, urn int) []byte {
-	key = binary.BigEndian.AppendUint64(key, uint64(b.n))
-	for _, held := range b.held {
-		key = binary.BigEndian.AppendUint64(key, math.Float64bits(held[urn]))
-	}
-	return key
-}
-
-func (b *batch) state(urn int) oracles.State {
-	return batches{b.rule}.state(string(b.appendKey(nil, urn)))
 }

@@ -1,31 +1,28 @@
 package balls
 
 import (
-	"context"
 	"fmt"
 	"math"
 
 	"example.com/polya/rules"
 )
 
-// advance draws until the horizon, or until every urn has halted.
-func (b *batch) advance(ctx context.Context, random *generator, horizon int) error {
-	for ; b.n < horizon && b.live > 0; b.n++ {
-		if b.n%64 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		for urn := range b.clock {
-			b.clock[urn] = float64(b.n)
-		}
-		if err := b.retire(); err != nil {
-			return err
+// advance makes so many draws, or stops when every urn has halted.
+func (b *batch) advance(j *job, draws int) error {
+	for n := 0; n < draws && b.live > 0; n++ {
+		if n%64 == 0 && j.ctx.Err() != nil {
+			return j.ctx.Err()
 		}
 		if err := b.weigh(); err != nil {
 			return err
 		}
-		b.pick(random)
+		b.scatter(j.random)
+		b.pick()
 		if err := b.add(); err != nil {
 			return err
+		}
+		for i, next := range b.next {
+			copy(b.held[i], next[:b.live])
 		}
 	}
 	return nil
@@ -33,9 +30,6 @@ func (b *batch) advance(ctx context.Context, random *generator, horizon int) err
 
 // retire takes out the urns that halt, and fills their places from the end.
 func (b *batch) retire() error {
-	if b.until == nil {
-		return nil
-	}
 	b.halting.run(b.live)
 	for urn := b.live - 1; urn >= 0; urn-- {
 		if b.until.values[urn] == 0 {
@@ -48,32 +42,35 @@ func (b *batch) retire() error {
 			b.halt(urn)
 		}
 		b.live--
-		b.number[urn] = b.number[b.live]
-		for c := range b.held {
-			b.held[c][urn], b.values[c][urn] = b.held[c][b.live], b.values[c][b.live]
+		b.labels[urn] = b.labels[b.live]
+		for _, held := range b.held {
+			held[urn] = held[b.live]
 		}
 	}
 	return nil
 }
 
-// weigh evaluates the formulas, and sums the weights.
+// weigh retires the urns that halt, and sums the weights of the rest.
 func (b *batch) weigh() error {
+	if b.until != nil {
+		if err := b.retire(); err != nil {
+			return err
+		}
+	}
 	b.drawing.run(b.live)
-	var totals column
+	sums := b.points[:b.live]
+	clear(sums)
 	for d, weight := range b.weights {
-		before := totals
-		totals = b.totals[d][:b.live]
-		for urn, w := range weight.values[:b.live] {
+		before, weights := sums, weight.values[:len(sums)]
+		sums = b.sums[d][:len(before)]
+		for urn, w := range weights {
 			if !(w >= 0) {
 				return weightFault(b.rule, b.rule.Draws[d].Weight, b.state(urn), weight, urn)
 			}
-			if d > 0 {
-				w += before[urn]
-			}
-			totals[urn] = w
+			sums[urn] = before[urn] + w
 		}
 	}
-	for urn, total := range totals {
+	for urn, total := range sums {
 		if !usable(total) {
 			return b.totalFault(urn, total)
 		}
@@ -81,7 +78,8 @@ func (b *batch) weigh() error {
 	return nil
 }
 
-func usable(total float64) bool { return leastTotal <= total && total <= math.MaxFloat64 }
+// usable keeps a total weight well clear of the floats that have lost digits to underflow.
+func usable(total float64) bool { return 0x1p-960 <= total && total <= math.MaxFloat64 }
 
 func weightFault(rule *rules.Rule, f rules.Formula, s rules.State, weight *node, urn int) error {
 	if w := weight.values[urn]; w < 0 {
@@ -89,8 +87,6 @@ func weightFault(rule *rules.Rule, f rules.Formula, s rules.State, weight *node,
 	}
 	return rule.Fault(f, s, weight.why(urn))
 }
-
-const tooSmall = "is too small for the simulator's floating point, as are the others (under 1e-289); scale them up, or use the exact law"
 
 func (b *batch) totalFault(urn int, total float64) error {
 	for d, weight := range b.weights {
@@ -104,51 +100,55 @@ func (b *batch) totalFault(urn int, total float64) error {
 	return b.rule.Stuck(b.state(urn))
 }
 
-// pick chooses each urn's draw: the first whose running sum is above a uniform point under the total.
-func (b *batch) pick(random *generator) {
-	last := len(b.totals) - 1
-	points, picks := b.totals[last][:b.live], b.picks[:b.live]
-	local := *random // stays in registers
-	for urn := range points {
-		points[urn] *= local.uniform()
+func (b *batch) totals() column { return b.sums[len(b.sums)-1][:b.live] }
+
+// scatter gives each urn a uniform point under its total weight.
+func (b *batch) scatter(random *generator) {
+	g, points := *random, b.points[:b.live]
+	for urn, total := range b.totals()[:len(points)] {
+		var bits uint64
+		bits, g = g.step()
+		points[urn] = uniform(bits) * total
 	}
-	*random = local
+	*random = g
+}
+
+// pick gives each urn the first draw whose running sum is above its point.
+func (b *batch) pick() {
+	picks, points := b.picks[:b.live], b.points[:b.live]
 	clear(picks)
-	for _, totals := range b.totals[:last] {
-		for urn, total := range totals[:len(picks)] {
-			picks[urn] += bit(points[urn] >= total)
+	for _, sums := range b.sums[:len(b.sums)-1] {
+		for urn, sum := range sums[:len(picks)] {
+			picks[urn] += bit(points[urn] >= sum)
 		}
 	}
 	if b.paths != nil {
 		for urn, d := range picks {
-			path := &b.paths[b.number[urn]]
+			path := &b.paths[b.labels[urn]]
 			*path = append(*path, int32(b.rule.Draws[d].Name))
 		}
 	}
 }
 
-// add makes the additions of each urn's draw.
+// add finds the next row of each urn from its pick.
 func (b *batch) add() error {
+	picks := b.picks[:b.live]
+	for urn, n := range b.held[0][:b.live] {
+		b.next[0][urn] = n + 1
+	}
 	for c, counter := range b.rule.Counters {
-		adds, held, next, most := b.adds[c], b.held[c], b.next[c], limit(counter)
-		for urn, d := range b.picks[:b.live] {
-			if amount := adds[d].values[urn]; counter.Grid != 0 {
-				next[urn] = held[urn] + math.RoundToEven(amount)
+		adds, held, next, most := b.adds[c], b.held[1+c][:len(picks)], b.next[1+c][:len(picks)], limit(counter)
+		for urn, d := range picks {
+			x := adds[d].values[urn]
+			if counter.Grid != 0 {
+				x = held[urn] + math.RoundToEven(x)
 			} else {
-				next[urn] = sum(held[urn], amount)
+				x = sum(held[urn], x)
 			}
-			if !(math.Abs(next[urn]) < most) {
+			if !(-most < x && x < most) {
 				return b.addFault(c, urn)
 			}
-		}
-	}
-	b.held, b.next = b.next, b.held
-	for c, counter := range b.rule.Counters {
-		values := b.values[c][:b.live]
-		if copy(values, b.held[c]); counter.Grid > 1 {
-			for urn := range values {
-				values[urn] /= float64(counter.Grid)
-			}
+			next[urn] = x
 		}
 	}
 	return nil

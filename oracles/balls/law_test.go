@@ -1,166 +1,146 @@
 package balls
 
 import (
+	"fmt"
 	"math"
-	"slices"
 	"testing"
 
-	"example.com/polya/oracles"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/prop"
+
 	"example.com/polya/rules"
-	"example.com/polya/rules/formula"
-	"example.com/polya/rules/number"
+	"example.com/polya/rules/ruletest"
 )
-
-// falseAlarm is the chance, over seeds, that right code fails one comparison.
-const falseAlarm = 1e-12
-
-func seed(block int) oracles.Seed { return oracles.Seed{1, 2, 3, uint64(block)} }
-
-func tally(t testing.TB, s oracles.Sampler, urns int, horizons ...int) ([]oracles.Tally, error) {
-	t.Helper()
-	tallier, err := s.Tallier(int64(urns), horizons)
-	if err != nil {
-		return nil, err
-	}
-	for block := 0; urns > 0; block, urns = block+1, urns-tallier.Block() {
-		if err := tallier.Add(t.Context(), seed(block), min(urns, tallier.Block())); err != nil {
-			return nil, err
-		}
-	}
-	return tallier.Tallies(), nil
-}
-
-func mustTally(t testing.TB, s oracles.Sampler, urns int, horizons ...int) []oracles.Tally {
-	t.Helper()
-	tallies, err := tally(t, s, urns, horizons...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tallies
-}
-
-// plausible holds a count to Chernoff's bound on both tails of its binomial law.
-func plausible(count, urns int64, p float64) bool {
-	term := func(seen, expected float64) float64 {
-		if seen == 0 {
-			return 0
-		}
-		return seen * math.Log(seen/expected)
-	}
-	share := float64(count) / float64(urns)
-	return float64(urns)*(term(share, p)+term(1-share, max(0, 1-p))) <= math.Log(2/falseAlarm)+1e-6
-}
-
-type outcome struct {
-	state rules.State
-	mass  float64
-}
-
-// moves lists the ways out of a state in exact arithmetic, with their weights.
-func moves(rule *rules.Rule, s rules.State) (out []outcome) {
-	if halted, _ := rule.Halted(&s); halted {
-		return []outcome{{s, 1}}
-	}
-	for _, draw := range rule.Draws {
-		next := rules.State{N: s.N + 1}
-		for c, add := range draw.Adds {
-			next.Counters = append(next.Counters, s.Counters[c].Add(add.Eval(&s)))
-		}
-		out = append(out, outcome{next, draw.Weight.Eval(&s).Float64()})
-	}
-	if rule.Colours == nil {
-		return out
-	}
-	var sizes []int
-	for _, group := range s.Groups {
-		sizes = append(sizes, slices.Repeat([]int{group.Size}, group.Count)...)
-	}
-	for i, size := range append(sizes, 0) {
-		grown, weight := append(slices.Clone(sizes), 0), rule.Colours.Weight.EvalSize(&s, size)
-		if grown[i]++; size == 0 {
-			weight = rule.Colours.New.Eval(&s)
-		}
-		out = append(out, outcome{rules.State{N: s.N + 1, Groups: grouped(append(grown, rule.Colours.Arrive...))}, weight.Float64()})
-	}
-	return out
-}
-
-func grouped(sizes []int) (groups []formula.Group) {
-	for _, size := range slices.Sorted(slices.Values(sizes)) {
-		if last := len(groups) - 1; last >= 0 && groups[last].Size == size {
-			groups[last].Count++
-		} else if size > 0 {
-			groups = append(groups, formula.Group{Size: size, Count: 1})
-		}
-	}
-	return groups
-}
-
-// key identifies a state, with counters off any grid rounded to nine digits.
-func key(rule *rules.Rule, s rules.State) string {
-	s.Counters = slices.Clone(s.Counters)
-	for c, counter := range rule.Counters {
-		if counter.Grid == 0 {
-			s.Counters[c] = number.Approx(float64(float32(s.Counters[c].Float64()+math.Pi)), 0)
-		}
-	}
-	return s.Key()
-}
-
-// summed is the law after so many draws, by the definition of a rule.
-func summed(rule *rules.Rule, draws int) map[string]outcome {
-	law := map[string]outcome{"": {rule.Start(), 1}}
-	for range draws {
-		next := map[string]outcome{}
-		for _, from := range law {
-			ways, total := moves(rule, from.state), 0.0
-			for _, way := range ways {
-				total += way.mass
-			}
-			for _, way := range ways {
-				if way.mass > 0 {
-					next[way.state.Key()] = outcome{way.state, next[way.state.Key()].mass + from.mass*way.mass/total}
-				}
-			}
-		}
-		law = next
-	}
-	return law
-}
-
-// agrees holds the count of every state, seen or not, to its probability.
-func agrees(t *testing.T, rule *rules.Rule, got oracles.Tally, urns int) bool {
-	t.Helper()
-	masses, counts, states := map[string]float64{}, map[string]int64{}, map[string]rules.State{}
-	for _, want := range summed(rule, got.Draws) {
-		masses[key(rule, want.state)] += want.mass
-		states[key(rule, want.state)] = want.state
-	}
-	for i, s := range got.States {
-		counts[key(rule, s)] += got.Counts[i]
-		states[key(rule, s)] = s
-	}
-	for k, s := range states {
-		if !plausible(counts[k], int64(urns), masses[k]) {
-			t.Errorf("%s: %d of %d urns at %s, whose probability is %g", rule.Name, counts[k], urns, rule.Describe(s), masses[k])
-			return false
-		}
-	}
-	return true
-}
 
 func TestCatalogueFollowsItsDefinition(t *testing.T) {
 	for _, file := range rules.Catalogue() {
 		t.Run(file.Name, func(t *testing.T) {
-			rule, err := file.Bind(rules.Options{Declared: true})
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, urns := range []int{500, 20_000} { // few urns and many take different methods
+			rule := load(t, file.Name)
+			for _, urns := range []int{2000, 20_000} { // a small job and a large one take different methods
 				for _, got := range mustTally(t, New(rule), urns, 0, 1, 6, 11) {
 					agrees(t, rule, got, urns)
 				}
 			}
 		})
+	}
+}
+
+func TestRandomRulesFollowTheirDefinitions(t *testing.T) {
+	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
+	properties.Property("every state has its probability", prop.ForAll(func(text string) bool {
+		rule := load(t, text)
+		return agrees(t, rule, mustTally(t, New(rule), 1000, 4)[0], 1000) &&
+			agrees(t, rule, mustTally(t, New(rule), 20_000, 5)[0], 20_000)
+	}, ruletest.Rules()))
+	properties.TestingRun(t)
+}
+
+func TestEachMethodFollowsTheDefinition(t *testing.T) {
+	for _, c := range []struct {
+		why, rule   string
+		urns, draws int
+	}{
+		{"linear, off any grid", "polya:r=sqrt(2),b=0.3,c=1/7", 100_000, 20},
+		{"linear, where one draw swamps the start", "polya:c=1e9", 100_000, 20},
+		{"linear, with a weight of zero", "three-colour:b=0", 100_000, 20},
+		{"an automaton that hands over to brackets", "power:alpha=1.3", 2000, 70},
+		{"brackets that must evaluate", urn("a/(a+b)", "1"), 2000, 70},
+		{"an automaton that hands over to batches", urn("a+b", "b*c", "c^2"), 2000, 18},
+		{"separate weights", urn("a^2", "sqrt(b)", "3", "log(d)"), 100_000, 9},
+		{"more ways than any kernel takes", urn("a", "b", "c", "d", "e^2"), 20_000, 4},
+		{"urns that halt at different draws", "ok-corral", 20_000, 40},
+		{"a partition that halts", "until = 'largest == 4 or having(2) == 2'\n[colours]\nweight = 'size^2'\nnew = '1 + n'", 20_000, 9},
+		{"a partition with uneven arrivals", "[colours]\nstart = [5, 2]\nweight = 'size % 3'\nnew = '1/2'\narrive = [3, 3]", 20_000, 6},
+	} {
+		t.Run(c.why, func(t *testing.T) {
+			rule := load(t, c.rule)
+			agrees(t, rule, mustTally(t, New(rule), c.urns, c.draws)[0], c.urns)
+		})
+	}
+}
+
+// From one ball of each colour, every split of the draws is equally likely. So
+// the first colour has at most k of n draws with probability (k+1)/(n+1).
+func TestCountsPastSixteenBitsStayUniform(t *testing.T) {
+	const urns, draws = 512, 140_000
+	for name, spec := range map[string]string{"linear": "polya", "brackets": urn("sqrt(a^2)", "b")} {
+		t.Run(name, func(t *testing.T) {
+			got := mustTally(t, New(load(t, spec)), urns, draws)[0]
+			for k := draws / 8; k < draws; k += draws / 8 {
+				var atMost int64
+				for i, s := range got.States {
+					if s.Counters[0].Float64()+s.Counters[1].Float64() != draws+2 {
+						t.Fatalf("%v has lost or gained balls", s.Counters)
+					}
+					atMost += got.Counts[i] * int64(bit(s.Counters[0].Float64()-1 <= float64(k)))
+				}
+				if !plausible(atMost, urns, float64(k+1)/(draws+1)) {
+					t.Errorf("%d of %d urns drew at most %d", atMost, urns, k)
+				}
+			}
+		})
+	}
+}
+
+func TestCountersStayOnTheirGrid(t *testing.T) {
+	for _, c := range []struct{ why, start, add, want string }{
+		{"tenths gather rounding as floats", "0", "0.1", "1000"},
+		{"so do thirds that a formula gives", "0", "n % 2 / 3", "5000/3"},
+		{"32 bits do not hold this", "2^32", "2^30", "10741713207296"},
+		{"53 bits just do", "2^53 - 10001", "1", "9007199254740991"},
+	} {
+		text := fmt.Sprintf("start.x = '%s'\n[[draw]]\nname = 'only'\nweight = 1\nadds.x = '%s'", c.start, c.add)
+		if got := mustTally(t, New(load(t, text)), 4, 10_000)[0].States[0].Counters[0].String(); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.why, got, c.want)
+		}
+	}
+}
+
+// A tree's share of nodes of degree k tends to 4/(k(k+1)(k+2)). One draw moves
+// the number of them by at most 2, so Azuma's inequality bounds the noise.
+func TestAttachmentHasItsDegrees(t *testing.T) {
+	const draws = 300_000
+	bound := 2*math.Sqrt(2*math.Log(2/falseAlarm)/draws) + 2.0/draws
+	for i, group := range mustTally(t, New(load(t, "attachment")), 1, draws)[0].States[0].Groups[:3] {
+		k := float64(i + 1)
+		if share, want := float64(group.Count)/draws, 4/(k*(k+1)*(k+2)); math.Abs(share-want) > bound {
+			t.Errorf("degree %v has the share %v, want %v", k, share, want)
+		}
+	}
+}
+
+func TestPathsHaveTheirProbabilities(t *testing.T) {
+	const urns = 20_000
+	for _, c := range []struct {
+		why, rule string
+		draws     int
+		want      map[string]float64
+	}{
+		{"the second draw repeats the first two times in three", "polya", 2,
+			map[string]float64{"[0 0]": 1. / 3, "[0 1]": 1. / 6, "[1 0]": 1. / 6, "[1 1]": 1. / 3}},
+		{"a path ends where its urn halts", "until = 'a == 2'\n" + urn("1", "1"), 3,
+			map[string]float64{"[0]": 1. / 2, "[1 0]": 1. / 4, "[1 1 0]": 1. / 8, "[1 1 1]": 1. / 8}},
+		{"draws that share a name look alike", "play-the-winner", 1, map[string]float64{"[0]": 1. / 2, "[1]": 1. / 2}},
+		{"tables are numbered as they open", "pitman-yor", 3,
+			map[string]float64{"[0 0 0]": 1. / 3, "[0 0 1]": 1. / 6, "[0 1 0]": 1. / 6, "[0 1 1]": 1. / 6, "[0 1 2]": 1. / 6}},
+		{"the node chosen first then has half the degrees", "attachment", 2,
+			map[string]float64{"[0 0]": 1. / 4, "[0 1]": 1. / 8, "[0 2]": 1. / 8, "[1 0]": 1. / 8, "[1 1]": 1. / 4, "[1 2]": 1. / 8}},
+	} {
+		paths, err := New(load(t, c.rule)).Paths(t.Context(), seed(0), urns, c.draws)
+		if err != nil {
+			t.Fatal(err)
+		}
+		counts := map[string]int64{}
+		for _, path := range paths {
+			counts[fmt.Sprint(path)]++
+		}
+		if len(counts) != len(c.want) {
+			t.Errorf("%s: got the paths %v", c.why, counts)
+		}
+		for path, count := range counts {
+			if !plausible(count, urns, c.want[path]) {
+				t.Errorf("%s: %s came up %d times in %d, with probability %g", c.why, path, count, urns, c.want[path])
+			}
+		}
 	}
 }

@@ -2,7 +2,6 @@ package balls
 
 import (
 	"context"
-	"encoding/binary"
 	"math"
 
 	"example.com/polya/oracles"
@@ -10,48 +9,32 @@ import (
 	"example.com/polya/rules/formula"
 )
 
-// partitions is the method for a rule whose colours grow.
-type partitions struct{ rule *rules.Rule }
-
-func (m partitions) tally(ctx context.Context, random *generator, urns int, horizons []int, into []census) error {
-	p := newPartition(m.rule)
-	var key []byte
-	for range urns {
+// tallyPartitions is the method for a rule whose colours grow.
+func tallyPartitions(j *job) error {
+	p := newPartition(j.rule)
+	var row []float64
+	for range j.urns {
 		p.reset(nil)
-		for h, horizon := range horizons {
-			if err := p.advance(ctx, random, horizon); err != nil {
+		for _, stop := range j.stops {
+			if err := p.advance(j.ctx, j.random, stop.horizon); err != nil {
 				return err
 			}
-			key = p.appendKey(key[:0])
-			into[h][string(key)]++
+			row = p.appendRow(row[:0])
+			stop.add(row, 1)
 		}
 	}
 	return nil
 }
 
-func (m partitions) trace(ctx context.Context, random *generator, draws int, paths []oracles.Path) error {
-	p := newPartition(m.rule)
+func tracePartitions(j *job, draws int, paths []oracles.Path) error {
+	p := newPartition(j.rule)
 	for i := range paths {
 		p.reset(&paths[i])
-		if err := p.advance(ctx, random, draws); err != nil {
+		if err := p.advance(j.ctx, j.random, draws); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (partitions) state(key string) oracles.State {
-	rest := []byte(key)
-	next := func() int {
-		value, length := binary.Uvarint(rest)
-		rest = rest[length:]
-		return int(value)
-	}
-	s := oracles.State{N: next()}
-	for len(rest) > 0 {
-		s.Groups = append(s.Groups, formula.Group{Size: next(), Count: next()})
-	}
-	return s
 }
 
 // A partition is one urn whose colours grow. Colours of one size weigh the
@@ -75,9 +58,9 @@ type partition struct {
 
 func newPartition(rule *rules.Rule) *partition {
 	p := &partition{rule: rule}
-	leaf := func(e *formula.Expr) column {
+	leaf := func(e *formula.Expr) (column, int64) {
 		p.asksLargest = p.asksLargest || e.Op == formula.Largest
-		return p.variables[e.Op][:]
+		return p.variables[e.Op][:], 1
 	}
 	p.whole, p.single = newProgram(1, leaf), newProgram(1, leaf)
 	p.whole.count = p.having
@@ -148,7 +131,7 @@ func (p *partition) advance(ctx context.Context, random *generator, horizon int)
 		if fresh < 0 || !usable(old+fresh) {
 			return p.fault()
 		}
-		p.draw(random, random.uniform()*(old+fresh))
+		p.draw(random, uniform(random.next())*(old+fresh))
 	}
 	return nil
 }
@@ -199,14 +182,14 @@ func (p *partition) fault() error {
 	return p.rule.Stuck(s)
 }
 
-func (p *partition) appendKey(key []byte) []byte {
-	key = binary.AppendUvarint(key, uint64(p.n))
+func (p *partition) appendRow(row []float64) []float64 {
+	row = append(row, float64(p.n))
 	for g := p.groups[0].above; g != 0; g = p.groups[g].above {
 		if group := &p.groups[g]; group.count > 0 {
-			key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(group.size)), uint64(group.count))
+			row = append(row, float64(group.size), float64(group.count))
 		}
 	}
-	return key
+	return row
 }
 
-func (p *partition) state() oracles.State { return partitions{}.state(string(p.appendKey(nil))) }
+func (p *partition) state() oracles.State { return stateOf(p.rule, p.appendRow(nil)) }

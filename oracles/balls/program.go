@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
 )
 
 // A column holds one value of each urn in a batch. NaN stands for undefined.
@@ -24,7 +25,7 @@ type node struct {
 // undefined value on the side not taken goes no further.
 type program struct {
 	width int
-	leaf  func(*formula.Expr) column // where the caller keeps a variable
+	leaf  leaves
 	count func(size float64) float64 // answers having(size)
 
 	steps []*node
@@ -40,7 +41,10 @@ type signature struct {
 	cause string
 }
 
-func newProgram(width int, leaf func(*formula.Expr) column) *program {
+// leaves says where the caller keeps a variable, and how many steps of it make 1.
+type leaves func(*formula.Expr) (held column, steps int64)
+
+func newProgram(width int, leaf leaves) *program {
 	return &program{
 		width: width, leaf: leaf,
 		trees: map[*formula.Expr]*node{}, nodes: map[signature]*node{}, memos: map[signature]*memo{},
@@ -72,7 +76,12 @@ func (p *program) newNode(e *formula.Expr, key signature) *node {
 	case e.Op == formula.Const:
 		n.values = slices.Repeat(column{finite(e.Value.Float64())}, p.width)
 	case len(e.Args) == 0:
-		n.values = p.leaf(e)
+		var steps int64
+		if n.values, steps = p.leaf(e); steps > 1 {
+			divisor := p.compile(formula.Constant(number.Int(steps)))
+			n = &node{op: formula.Div, args: [3]*node{n, divisor}, values: make(column, p.width)}
+			p.steps = append(p.steps, n)
+		}
 	default:
 		n.values = make(column, p.width)
 		p.steps = append(p.steps, n)
@@ -110,71 +119,22 @@ func (p *program) run(urns int) {
 	}
 }
 
-const tooLarge = "is too large for the simulator's floating point (over 1.8e308); scale it down, or use the exact law"
-
-// why says how n came to be undefined in one urn.
-func (n *node) why(urn int) string {
-	for i, arg := range n.args {
-		skipped := n.op == formula.If && i == 1 && n.args[0].values[urn] == 0
-		if arg != nil && !skipped && math.IsNaN(arg.values[urn]) {
-			return arg.why(urn)
-		}
-	}
-	switch {
-	case n.cause != "":
-		return n.cause
-	case (n.op == formula.Div || n.op == formula.Mod) && n.args[1].values[urn] == 0,
-		n.op == formula.Pow && n.args[0].values[urn] == 0:
-		return "divides by zero"
-	case n.op == formula.Mod:
-		return "takes the remainder of a number past 2^53, which the simulator cannot hold exactly; use the exact law"
-	case n.op == formula.Sqrt, n.op == formula.Pow && n.args[0].values[urn] < 0 && !whole(n.args[1].values[urn]):
-		return "takes a fractional power of a negative number"
-	case n.op == formula.Log:
-		return "takes the logarithm of a number that is not positive"
-	}
-	return tooLarge
-}
-
-// underflowed reports whether n is zero in one urn only for want of smaller floats.
-func (n *node) underflowed(urn int) bool {
-	if n == nil || n.values[urn] != 0 {
-		return false
-	}
-	lost := func(i int) bool { return n.args[i].underflowed(urn) }
-	nonzero := func(i int) bool { return n.args[i].values[urn] != 0 || lost(i) }
-	switch n.op {
-	case formula.Exp:
-		return true
-	case formula.Pow, formula.Div:
-		return nonzero(0)
-	case formula.Mul:
-		return nonzero(0) && nonzero(1)
-	case formula.If:
-		return nonzero(0) && lost(1) || !nonzero(0) && lost(2)
-	}
-	return lost(0) || lost(1)
-}
-
 // A memo remembers recent values of a function: urns crowd into few counts, and
 // a power costs as much as fifty look-ups.
 type memo struct {
-	shift   uint
 	entries []struct{ operand, value uint64 }
 }
 
 func newMemo(width int) *memo {
-	size := uint(8)
-	if width >= 64 {
-		size = 13
-	}
-	return &memo{64 - size, make([]struct{ operand, value uint64 }, 1<<size)}
+	return &memo{make([]struct{ operand, value uint64 }, 1<<(8+5*bit(width > 1)))}
 }
 
 func (m *memo) apply(op formula.Op, out, x, y column) {
 	for i, operand := range x {
 		key := ^math.Float64bits(operand) // so that an empty entry matches only a NaN
-		entry := &m.entries[(key^key>>32)*0x9e3779b97f4a7c15>>m.shift]
+		whole := int64(operand)           // neighbouring counts never collide
+		fraction := math.Float64bits(operand - float64(whole))
+		entry := &m.entries[(uint64(whole)+(fraction^fraction>>32)*0x9e3779b97f4a7c15>>32)&uint64(len(m.entries)-1)]
 		if entry.operand != key || key == 0 {
 			entry.operand, entry.value = key, math.Float64bits(operate(op, operand, y[i]))
 		}

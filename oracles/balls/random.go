@@ -18,14 +18,19 @@ func newGenerator(seed oracles.Seed) *generator {
 	return g
 }
 
-func (g *generator) next() uint64 {
+// step works on a copy, so that a loop can keep the generator in registers.
+func (g generator) step() (uint64, generator) {
 	out := g.a + g.b + g.count
-	*g = generator{g.b ^ g.b>>11, g.c + g.c<<3, bits.RotateLeft64(g.c, 24) + out, g.count + 1}
+	return out, generator{g.b ^ g.b>>11, g.c + g.c<<3, bits.RotateLeft64(g.c, 24) + out, g.count + 1}
+}
+
+func (g *generator) next() (out uint64) {
+	out, *g = g.step()
 	return out
 }
 
-// uniform returns a multiple of 2^-53 in [0, 1).
-func (g *generator) uniform() float64 { return float64(int64(g.next()>>11)) * 0x1p-53 }
+// uniform turns random bits into a multiple of 2^-53 in [0, 1).
+func uniform(random uint64) float64 { return float64(int64(random>>11)) * 0x1p-53 }
 
 // below returns a whole number under n, each with the same chance to within 2^-64.
 func (g *generator) below(n int) int {

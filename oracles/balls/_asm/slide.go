@@ -1,0 +1,200 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// tile is the urns in one call. Urns i and tile/2 + i share 32 bits of a register, low and high.
+const tile = 128
+
+// Where the fields of a stretch lie.
+const (
+	slopesAt = 0
+	ratesAt  = 36
+	oneAt    = 72
+	shiftAt  = 76
+	bandAt   = 80
+)
+
+// A slider writes the linear kernel for a number of cuts.
+type slider struct {
+	*kernel
+	stretch, doubts, spill Mem
+	counts                 []Mem
+
+	point, gap, term reg.Register
+	under            []reg.Register // by cut, where there are no mask registers
+	one              Op
+	rates            [][]Op // by cut, then by count
+}
+
+// lanes are as many urns as fit in a register.
+type lanes struct {
+	offset  int // in bytes, within a draw's noise and within a column of counts
+	nearest reg.Register
+	counts  []reg.Register
+	bases   []Op
+}
+
+func slide(w width, cuts int) {
+	k := w.function(fmt.Sprint("slide", cuts),
+		"func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)")
+	s := &slider{kernel: k, stretch: array("stretch"), doubts: array("doubts"), counts: []Mem{slice("counts")}}
+	for stride := integer("stride"); len(s.counts) < cuts; {
+		s.counts = append(s.counts, Mem{Base: GP64()})
+		LEAQ(s.counts[len(s.counts)-2].Idx(stride, 4), s.counts[len(s.counts)-1].Base)
+	}
+	group := s.allocate(cuts)
+	for first := 0; first < 2*tile; first += len(group) * k.bytes {
+		for v := range group {
+			group[v].offset = first + v*k.bytes
+			s.begin(group[v])
+		}
+		noise, draw, left, again := slice("noise"), slice("draws"), length("draws"), fmt.Sprint("draw", first)
+		Label(again)
+		for _, l := range group {
+			s.draw(l, noise, draw)
+		}
+		ADDQ(U32(2*tile), noise.Base)
+		ADDQ(Imm(16), draw.Base)
+		DECQ(left)
+		JG(LabelRef(again))
+		for _, l := range group {
+			s.end(l)
+		}
+	}
+	k.finish()
+}
+
+// allocate gives registers to what changes, for as many urns as it can. What
+// does not change has the registers left over, and then the stack.
+func (s *slider) allocate(cuts int) []lanes {
+	s.spill = Mem{Base: GP64()}
+	LEAQ(AllocLocal(18*s.bytes).Offset(s.bytes), s.spill.Base)
+	ANDQ(I8(-s.bytes), s.spill.Base)
+	if s.point, s.gap, s.term = s.vector(), s.vector(), s.vector(); s.width == avx2 {
+		s.under = s.vectors(cuts)
+	}
+	group := make([]lanes, min(4, (s.registers-s.used)/(cuts+1)&^1))
+	for v := range group {
+		group[v] = lanes{nearest: s.vector(), counts: s.vectors(cuts)}
+	}
+	s.one, s.rates = s.fixed(), make([][]Op, cuts)
+	s.broadcast(oneAt, s.one)
+	for j := range cuts {
+		for c := range cuts {
+			s.rates[j] = append(s.rates[j], s.fixed())
+			s.broadcast(ratesAt+4*(3*j+c), s.rates[j][c])
+		}
+	}
+	for v := range group {
+		for range cuts {
+			group[v].bases = append(group[v].bases, s.fixed())
+		}
+	}
+	return group
+}
+
+func (s *slider) fixed() Op {
+	if s.used < s.registers {
+		return s.vector()
+	}
+	s.spill = s.spill.Offset(s.bytes)
+	return s.spill.Offset(-s.bytes)
+}
+
+func (s *slider) broadcast(field int, into Op) {
+	VPBROADCASTD(s.stretch.Offset(field), s.term)
+	VMOVUPS(s.term, into)
+}
+
+// column is the counts of the low halves of some lanes, or of the high.
+func (s *slider) column(c int, l lanes, half int) Mem {
+	return s.counts[c].Offset(l.offset + half*2*tile)
+}
+
+// begin works out how far the counts so far have moved each cut.
+func (s *slider) begin(l lanes) {
+	for j, base := range l.bases {
+		for half, sum := range []reg.Register{s.point, s.gap} {
+			s.xor(sum, sum, sum)
+			for c := range s.counts {
+				VCVTDQ2PS(s.column(c, l, half), l.nearest)
+				VBROADCASTSS(s.stretch.Offset(slopesAt+4*(3*j+c)), s.term)
+				VMULPS(l.nearest, s.term, s.term)
+				VADDPS(s.term, sum, sum)
+			}
+			VCVTPS2DQ(sum, sum)
+			VPSLLD(Imm(16), sum, sum)
+		}
+		VPSRLD(Imm(16), s.point, s.point)
+		s.xor(s.gap, s.point, s.point)
+		VMOVUPS(s.point, base)
+		s.xor(l.counts[j], l.counts[j], l.counts[j])
+	}
+	VPBROADCASTD(constant(1<<32-1), l.nearest)
+}
+
+func (s *slider) draw(l lanes, noise, draw Mem) {
+	masks := []reg.Register{reg.K1, reg.K2, reg.K3}
+	VPBROADCASTD(draw, s.point)
+	VPMULHUW(noise.Offset(l.offset), s.point, s.point)
+	for j, base := range l.bases {
+		VPBROADCASTD(draw.Offset(4+4*j), s.gap)
+		VPSUBW(s.gap, s.point, s.gap)
+		VPSUBW(base, s.gap, s.gap)
+		for c, count := range l.counts {
+			VPMULHRSW(s.rates[j][c], count, s.term)
+			VPSUBW(s.term, s.gap, s.gap)
+		}
+		VPMINUW(s.gap, l.nearest, l.nearest)
+		if s.width == avx512 {
+			VPMOVW2M(s.gap, masks[j])
+		} else {
+			VPSRAW(Imm(15), s.gap, s.under[j])
+		}
+	}
+	for c, count := range l.counts {
+		if s.width == avx512 {
+			VPADDW(s.one, count, masks[c], count)
+		} else {
+			VPAND(s.one, s.under[c], s.under[c])
+			VPADDW(s.under[c], count, count)
+		}
+	}
+}
+
+// end flags the urns in doubt, and adds to the counts of the others.
+func (s *slider) end(l lanes) {
+	for half := range 2 {
+		widen := func(words, into reg.Register) {
+			if half == 0 {
+				VPSLLD(Imm(16), words, into)
+				words = into
+			}
+			VPSRLD(Imm(16), words, into)
+		}
+		doubtful, flags, at := s.point, GP64(), s.doubts.Offset((l.offset/4+half*tile/2)/8)
+		widen(l.nearest, doubtful)
+		VPBROADCASTD(s.stretch.Offset(bandAt), s.term)
+		VPSUBD(s.term, doubtful, doubtful)
+		VPSRAD(Imm(31), doubtful, doubtful)
+		if s.signs(doubtful, flags); s.width == avx512 {
+			MOVW(flags.As16(), at)
+		} else {
+			MOVB(flags.As8(), at)
+		}
+		VPBROADCASTD(s.stretch.Offset(shiftAt), s.term)
+		for c, count := range l.counts {
+			widen(count, s.gap)
+			VPSRLVD(s.term, s.gap, s.gap)
+			VANDNPS(s.gap, doubtful, s.gap)
+			VPADDD(s.column(c, l, half), s.gap, s.gap)
+			VMOVUPS(s.gap, s.column(c, l, half))
+		}
+	}
+}

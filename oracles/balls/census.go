@@ -1,0 +1,124 @@
+package balls
+
+import (
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// stateOf reads a row, which is how this package holds a state: n, then each
+// counter, or else each size and its count. A counter with a grid is held as a
+// whole number of its steps, so it gathers no rounding.
+func stateOf(rule *rules.Rule, row []float64) oracles.State {
+	s := oracles.State{N: int(row[0])}
+	if rule.Colours != nil {
+		for pair := range slices.Chunk(row[1:], 2) {
+			s.Groups = append(s.Groups, formula.Group{Size: int(pair[0]), Count: int(pair[1])})
+		}
+		return s
+	}
+	s.Counters = make([]number.Number, len(rule.Counters))
+	for c, counter := range rule.Counters {
+		if held := row[1+c]; counter.Grid != 0 {
+			s.Counters[c] = number.Fraction(int64(held), counter.Grid)
+		} else {
+			s.Counters[c] = counter.Value(held)
+		}
+	}
+	return s
+}
+
+// steps is how many of the units in which a counter is held make 1.
+func steps(counter rules.Counter) int64 { return max(1, counter.Grid) }
+
+func inSteps(amount number.Number, counter rules.Counter) float64 {
+	return amount.Mul(number.Int(steps(counter))).Float64()
+}
+
+func startRow(rule *rules.Rule) []float64 {
+	row := []float64{0}
+	for _, counter := range rule.Counters {
+		row = append(row, inSteps(counter.Start, counter))
+	}
+	return row
+}
+
+// A census numbers distinct rows, and counts the urns in each. A map with
+// string keys would cost more than a hundred draws for each urn.
+type census struct {
+	cells  []float64 // the rows, end to end
+	ends   []int
+	counts []int64
+	slots  []int32 // a hash table of places, each plus one
+}
+
+func (c *census) row(place int) []float64 {
+	if place == 0 {
+		return c.cells[:c.ends[0]]
+	}
+	return c.cells[c.ends[place-1]:c.ends[place]]
+}
+
+func (c *census) empty() {
+	c.cells, c.ends, c.counts = c.cells[:0], c.ends[:0], c.counts[:0]
+	clear(c.slots)
+}
+
+// add counts more urns in a row, and returns its place.
+func (c *census) add(row []float64, urns int64) int {
+	if 2*len(c.ends) >= len(c.slots) {
+		c.slots = make([]int32, max(16, 4*len(c.slots)))
+		for place := range c.ends {
+			*c.slot(c.row(place)) = int32(place + 1)
+		}
+	}
+	slot := c.slot(row)
+	if *slot == 0 {
+		c.cells = append(c.cells, row...)
+		c.ends, c.counts = append(c.ends, len(c.cells)), append(c.counts, 0)
+		*slot = int32(len(c.ends))
+	}
+	c.counts[*slot-1] += urns
+	return int(*slot - 1)
+}
+
+func (c *census) slot(row []float64) *int32 {
+	var hash uint64
+	for _, x := range row {
+		hash += math.Float64bits(x)
+		hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
+	}
+	for i := hash >> 32; ; i++ {
+		slot := &c.slots[i&uint64(len(c.slots)-1)]
+		if *slot == 0 || slices.Equal(c.row(int(*slot-1)), row) {
+			return slot
+		}
+	}
+}
+
+// merge adds the urns of another census.
+func (c *census) merge(other *census) {
+	for place, urns := range other.counts {
+		if urns > 0 {
+			c.add(other.row(place), urns)
+		}
+	}
+}
+
+// tally lists the states in an order that does not depend on how they were added.
+func (c *census) tally(rule *rules.Rule, draws int) oracles.Tally {
+	places := make([]int, len(c.counts))
+	for place := range places {
+		places[place] = place
+	}
+	slices.SortFunc(places, func(a, b int) int { return slices.Compare(c.row(a), c.row(b)) })
+	tally := oracles.Tally{Draws: draws, States: make([]oracles.State, len(places)), Counts: make([]int64, len(places))}
+	for i, place := range places {
+		tally.States[i], tally.Counts[i] = stateOf(rule, c.row(place)), c.counts[place]
+	}
+	return tally
+}

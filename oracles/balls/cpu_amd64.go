@@ -1,0 +1,26 @@
+//go:build !purego
+
+package balls
+
+import "golang.org/x/sys/cpu"
+
+// supported lists the kernels that this processor can run, fastest last.
+func supported() []*kernels {
+	all, has := []*kernels{portable}, &cpu.X86
+	if !has.HasAVX2 || !has.HasBMI2 {
+		return all
+	}
+	all = append(all, &kernels{
+		name: "AVX2", fill: fillAVX2, walk: walkAVX2, sift: siftAVX2,
+		slide: [...]slideKernel{2: slide1AVX2, 3: slide2AVX2, 4: slide3AVX2},
+		fetch: [...]fetchKernel{3: fetch3AVX2, 4: fetch4AVX2},
+	})
+	if !has.HasAVX512F || !has.HasAVX512BW || !has.HasAVX512DQ {
+		return all
+	}
+	return append(all, &kernels{
+		name: "AVX512", fill: fillAVX512, walk: walkAVX2, sift: siftAVX512,
+		slide: [...]slideKernel{2: slide1AVX512, 3: slide2AVX512, 4: slide3AVX512},
+		fetch: [...]fetchKernel{3: fetch3AVX512, 4: fetch4AVX512},
+	})
+}

@@ -1,0 +1,94 @@
+package balls
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// jobSizes take a rule through batches, brackets and an automaton.
+var jobSizes = []struct{ urns, draws int }{{200, 40}, {4, 10_000}, {20_000, 40}}
+
+func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
+	for _, c := range []struct{ rule, want string }{
+		{urn("1", "7.5 - n"), "the weight of b is negative (-0.5) when"},
+		{urn("1", "1/(5 - n)"), "the weight of b divides by zero when"},
+		{urn("sqrt(3 - n)", "1"), "fractional power of a negative number"},
+		{urn("1 - 0.1*n", "0"), "every weight is zero"}, // though 1 - 0.1*n need not be, in floats
+		{"power:alpha=400", "too large for the simulator"},
+		{"power:alpha=-400", "too small for the simulator"},
+		{urn("1e308", "1e308"), "too large for the simulator"},
+		{"polya:c=2^51", "more than the simulator counts exactly"},
+		{"polya:r=2^53", "the start of red is more than"},
+		{"until = 'log(3 - n) > 9'\n" + urn("1", "1"), "takes the logarithm"},
+		{urn("1", "1") + "adds.a = '1/(n - 9)'", "divides by zero"},
+		{"[colours]\nstart = [1]\nweight = '2.5 - size'", "is negative (-0.5) when 1 of size 3"},
+		{"[colours]\nstart = [1]\nweight = '3 - size'", "every weight is zero"},
+		{"[colours]\nstart = [1]\nweight = 'size^400'", "too large for the simulator"},
+		{"[colours]\nstart = [1]\nweight = 'size^-400'", "too small for the simulator"},
+		{"[colours]\nweight = 'size'\nnew = '1/(3 - n)'", "divides by zero"},
+	} {
+		s := New(load(t, c.rule))
+		for _, size := range jobSizes {
+			_, tallyErr := tally(t, s, size.urns, size.draws)
+			_, pathsErr := s.Paths(t.Context(), seed(0), size.urns, size.draws)
+			for _, err := range []error{tallyErr, pathsErr} {
+				if err == nil || !strings.Contains(err.Error(), c.want) {
+					t.Errorf("%s\nat %v gave %v, want %q", c.rule, size, err, c.want)
+				}
+			}
+		}
+	}
+}
+
+func TestAFaultThatNoUrnMeetsIsNoError(t *testing.T) {
+	for why, text := range map[string]string{
+		"the division is guarded":            urn("n > 0 ? 1/n : 1", "n == 0 or 1/n > 0 ? 1 : 2"),
+		"the urn has halted":                 "until = 'n == 5'\n" + urn("1/(5 - n)", "1"),
+		"the draw has no weight":             urn("1", "0") + "adds.a = '1/(b - 1)'",
+		"the state is far too rare":          urn("1e-30", "a > 1 ? -1 : 1"),
+		"only a negligible weight is lost":   urn("exp(-1000*a)", "1"),
+		"the partition has halted":           "until = 'largest == 3'\n[colours]\nstart = [1]\nweight = '2.5 - size'",
+		"no colour has the size that is bad": "[colours]\nstart = [2]\nweight = '1/(size - 1)'",
+	} {
+		for _, size := range jobSizes {
+			if _, err := tally(t, New(load(t, text)), size.urns, size.draws); err != nil {
+				t.Errorf("%s, yet at %v: %v", why, size, err)
+			}
+		}
+	}
+}
+
+func TestEveryMethodHeedsItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, spec := range []string{"polya", "power:alpha=2", "efron", urn("a^2", "b", "c"), urn("1"), "attachment"} {
+		tallier, _ := New(load(t, spec)).Tallier(10_000, []int{1000})
+		if err := tallier.Add(ctx, seed(0), tallier.Block()); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s gave %v", spec, err)
+		}
+	}
+}
+
+func TestBlocksMayBeAddedTogetherInAnyOrder(t *testing.T) {
+	for _, spec := range []string{"polya", "power:alpha=2", "efron", urn("a^2", "b", "c"), "attachment"} {
+		rule := load(t, spec)
+		tallier, _ := New(rule).Tallier(2048, []int{7, 30})
+		var blocks sync.WaitGroup
+		for block := 2048/tallier.Block() - 1; block >= 0; block-- {
+			blocks.Go(func() {
+				if err := tallier.Add(t.Context(), seed(block), tallier.Block()); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		blocks.Wait()
+		if diff := cmp.Diff(listed(rule, mustTally(t, New(rule), 2048, 7, 30)), listed(rule, tallier.Tallies())); diff != "" {
+			t.Errorf("%s: %s", spec, diff)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package balls
+
+import "slices"
+
+// shelfUrns are run together, and their weights stay in the first cache.
+const shelfUrns = 512
+
+// A separate rule is a counting one in which each weight depends only on how
+// often its own draw has come up, so that a draw changes one weight.
+type separate struct {
+	*counting
+	tables []table
+	joined []float32 // the tables end to end, scaled
+	length int       // of each there
+}
+
+// separateOf returns nil unless the rule is one, and its weights fit the range of a float32.
+func separateOf(c *counting, tables []table, draws int) *separate {
+	least, most := 0.0, 0.0
+	for d, t := range tables {
+		if t.strides[d] = 0; t.strides != (times{}) {
+			return nil
+		}
+		least, most = least+slices.Min(t.values), most+slices.Max(t.values)
+	}
+	if tables == nil || least/most < 0x1p-80 {
+		return nil
+	}
+	s := &separate{counting: c, tables: tables, length: draws + 1}
+	for d, t := range tables {
+		for count := range s.length {
+			s.joined = append(s.joined, float32(t.values[count*t.strides[d]]/most))
+		}
+	}
+	return s
+}
+
+// A shelf holds each urn's weights, and their places in the joined tables.
+type shelf struct {
+	weights [maxWays][shelfUrns]float32
+	places  [maxWays][shelfUrns]int32
+}
+
+func (s *separate) put(on *shelf, urn int, t *times) {
+	for d := range s.tables {
+		place := d*s.length + t[d]
+		on.places[d][urn], on.weights[d][urn] = int32(place), s.joined[place]
+	}
+}
+
+func (s *separate) take(from *shelf, urn int, t *times) {
+	for d := range s.tables {
+		t[d] = int(from.places[d][urn]) - d*s.length
+	}
+}
+
+// tally is the method for a separate rule.
+func (s *separate) tally(j *job) error {
+	counts, noise, urns, n := s.newCounts(j.urns), newNoise(j.random, j.kernels), new(shelf), 0
+	var t times
+	for _, stop := range j.stops {
+		for first := 0; first < j.urns; first += shelfUrns {
+			size := min(shelfUrns, j.urns-first)
+			for urn := range size {
+				counts.get(first+urn, n, &t)
+				s.put(urns, urn, &t)
+			}
+			for range stop.horizon - n {
+				if err := j.ctx.Err(); err != nil {
+					return err
+				}
+				s.draw(j.kernels.fetch[len(s.tables)], noise, urns, size)
+			}
+			for urn := range size {
+				s.take(urns, urn, &t)
+				counts.set(first+urn, &t)
+			}
+		}
+		s.record(j.urns, counts, stop)
+		n = stop.horizon
+	}
+	return nil
+}
+
+// draw makes one draw in the first so many urns, at full precision where the kernel stops.
+func (s *separate) draw(kernel fetchKernel, noise *noise, urns *shelf, size int) {
+	prefixes := noise.take(size)
+	for urn := 0; ; urn++ {
+		if urn = kernel(prefixes, &urns.weights, &urns.places, s.joined, urn); urn == size {
+			return
+		}
+		var t times
+		var sums [maxWays]float64
+		s.take(urns, urn, &t)
+		for d := range s.tables {
+			sums[d] = sums[max(d-1, 0)] + s.tables[d].at(&t)
+		}
+		t[noise.pick(urn, prefixes[urn], sums[:len(s.tables)])]++
+		s.put(urns, urn, &t)
+	}
+}
+
+// A fetchKernel makes one draw in the urns from one on, and fetches the weight
+// that changes. It stops at or before the first urn whose prefix, widened by a
+// sixteenth on each side for rounding, covers a cut; it returns where.
+type fetchKernel func(noise []uint16, weights *[maxWays][shelfUrns]float32, places *[maxWays][shelfUrns]int32, table []float32, from int) int
+
+func fetch(noise []uint16, weights *[maxWays][shelfUrns]float32, places *[maxWays][shelfUrns]int32, table []float32, from int) int {
+	for urn := from; urn < min(len(noise), shelfUrns); urn++ {
+		a := weights[0][urn]
+		b := a + weights[1][urn]
+		c := b + weights[2][urn]
+		unit := (c + weights[3][urn]) / prefixes
+		low, high := (float32(noise[urn])-1.0/16)*unit, (float32(noise[urn])+(1+1.0/16))*unit
+		way := (bit(low >= a) + bit(low >= b) + bit(low >= c)) % maxWays
+		if way != bit(high >= a)+bit(high >= b)+bit(high >= c) {
+			return urn
+		}
+		places[way][urn]++
+		weights[way][urn] = table[places[way][urn]]
+	}
+	return len(noise)
+}

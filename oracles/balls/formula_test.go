@@ -1,0 +1,84 @@
+package balls
+
+import (
+	"math"
+	"math/rand"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// randomFormula uses every operator, on the two counters of polya and n.
+func randomFormula(random *rand.Rand, depth int) *formula.Expr {
+	if depth == 0 {
+		constant := formula.Constant(number.Fraction(random.Int63n(9)-3, 1+random.Int63n(3)))
+		return []*formula.Expr{constant, {Op: formula.N}, {Op: formula.Counter}, {Op: formula.Counter, Slot: 1}}[random.Intn(4)]
+	}
+	e := &formula.Expr{Op: formula.Add + formula.Op(random.Intn(int(formula.If-formula.Add)+1))}
+	for range 2 - bit(e.Op >= formula.Neg) + 2*bit(e.Op == formula.If) {
+		e.Args = append(e.Args, randomFormula(random, random.Intn(depth)))
+	}
+	return e
+}
+
+func forRandomFormulas(t *testing.T, holds func(rule *rules.Rule, e *formula.Expr, random *rand.Rand) bool) {
+	rule, parameters := load(t, "polya:c=1/3", "share"), gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = 3000
+	properties := gopter.NewProperties(parameters)
+	properties.Property(t.Name(), prop.ForAll(func(seed int64) bool {
+		random := rand.New(rand.NewSource(seed))
+		return holds(rule, randomFormula(random, 2), random)
+	}, gen.Int64()))
+	properties.TestingRun(t)
+}
+
+func evaluate(rule *rules.Rule, e *formula.Expr, row []float64) *node {
+	p := rowProgram(rule, []column{row[:1], row[1:2], row[2:]})
+	result := p.compile(e)
+	p.run(1)
+	return result
+}
+
+// The counters are thirds, which floats round, so conditions and floors meet ties.
+func TestFloatsAgreeWithExactArithmetic(t *testing.T) {
+	forRandomFormulas(t, func(rule *rules.Rule, e *formula.Expr, random *rand.Rand) bool {
+		row := []float64{float64(random.Intn(4)), float64(random.Intn(13) - 4), float64(random.Intn(13) - 4)}
+		state := stateOf(rule, row)
+		got, want := evaluate(rule, e, row), e.Eval(&state)
+		if math.IsNaN(got.values[0]) {
+			return got.why(0) == want.Cause()
+		}
+		return math.Abs(got.values[0]-want.Float64()) <= 1e-12*math.Abs(want.Float64())
+	})
+}
+
+func TestIntervalsHoldEveryValue(t *testing.T) {
+	forRandomFormulas(t, func(rule *rules.Rule, e *formula.Expr, random *rand.Rand) bool {
+		held := newColumns(3, 2)
+		for _, ends := range held {
+			ends[0] = float64(random.Intn(17) - 6)
+			ends[1] = ends[0] + float64(random.Intn(6))
+		}
+		p := rowProgram(rule, held)
+		bounds := p.compile(e).values
+		p.enclose()
+		for range 8 {
+			var row []float64
+			for _, ends := range held {
+				row = append(row, ends[0]+float64(random.Intn(int(ends[1]-ends[0])+1)))
+			}
+			x := evaluate(rule, e, row).values[0]
+			if rounding := 1e-12 * math.Abs(x); !math.IsNaN(bounds[0]) && !(bounds[0] <= x+rounding && x-rounding <= bounds[1]) {
+				t.Errorf("%v is outside %v", x, bounds)
+				return false
+			}
+		}
+		return true
+	})
+}

@@ -1,0 +1,196 @@
+package balls
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+)
+
+// jobs between them reach every kernel, and meet some fifteen ties in each million draws.
+var jobs = []struct {
+	why, rule string
+	urns      int
+	horizons  []int
+}{
+	{"linear", "polya", 3001, []int{1, 50, 333}},
+	{"linear, uneven", "polya:r=0.7,b=sqrt(50),c=3", 3001, []int{333}},
+	{"linear, steep", "polya:c=1000", 9001, []int{99}},
+	{"linear, flat", "fair-coin:p=1/3", 3001, []int{333}},
+	{"linear, falling", "friedman", 3001, []int{333}},
+	{"linear, long", "polya:r=3", 128, []int{70_001}},
+	{"linear, heavy", "polya:r=1e6,b=2e6", 3001, []int{333}},
+	{"linear, three ways", "three-colour:g=1/3", 3001, []int{333}},
+	{"linear, four ways", "play-the-winner", 3001, []int{333}},
+	{"automaton, two ways", "efron", 40_001, []int{1, 8, 25}},
+	{"automaton, three ways", urn("a*b", "b", "c"), 100_001, []int{10}},
+	{"automaton, four ways", urn("a*b", "b", "c", "d%2"), 150_001, []int{7}},
+	{"separate, three ways", urn("a^1.3", "b^1.3", "c^1.3"), 3001, []int{1, 333}},
+	{"separate, four ways", urn("a^0.7", "2", "log(c)", "d%2"), 3001, []int{333}},
+	{"brackets, tabled", "power:alpha=1.3", 601, []int{500, 1999}},
+	{"brackets, evaluated", "s-shaped", 61, []int{9999}},
+	{"brackets, one urn", urn("a^0.7", "b^0.7"), 1, []int{500_000}},
+}
+
+func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
+	for _, tally := range tallies {
+		for i, s := range tally.States {
+			lines = append(lines, fmt.Sprint(tally.Counts[i], " at ", rule.Describe(s)))
+		}
+	}
+	return lines
+}
+
+// unhurried kernels settle nothing, so that every draw is made at full precision.
+var unhurried = &kernels{
+	fill: fill, slide: portable.slide,
+	walk: func(_, _, _ []uint16, _ []fork, _ []bool) int { return 0 },
+	sift: func(noise []uint16, counts []int32, cells []uint32, shift, draws int, sides [][2]uint32) int {
+		defer clear(sides)
+		return sift(noise, counts, cells, shift, draws, sides)
+	},
+	fetch: [...]fetchKernel{3: fetchNothing, 4: fetchNothing},
+}
+
+func fetchNothing(_ []uint16, _ *[maxWays][shelfUrns]float32, _ *[maxWays][shelfUrns]int32, _ []float32, from int) int {
+	return from
+}
+
+func TestKernelsMakeTheSameDrawsAsFullPrecision(t *testing.T) {
+	for _, job := range jobs {
+		rule := load(t, job.rule)
+		want := listed(rule, mustTally(t, sampler{rule, unhurried}, job.urns, job.horizons...))
+		for _, k := range supported() {
+			t.Run(job.why+"/"+k.name, func(t *testing.T) {
+				got := listed(rule, mustTally(t, sampler{rule, k}, job.urns, job.horizons...))
+				if diff := cmp.Diff(want, got); diff != "" {
+					t.Error(diff)
+				}
+			})
+		}
+	}
+}
+
+// The linear twin is replay, so it too is held to a plain loop over pick.
+func TestReplayMakesTheSameDrawsAsFullPrecision(t *testing.T) {
+	for _, spec := range []string{"polya:r=0.7,c=3", "three-colour:b=0", "play-the-winner"} {
+		l, noise := linearOf(countingOf(load(t, spec), 100), 100), newNoise(newGenerator(seed(0)), portable)
+		s := &stretch{draws: make([][4]uint32, longestStretch)}
+		l.prepare(s, 9, longestStretch)
+		for range 100 {
+			prefixes := noise.take(noiseRoom)
+			for first := range tile {
+				got, want := times{4, 5}, times{4, 5}
+				for i := first; i < len(prefixes); i += tile {
+					sums := l.sums(&want)
+					want[noise.pick(i, prefixes[i], sums[:len(l.adds)])]++
+				}
+				if l.replay(s, noise, first, &got); got != want {
+					t.Fatalf("%s: replay drew %v, want %v", spec, got, want)
+				}
+			}
+		}
+	}
+}
+
+// A third is 21845 and 1/3 in 65536. So a prefix of 21844 is under it, 21846 is
+// over, and 21845 must be under one time in three; rounding would make it never or always.
+func TestATieKeepsTheRestOfItsProbability(t *testing.T) {
+	for _, c := range []struct {
+		method, rule string
+		urns, draws  int
+		reading      uint16
+	}{
+		{"linear", urn("1", "2"), 4000, 10, 0},
+		{"separate", urn("1 + 0^a", "1", "1"), 4000, 10, 0},
+		{"automaton", "until = 'a < 0'\n" + urn("1", "2"), 4000, 10, signBit},
+		{"brackets", urn("1 + 0^a", "2"), 2, 20_000, signBit},
+	} {
+		for _, k := range supported() {
+			t.Run(c.method+"/"+k.name, func(t *testing.T) {
+				for prefix, chance := range map[uint16]float64{21844: 1, 21845: 1. / 3, 21846: 0} {
+					planted := *k
+					planted.fill = func(state *[3*streams + 1]uint64, out []uint16) {
+						k.fill(state, out)
+						for i := range out {
+							out[i] = prefix ^ c.reading
+						}
+					}
+					got, firsts := mustTally(t, sampler{load(t, c.rule), &planted}, c.urns, c.draws)[0], int64(0)
+					for i, s := range got.States {
+						firsts += got.Counts[i] * int64(s.Counters[0].Float64()-1)
+					}
+					if draws := int64(c.urns * c.draws); !plausible(firsts, draws, chance) {
+						t.Errorf("the prefix %d was under a third in %d of %d draws", prefix, firsts, draws)
+					}
+				}
+			})
+		}
+	}
+}
+
+// Over all prefixes, the uniforms that pick gives to a draw must measure its probability.
+func TestPickSplitsTheUniformAtTheExactChance(t *testing.T) {
+	noise := newNoise(newGenerator(seed(0)), portable)
+	for _, chance := range []float64{0, 1e-9, 0x1p-16, 0.1, 0.5, 1 - 1e-6, 1} {
+		for prefix := range prefixes {
+			i := prefix % noiseRoom
+			want := bit((float64(prefix)+noise.tail(i))/prefixes >= chance)
+			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want {
+				t.Fatalf("at the chance %v, the prefix %d and the tail %v gave draw %d", chance, prefix, noise.tail(i), got)
+			}
+		}
+	}
+	if got := noise.pick(0, math.MaxUint16, []float64{0, 3, 3}); got != 1 {
+		t.Errorf("the last prefix gave draw %d, which has no weight", got)
+	}
+}
+
+func TestNoiseIsEveryGeneratorInTurn(t *testing.T) {
+	for _, k := range supported() {
+		t.Run(k.name, func(t *testing.T) {
+			noise := newNoise(newGenerator(seed(0)), k)
+			var generators [streams]generator
+			for s := range generators {
+				generators[s] = generator{noise.streams[s], noise.streams[streams+s], noise.streams[2*streams+s], 0}
+			}
+			for _, size := range []int{4 * streams, noiseRoom, 12 * streams} {
+				var bits uint64
+				for i, got := range noise.take(size) {
+					if bits >>= 16; i%4 == 0 {
+						bits = generators[i/4%streams].next()
+					}
+					if got != uint16(bits) {
+						t.Fatalf("prefix %d of %d is %#x, want %#x", i, size, got, uint16(bits))
+					}
+				}
+			}
+		})
+	}
+}
+
+// The values are from NumPy's SFC64, set to the state 1, 2, 3, 4 and run past twelve outputs.
+func TestGeneratorIsSFC64(t *testing.T) {
+	g := newGenerator(seed(4))
+	if diff := cmp.Diff([]uint64{0x3621d2484896ea8f, 0xdf661b62033aa0d6}, []uint64{g.next(), g.next()}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func BenchmarkKernels(b *testing.B) {
+	for _, job := range jobs {
+		rule, draws := load(b, job.rule), job.horizons[len(job.horizons)-1]
+		for _, k := range supported() {
+			b.Run(job.why+"/"+k.name, func(b *testing.B) {
+				for b.Loop() {
+					mustTally(b, sampler{rule, k}, 100*job.urns, draws)
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*100*job.urns*draws), "ns/draw")
+			})
+		}
+	}
+}

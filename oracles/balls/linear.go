@@ -1,0 +1,104 @@
+package balls
+
+import (
+	"slices"
+
+	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// A linear rule is a counting one in which each draw adds constants, none
+// negative, to the weights, and every draw adds the same in all. Draws that make
+// the same additions are one way to go, since no tally can tell them apart.
+type linear struct {
+	counting
+	first [maxWays]float64          // the running sums of the weights at the start
+	gains [maxWays][maxWays]float64 // by way: what it adds to them
+}
+
+// linearOf returns nil unless the rule is linear.
+func linearOf(c *counting, draws int) *linear {
+	l := &linear{counting: counting{rule: c.rule, start: c.start}}
+	var ways []rules.Draw // the first draw that goes each way
+	way := func(d int) int {
+		return slices.IndexFunc(l.adds, func(adds []float64) bool { return slices.Equal(adds, c.adds[d]) })
+	}
+	for d, draw := range c.rule.Draws {
+		if way(d) < 0 {
+			l.adds, ways = append(l.adds, c.adds[d]), append(ways, draw)
+		}
+	}
+	if len(ways) < 2 || len(ways) > maxWays {
+		return nil
+	}
+	var sums [maxWays]affine
+	for d, draw := range c.rule.Draws {
+		weight, ok := affineOf(c.rule, ways, draw.Weight.Expr)
+		for i, term := range weight {
+			if !ok || !term.Defined() || term.Sign() < 0 {
+				return nil
+			}
+			for cut := way(d); cut < len(ways); cut++ {
+				sums[cut][i] = sums[cut][i].Add(term)
+			}
+		}
+	}
+	growth := sums[l.cuts()][1:]
+	for by := range ways {
+		if !growth[by].Defined() || growth[by].Cmp(growth[0]) != 0 {
+			return nil
+		}
+		for cut := range ways {
+			l.first[cut], l.gains[by][cut] = sums[cut][0].Float64(), sums[cut][1+by].Float64()
+		}
+	}
+	if !usable(l.total(0)) || !usable(l.total(draws)) {
+		return nil
+	}
+	return l
+}
+
+func (l *linear) total(n int) float64 {
+	return l.first[l.cuts()] + float64(float64(n)*l.gains[0][l.cuts()])
+}
+
+// An affine function is a constant, then a multiple of how often the urn has gone each way.
+type affine [1 + maxWays]number.Number
+
+// affineOf reports whether a formula is affine.
+func affineOf(rule *rules.Rule, ways []rules.Draw, e *formula.Expr) (f affine, ok bool) {
+	switch e.Op {
+	case formula.Const:
+		return affine{e.Value}, true
+	case formula.N, formula.Counter:
+		for d, draw := range ways {
+			if f[1+d] = number.Int(1); e.Op == formula.Counter {
+				f[0], f[1+d] = rule.Counters[e.Slot].Start, draw.Adds[e.Slot].Value
+			}
+		}
+		return f, true
+	}
+	x, xOK := affineOf(rule, ways, e.Args[0])
+	y, yOK := affineOf(rule, ways, e.Args[len(e.Args)-1])
+	constant := e.Args[len(e.Args)-1].Op == formula.Const
+	for i := range f {
+		switch {
+		case e.Op == formula.Add:
+			f[i] = x[i].Add(y[i])
+		case e.Op == formula.Sub:
+			f[i] = x[i].Sub(y[i])
+		case e.Op == formula.Mul && e.Args[0].Op == formula.Const:
+			f[i] = y[i].Mul(x[0])
+		case e.Op == formula.Mul && constant:
+			f[i] = x[i].Mul(y[0])
+		case e.Op == formula.Div && constant:
+			f[i] = x[i].Div(y[0])
+		case e.Op == formula.Pow && constant && y[0] == number.Int(1):
+			f[i] = x[i]
+		default:
+			return f, false
+		}
+	}
+	return f, xOK && yOK
+}

@@ -1,0 +1,94 @@
+package balls
+
+import "math"
+
+const (
+	streams = 32
+	// prefixes is how many values the first sixteen bits of a uniform can take.
+	prefixes = 1 << 16
+	// noiseRoom keeps the noise in the first cache.
+	noiseRoom = 1 << 13
+	// overrun is how far past its noise a kernel may read.
+	overrun = 32
+)
+
+// noise gives each draw of a kernel a uniform of its own. Only its first sixteen
+// bits, the prefix, are made in bulk. They settle nearly every draw; the rest
+// are made on a tie, so that no probability is rounded.
+type noise struct {
+	buffer  [noiseRoom + overrun]uint16
+	streams [3*streams + 1]uint64 // the words a, b and c of each generator, then their one counter
+	key     uint64
+	fill    func(*[3*streams + 1]uint64, []uint16)
+}
+
+func newNoise(random *generator, k *kernels) *noise {
+	n := &noise{key: random.next(), fill: k.fill}
+	for i := range 3 * streams {
+		n.streams[i] = random.next()
+	}
+	return n
+}
+
+// take replaces the buffer's first count prefixes, and returns them.
+func (n *noise) take(count int) []uint16 {
+	const step = 4 * streams
+	n.fill(&n.streams, n.buffer[:(count+step-1)/step*step])
+	return n.buffer[:count]
+}
+
+// fill steps the generators in turn until out is full.
+func fill(state *[3*streams + 1]uint64, out []uint16) {
+	count := &state[3*streams]
+	for s := range streams {
+		g := generator{state[s], state[streams+s], state[2*streams+s], *count}
+		for i := 4 * s; i < len(out); i += 4 * streams {
+			var bits uint64
+			bits, g = g.step()
+			four := (*[4]uint16)(out[i:])
+			four[0], four[1], four[2], four[3] = uint16(bits), uint16(bits>>16), uint16(bits>>32), uint16(bits>>48)
+		}
+		state[s], state[streams+s], state[2*streams+s] = g.a, g.b, g.c
+	}
+	*count += uint64(len(out) / (4 * streams))
+}
+
+// tail is the rest of the uniform at place i, in [0, 1). It is SplitMix64 of the
+// place, so it does not matter which ties are asked about, or in what order.
+func (n *noise) tail(i int) float64 {
+	z := n.key + (n.streams[3*streams]*noiseRoom+uint64(i))*0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return uniform(z ^ z>>31)
+}
+
+// pick makes the draw at place i from running sums of weights, as a batch would.
+// This defines every kernel's result; they only skip the work where it is plain.
+func (n *noise) pick(i int, prefix uint16, sums []float64) int {
+	last := len(sums) - 1
+	unit := sums[last] / prefixes
+	draw := locate(float64(prefix)*unit, sums[:last])
+	if sums[draw] >= (float64(prefix)+1)*unit {
+		return draw
+	}
+	return locate(min((float64(prefix)+n.tail(i))*unit, justUnder(sums[last])), sums[:last])
+}
+
+// locate counts the sums that a point has reached.
+func locate(point float64, sums []float64) (draw int) {
+	for _, sum := range sums {
+		draw += bit(point >= sum)
+	}
+	return draw
+}
+
+func justUnder(x float64) float64 { return math.Float64frombits(math.Float64bits(x) - 1) }
+
+// AVX2 compares only signed words, so kernels that compare read the noise as signed.
+const signBit = 1 << 15
+
+// threshold is the one prefix that cannot tell whether a uniform is under
+// chance, as a signed word.
+func threshold(chance float64) uint16 {
+	return uint16(min(max(int(chance*prefixes), 0), prefixes-1)) ^ signBit
+}

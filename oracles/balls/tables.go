@@ -1,0 +1,96 @@
+package balls
+
+import (
+	"math"
+	"slices"
+
+	"example.com/polya/rules/formula"
+)
+
+// mostEntries limits the tables of a rule.
+const mostEntries = 1 << 21
+
+// A table has every value of a weight that depends on only one counter, which never falls.
+type table struct {
+	values  []float64
+	strides times // how far each way moves along the values
+}
+
+func (t *table) at(by *times) float64 {
+	return t.values[by[0]*t.strides[0]+by[1]*t.strides[1]+by[2]*t.strides[2]+by[3]*t.strides[3]]
+}
+
+// tablesOf returns a table for each draw's weight. It returns nil if there are
+// none within so many entries, or if any state that they cover is at fault.
+func tablesOf(c *counting, draws, entries int) []table {
+	tables, least, most := make([]table, len(c.adds)), 0.0, 0.0
+	for d, draw := range c.rule.Draws {
+		entry, ok := c.onlyEntry(draw.Weight.Expr)
+		if !ok {
+			return nil
+		}
+		t := &tables[d]
+		step := c.setStrides(t, entry)
+		size := 1 + float64(draws)*float64(slices.Max(t.strides[:]))
+		if entries -= int(min(size, 2*mostEntries)); entries < 0 || slices.Min(t.strides[:]) < 0 {
+			return nil
+		}
+		t.values = c.tabulate(draw.Weight.Expr, entry, step, int(size))
+		if !(slices.Min(t.values) >= 0) {
+			return nil
+		}
+		least, most = least+slices.Min(t.values), most+slices.Max(t.values)
+	}
+	if !usable(least) || !usable(most) {
+		return nil
+	}
+	return tables
+}
+
+// onlyEntry returns the one entry of a row that a formula reads, or -1 if it is constant.
+func (c *counting) onlyEntry(e *formula.Expr) (entry int, ok bool) {
+	entry = -1
+	several := e.Uses(func(leaf *formula.Expr) bool {
+		before := entry
+		switch leaf.Op {
+		case formula.N:
+			entry = 0
+		case formula.Counter:
+			entry = 1 + leaf.Slot
+		}
+		return before >= 0 && entry != before || entry > 0 && c.rule.Counters[entry-1].Grid == 0
+	})
+	return entry, !several
+}
+
+// setStrides returns the largest step of which every addition to an entry is a multiple.
+func (c *counting) setStrides(t *table, entry int) (step float64) {
+	if entry < 0 {
+		return 0
+	}
+	for _, adds := range c.adds {
+		for rest := math.Abs(adds[entry]); rest != 0; {
+			step, rest = rest, math.Mod(step, rest)
+		}
+	}
+	for way, adds := range c.adds {
+		t.strides[way] = int(adds[entry] / max(step, 1))
+	}
+	return step
+}
+
+func (c *counting) tabulate(e *formula.Expr, entry int, step float64, size int) []float64 {
+	entry = max(entry, 0)
+	held := newColumns(len(c.start), batchWidth)
+	p := rowProgram(c.rule, held)
+	result, values := p.compile(e), make([]float64, 0, size)
+	for len(values) < size {
+		urns := min(batchWidth, size-len(values))
+		for urn := range urns {
+			held[entry][urn] = c.start[entry] + float64(len(values)+urn)*step
+		}
+		p.run(urns)
+		values = append(values, result.values[:urns]...)
+	}
+	return values
+}
