@@ -26,8 +26,8 @@ type brackets struct {
 	cells []uint32 // each has two thresholds, or is zero until an urn needs it
 	valid stint    // the draws for which they hold
 
-	sides    [mostSifted][2]uint32
-	doubtful [mostSifted]uint16
+	under, over *[mostSifted]uint32
+	doubts      [mostSifted / 8]byte
 }
 
 // A pace is how many draws an urn makes in a run, and how wide a cell is.
@@ -40,7 +40,10 @@ type pace struct {
 func (p pace) span() int { return max(1, 1<<p.shift/p.run) * p.run }
 
 func newBrackets(j *job, c *counting, tables []table) *brackets {
-	return &brackets{job: j, encloser: newEncloser(c), tables: tables, batch: newBatch(j.rule, 1), noise: newNoise(j.random, j.kernels)}
+	return &brackets{
+		job: j, encloser: newEncloser(c), tables: tables, batch: newBatch(j.rule, 1), noise: newNoise(j.random, j.kernels),
+		under: new([mostSifted]uint32), over: new([mostSifted]uint32),
+	}
 }
 
 // review chooses the pace if that is due, from how steep the chance is where some urns stand.
@@ -93,7 +96,7 @@ func (b *brackets) tally(counts counts, n int) error {
 				clear(b.cells)
 			}
 			draws := min(b.run, stop.horizon-n, b.valid.to+1-n)
-			for first, most := 0, min(noiseRoom/draws, mostSifted); first < b.urns; first += most {
+			for first, most := 0, min(noiseRoom/draws, mostSifted)&^63; first < b.urns; first += most {
 				if err := b.advance(counts.all[first:min(first+most, b.urns)], n, draws); err != nil {
 					return err
 				}
@@ -107,44 +110,41 @@ func (b *brackets) tally(counts counts, n int) error {
 
 // advance makes a run of draws in some urns.
 func (b *brackets) advance(counts []int32, n, draws int) error {
-	noise, sides := b.noise.take(len(counts)*draws), b.sides[:len(counts)]
+	noise := b.noise.take(len(counts) * draws)
 	for urn := 0; ; b.fill(int(counts[urn]) >> b.shift) {
-		if urn += b.kernels.sift(noise[urn*draws:], counts[urn:], b.cells, b.shift, draws, sides[urn:]); urn == len(counts) {
+		urn += b.kernels.sift(noise[urn*draws:], counts[urn:], b.cells, b.shift, draws, b.under[urn:], b.over[urn:])
+		if urn == len(counts) {
 			break
 		}
 	}
-	run := uint32(1<<draws - 1)
-	for _, urn := range b.doubtful[:countSure(counts, sides, run, &b.doubtful)] {
-		under := sides[urn][0] & run
-		before := int(counts[urn]) - bits.OnesCount32(under)
-		for open := run &^ (under | sides[urn][1]); open != 0; open &= open - 1 {
-			draw := bits.TrailingZeros32(open)
-			count := before + bits.OnesCount32(under&(1<<(draw&31)-1))
-			var sums [2]float64
-			if b.tables != nil {
-				first, rest := &b.tables[0], &b.tables[1]
-				sums[0] = first.values[count*first.strides[0]+(n+draw-count)*first.strides[1]]
-				sums[1] = sums[0] + rest.values[count*rest.strides[0]+(n+draw-count)*rest.strides[1]]
-			} else if err := b.weigh(&sums, &times{count, n + draw - count}); err != nil {
+	run, count := uint32(1<<draws-1), b.kernels.countSure
+	if len(counts)%16 != 0 { // the others take only whole registers
+		count = countSure
+	}
+	clear(b.doubts[:])
+	count(counts, b.under, b.over, run, &b.doubts)
+	for urn := range flagged(b.doubts[:(len(counts)+63)/64*8]) {
+		under, total := b.under[urn]&run, int(counts[urn])
+		for open := run &^ (under | b.over[urn]); open != 0; open &= open - 1 {
+			draw := bits.TrailingZeros32(open) % 32
+			firsts, at := total-bits.OnesCount32(under>>draw), urn*draws+draw
+			first, both, err := b.weigh(firsts, n+draw-firsts)
+			if err != nil {
 				return err
 			}
-			at := int(urn)*draws + draw
-			under |= uint32(1-b.noise.pick(at, noise[at]^signBit, sums[:])) << (draw & 31)
+			total += 1 - b.noise.pickOfTwo(at, noise[at]^signBit, first, both)
 		}
-		counts[urn] = int32(before + bits.OnesCount32(under))
+		counts[urn] = int32(total)
 	}
 	return nil
 }
 
-// countSure adds the draws that were surely under, and lists the urns that have any in doubt.
-func countSure(counts []int32, sides [][2]uint32, run uint32, doubtful *[mostSifted]uint16) (found int) {
-	for urn := range sides[:len(counts)] {
-		under, over := sides[urn][0], sides[urn][1]
-		counts[urn] += int32(bits.OnesCount32(under & run))
-		doubtful[uint(found)%mostSifted] = uint16(urn)
-		found += bit((under|over)&run != run)
+// countSure adds the draws of the run that were surely under, and flags the urns that have any in doubt.
+func countSure(counts []int32, under, over *[mostSifted]uint32, run uint32, doubts *[mostSifted / 8]byte) {
+	for urn := range counts {
+		counts[urn] += int32(bits.OnesCount32(under[urn] & run))
+		doubts[urn/8] |= byte(bit((under[urn]|over[urn])&run != run) << (urn % 8))
 	}
-	return found
 }
 
 func (b *brackets) fill(cell int) {
@@ -153,19 +153,23 @@ func (b *brackets) fill(cell int) {
 	b.cells[cell] = pair | uint32(bit(pair == 0))<<16 // widened, so as not to look empty
 }
 
-func (b *brackets) weigh(sums *[2]float64, t *times) error {
-	b.setRow(b.batch.scratch, t)
+// weigh returns the first weight and the total, after each draw has come up so often.
+func (b *brackets) weigh(firsts, seconds int) (first, total float64, err error) {
+	if b.tables != nil {
+		first = b.tables[0].afterTwo(firsts, seconds)
+		return first, first + b.tables[1].afterTwo(firsts, seconds), nil
+	}
+	b.setRow(b.batch.scratch, &times{firsts, seconds})
 	b.batch.live = 0
 	b.batch.push(0, b.batch.scratch)
-	err := b.batch.weigh()
-	sums[0], sums[1] = b.batch.sums[0][0], b.batch.sums[1][0]
-	return err
+	err = b.batch.weigh()
+	return b.batch.sums[0][0], b.batch.sums[1][0], err
 }
 
 // sift finds, for each urn, the set of its draws whose prefixes are under its
 // cell's first threshold, and the set over the second. Bits past the draws mean
 // nothing. It stops at an urn whose cell is empty, and returns how many it did.
-func sift(noise []uint16, counts []int32, cells []uint32, shift, draws int, sides [][2]uint32) int {
+func sift(noise []uint16, counts []int32, cells []uint32, shift, draws int, unders, overs []uint32) int {
 	for urn, count := range counts {
 		pair := cells[count>>shift]
 		if pair == 0 {
@@ -177,7 +181,7 @@ func sift(noise []uint16, counts []int32, cells []uint32, shift, draws int, side
 			prefix := int32(int16(bits))
 			under, over = under>>1|uint32(prefix-low)&(1<<31), over>>1|uint32(high-prefix)&(1<<31)
 		}
-		sides[urn] = [2]uint32{under >> (32 - draws), over >> (32 - draws)}
+		unders[urn], overs[urn] = under>>(32-draws), over>>(32-draws)
 	}
 	return len(counts)
 }

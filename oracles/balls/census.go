@@ -109,16 +109,10 @@ func (c *census) merge(other *census) {
 	}
 }
 
-// tally lists the states in an order that does not depend on how they were added.
 func (c *census) tally(rule *rules.Rule, draws int) oracles.Tally {
-	places := make([]int, len(c.counts))
-	for place := range places {
-		places[place] = place
-	}
-	slices.SortFunc(places, func(a, b int) int { return slices.Compare(c.row(a), c.row(b)) })
-	tally := oracles.Tally{Draws: draws, States: make([]oracles.State, len(places)), Counts: make([]int64, len(places))}
-	for i, place := range places {
-		tally.States[i], tally.Counts[i] = stateOf(rule, c.row(place)), c.counts[place]
+	tally := oracles.Tally{Draws: draws, States: make([]oracles.State, len(c.counts)), Counts: slices.Clone(c.counts)}
+	for place := range tally.States {
+		tally.States[place] = stateOf(rule, c.row(place))
 	}
 	return tally
 }

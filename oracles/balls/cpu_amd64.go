@@ -11,16 +11,14 @@ func supported() []*kernels {
 		return all
 	}
 	all = append(all, &kernels{
-		name: "AVX2", fill: fillAVX2, walk: walkAVX2, sift: siftAVX2,
+		name: "AVX2", fill: fillAVX2, walk: walkAVX2, aim: aimAVX2, sift: siftAVX2, countSure: countSureAVX2,
 		slide: [...]slideKernel{2: slide1AVX2, 3: slide2AVX2, 4: slide3AVX2},
-		fetch: [...]fetchKernel{3: fetch3AVX2, 4: fetch4AVX2},
 	})
 	if !has.HasAVX512F || !has.HasAVX512BW || !has.HasAVX512DQ {
 		return all
 	}
 	return append(all, &kernels{
-		name: "AVX512", fill: fillAVX512, walk: walkAVX2, sift: siftAVX512,
+		name: "AVX512", fill: fillAVX512, walk: walkAVX2, aim: aimAVX512, sift: siftAVX512, countSure: countSureAVX512,
 		slide: [...]slideKernel{2: slide1AVX512, 3: slide2AVX512, 4: slide3AVX512},
-		fetch: [...]fetchKernel{3: fetch3AVX512, 4: fetch4AVX512},
 	})
 }

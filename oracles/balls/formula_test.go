@@ -24,6 +24,9 @@ func randomFormula(random *rand.Rand, depth int) *formula.Expr {
 	for range 2 - bit(e.Op >= formula.Neg) + 2*bit(e.Op == formula.If) {
 		e.Args = append(e.Args, randomFormula(random, random.Intn(depth)))
 	}
+	if e.Op == formula.Or { // the parser gives it only conditions
+		e.Args[0] = &formula.Expr{Op: formula.Not, Args: []*formula.Expr{e.Args[0]}}
+	}
 	return e
 }
 

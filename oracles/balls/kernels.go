@@ -1,24 +1,43 @@
 package balls
 
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+)
+
 //go:generate go run -C _asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg balls
 
 // kernels are the inner loops, for one instruction set. Each makes the draws
 // that its prefixes settle and leaves the rest to noise.pick, so every set gives
 // the same results.
 type kernels struct {
-	name  string
-	fill  func(state *[3*streams + 1]uint64, out []uint16)
-	slide [maxWays + 1]slideKernel // by the ways that a draw can go
-	fetch [maxWays + 1]fetchKernel
-	walk  func(first, second, edges []uint16, forks []fork, seen []bool) int
-	sift  func(noise []uint16, counts []int32, cells []uint32, shift, draws int, sides [][2]uint32) int
+	name      string
+	fill      func(state *[3*streams + 1]uint64, out []uint16)
+	slide     [maxWays + 1]slideKernel // by the ways that a draw can go
+	aim       func(noise []uint16, weights *[maxWays * shelfUrns]float32, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
+	walk      func(first, second, edges []uint16, forks []fork, seen []bool) int
+	sift      func(noise []uint16, counts []int32, cells []uint32, shift, draws int, under, over []uint32) int
+	countSure func(counts []int32, under, over *[mostSifted]uint32, run uint32, doubts *[mostSifted / 8]byte)
 }
 
 // maxWays is the most ways that a draw can go in any kernel.
 const maxWays = 4
 
 var portable = &kernels{
-	name: "Go", fill: fill, walk: walk, sift: sift,
+	name: "Go", fill: fill, walk: walk, aim: aim, sift: sift, countSure: countSure,
 	slide: [...]slideKernel{2: slide, 3: slide, 4: slide},
-	fetch: [...]fetchKernel{3: fetch, 4: fetch},
+}
+
+// flagged yields the places of the bits that are set, in a whole number of 64-bit words.
+func flagged(flags []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < len(flags); i += 8 {
+			for set := binary.LittleEndian.Uint64(flags[i:]); set != 0; set &= set - 1 {
+				if !yield(8*i + bits.TrailingZeros64(set)) {
+					return
+				}
+			}
+		}
+	}
 }

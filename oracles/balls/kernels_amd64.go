@@ -8,43 +8,43 @@ package balls
 func fillAVX2(state *[97]uint64, out []uint16)
 
 //go:noescape
-func slide1AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+func slide1AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func fetch3AVX2(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
+func aimAVX2(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
-func fetch4AVX2(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
+func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 
 //go:noescape
-func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, sides [][2]uint32) int
+func countSureAVX2(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
 func fillAVX512(state *[97]uint64, out []uint16)
 
 //go:noescape
-func slide1AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+func slide1AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func fetch3AVX512(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
+func aimAVX512(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
-func fetch4AVX512(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
+func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 
 //go:noescape
-func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, sides [][2]uint32) int
+func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
 func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16, seen []bool) int

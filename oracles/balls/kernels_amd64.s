@@ -7,9 +7,9 @@
 // func fillAVX2(state *[97]uint64, out []uint16)
 // Requires: AVX, AVX2
 TEXT ·fillAVX2(SB), $0-32
+	VPBROADCASTD constantffffffff<>+0(SB), Y13
 	MOVQ         state+0(FP), AX
 	MOVQ         out_base+8(FP), CX
-	VPBROADCASTD constantffffffff<>+0(SB), Y13
 	VMOVUPS      (AX), Y0
 	VMOVUPS      256(AX), Y4
 	VMOVUPS      512(AX), Y8
@@ -181,9 +181,9 @@ step128Test:
 DATA constantffffffff<>+0(SB)/4, $0xffffffff
 GLOBL constantffffffff<>(SB), RODATA|NOPTR, $4
 
-// func slide1AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+// func slide1AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 // Requires: AVX, AVX2
-TEXT ·slide1AVX2(SB), $576-96
+TEXT ·slide1AVX2(SB), $1024-96
 	MOVQ         stretch+48(FP), AX
 	MOVQ         doubts+88(FP), CX
 	MOVQ         counts_base+56(FP), DX
@@ -202,7 +202,7 @@ TEXT ·slide1AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    256(DX), Y4
+	VCVTDQ2PS    512(DX), Y4
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -221,7 +221,7 @@ TEXT ·slide1AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    288(DX), Y6
+	VCVTDQ2PS    544(DX), Y6
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -240,7 +240,7 @@ TEXT ·slide1AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    320(DX), Y8
+	VCVTDQ2PS    576(DX), Y8
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -259,7 +259,7 @@ TEXT ·slide1AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    352(DX), Y10
+	VCVTDQ2PS    608(DX), Y10
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -319,7 +319,7 @@ draw0:
 	VPSRAW       $0x0f, Y1, Y3
 	VPAND        Y12, Y3, Y3
 	VPADDW       Y3, Y11, Y11
-	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000200, SI
 	ADDQ         $0x10, DI
 	DECQ         R8
 	JG           draw0
@@ -342,13 +342,13 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, SI
-	MOVB         SI, 8(CX)
+	MOVB         SI, 16(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y5, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(DX), Y1, Y1
-	VMOVUPS      Y1, 256(DX)
+	VPADDD       512(DX), Y1, Y1
+	VMOVUPS      Y1, 512(DX)
 	VPSLLD       $0x10, Y6, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -368,13 +368,13 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, SI
-	MOVB         SI, 9(CX)
+	MOVB         SI, 17(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(DX), Y1, Y1
-	VMOVUPS      Y1, 288(DX)
+	VPADDD       544(DX), Y1, Y1
+	VMOVUPS      Y1, 544(DX)
 	VPSLLD       $0x10, Y8, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -394,13 +394,13 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, SI
-	MOVB         SI, 10(CX)
+	MOVB         SI, 18(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(DX), Y1, Y1
-	VMOVUPS      Y1, 320(DX)
+	VPADDD       576(DX), Y1, Y1
+	VMOVUPS      Y1, 576(DX)
 	VPSLLD       $0x10, Y10, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -420,13 +420,13 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, SI
-	MOVB         SI, 11(CX)
+	MOVB         SI, 19(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(DX), Y1, Y1
-	VMOVUPS      Y1, 352(DX)
+	VPADDD       608(DX), Y1, Y1
+	VMOVUPS      Y1, 608(DX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    128(DX), Y4
 	VBROADCASTSS (AX), Y2
@@ -435,7 +435,7 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    384(DX), Y4
+	VCVTDQ2PS    640(DX), Y4
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -454,7 +454,7 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    416(DX), Y6
+	VCVTDQ2PS    672(DX), Y6
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -473,7 +473,7 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    448(DX), Y8
+	VCVTDQ2PS    704(DX), Y8
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -492,7 +492,7 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    480(DX), Y10
+	VCVTDQ2PS    736(DX), Y10
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -552,7 +552,7 @@ draw128:
 	VPSRAW       $0x0f, Y1, Y3
 	VPAND        Y12, Y3, Y3
 	VPADDW       Y3, Y11, Y11
-	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000200, SI
 	ADDQ         $0x10, DI
 	DECQ         R8
 	JG           draw128
@@ -561,8 +561,8 @@ draw128:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 4(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 4(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y5, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -574,21 +574,21 @@ draw128:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 12(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 20(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y5, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(DX), Y1, Y1
-	VMOVUPS      Y1, 384(DX)
+	VPADDD       640(DX), Y1, Y1
+	VMOVUPS      Y1, 640(DX)
 	VPSLLD       $0x10, Y6, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 5(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 5(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y7, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -600,21 +600,21 @@ draw128:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 13(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 21(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(DX), Y1, Y1
-	VMOVUPS      Y1, 416(DX)
+	VPADDD       672(DX), Y1, Y1
+	VMOVUPS      Y1, 672(DX)
 	VPSLLD       $0x10, Y8, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 6(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 6(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y9, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -626,21 +626,21 @@ draw128:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 14(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 22(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(DX), Y1, Y1
-	VMOVUPS      Y1, 448(DX)
+	VPADDD       704(DX), Y1, Y1
+	VMOVUPS      Y1, 704(DX)
 	VPSLLD       $0x10, Y10, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 7(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 7(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y11, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -652,20 +652,486 @@ draw128:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 15(CX)
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 23(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
+	VPADDD       736(DX), Y1, Y1
+	VMOVUPS      Y1, 736(DX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    256(DX), Y4
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    768(DX), Y4
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, Y14
+	VPXOR        Y5, Y5, Y5
+	VPBROADCASTD constantffffffff<>+0(SB), Y4
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    288(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    800(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, Y15
+	VPXOR        Y7, Y7, Y7
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    320(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    832(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, (BX)
+	VPXOR        Y9, Y9, Y9
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    352(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    864(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 32(BX)
+	VPXOR        Y11, Y11, Y11
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), SI
+	MOVQ         draws_base+24(FP), DI
+	MOVQ         draws_len+32(FP), R8
+
+draw256:
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     256(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       Y14, Y1, Y1
+	VPMULHRSW    Y13, Y5, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y4, Y4
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y5, Y5
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     288(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       Y15, Y1, Y1
+	VPMULHRSW    Y13, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     320(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       (BX), Y1, Y1
+	VPMULHRSW    Y13, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     352(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       32(BX), Y1, Y1
+	VPMULHRSW    Y13, Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DI
+	DECQ         R8
+	JG           draw256
+	VPSLLD       $0x10, Y4, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 8(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y5, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       256(DX), Y1, Y1
+	VMOVUPS      Y1, 256(DX)
+	VPSRLD       $0x10, Y4, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 24(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y5, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       768(DX), Y1, Y1
+	VMOVUPS      Y1, 768(DX)
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 9(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       288(DX), Y1, Y1
+	VMOVUPS      Y1, 288(DX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 25(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       800(DX), Y1, Y1
+	VMOVUPS      Y1, 800(DX)
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 10(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       320(DX), Y1, Y1
+	VMOVUPS      Y1, 320(DX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 26(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       832(DX), Y1, Y1
+	VMOVUPS      Y1, 832(DX)
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 11(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       352(DX), Y1, Y1
+	VMOVUPS      Y1, 352(DX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 27(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       864(DX), Y1, Y1
+	VMOVUPS      Y1, 864(DX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    384(DX), Y4
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    896(DX), Y4
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, Y14
+	VPXOR        Y5, Y5, Y5
+	VPBROADCASTD constantffffffff<>+0(SB), Y4
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    416(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    928(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, Y15
+	VPXOR        Y7, Y7, Y7
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    448(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    960(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, (BX)
+	VPXOR        Y9, Y9, Y9
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    480(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    992(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 32(BX)
+	VPXOR        Y11, Y11, Y11
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), SI
+	MOVQ         draws_base+24(FP), DI
+	MOVQ         draws_len+32(FP), R8
+
+draw384:
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     384(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       Y14, Y1, Y1
+	VPMULHRSW    Y13, Y5, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y4, Y4
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y5, Y5
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     416(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       Y15, Y1, Y1
+	VPMULHRSW    Y13, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     448(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       (BX), Y1, Y1
+	VPMULHRSW    Y13, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPBROADCASTD (DI), Y0
+	VPMULHUW     480(SI), Y0, Y0
+	VPBROADCASTD 4(DI), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       32(BX), Y1, Y1
+	VPMULHRSW    Y13, Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DI
+	DECQ         R8
+	JG           draw384
+	VPSLLD       $0x10, Y4, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 12(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y5, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       384(DX), Y1, Y1
+	VMOVUPS      Y1, 384(DX)
+	VPSRLD       $0x10, Y4, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 28(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y5, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       896(DX), Y1, Y1
+	VMOVUPS      Y1, 896(DX)
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 13(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       416(DX), Y1, Y1
+	VMOVUPS      Y1, 416(DX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 29(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       928(DX), Y1, Y1
+	VMOVUPS      Y1, 928(DX)
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 14(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       448(DX), Y1, Y1
+	VMOVUPS      Y1, 448(DX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 30(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       960(DX), Y1, Y1
+	VMOVUPS      Y1, 960(DX)
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 15(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
 	VPADDD       480(DX), Y1, Y1
 	VMOVUPS      Y1, 480(DX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, BX
+	MOVB         BL, 31(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       992(DX), Y1, Y1
+	VMOVUPS      Y1, 992(DX)
 	VZEROUPPER
 	RET
 
-// func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+// func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 // Requires: AVX, AVX2
-TEXT ·slide2AVX2(SB), $576-96
+TEXT ·slide2AVX2(SB), $1024-96
 	MOVQ         stretch+48(FP), AX
 	MOVQ         doubts+88(FP), CX
 	MOVQ         counts_base+56(FP), DX
@@ -695,11 +1161,11 @@ TEXT ·slide2AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    256(DX), Y5
+	VCVTDQ2PS    512(DX), Y5
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(BX), Y5
+	VCVTDQ2PS    512(BX), Y5
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -721,11 +1187,11 @@ TEXT ·slide2AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    256(DX), Y5
+	VCVTDQ2PS    512(DX), Y5
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(BX), Y5
+	VCVTDQ2PS    512(BX), Y5
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -748,11 +1214,11 @@ TEXT ·slide2AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    288(DX), Y8
+	VCVTDQ2PS    544(DX), Y8
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(BX), Y8
+	VCVTDQ2PS    544(BX), Y8
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -774,11 +1240,11 @@ TEXT ·slide2AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    288(DX), Y8
+	VCVTDQ2PS    544(DX), Y8
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(BX), Y8
+	VCVTDQ2PS    544(BX), Y8
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -842,7 +1308,7 @@ draw0:
 	VPADDW       Y3, Y9, Y9
 	VPAND        Y11, Y4, Y4
 	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000200, DI
 	ADDQ         $0x10, R8
 	DECQ         R9
 	JG           draw0
@@ -871,18 +1337,18 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, 8(CX)
+	MOVB         DI, 16(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y6, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(DX), Y1, Y1
-	VMOVUPS      Y1, 256(DX)
+	VPADDD       512(DX), Y1, Y1
+	VMOVUPS      Y1, 512(DX)
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(BX), Y1, Y1
-	VMOVUPS      Y1, 256(BX)
+	VPADDD       512(BX), Y1, Y1
+	VMOVUPS      Y1, 512(BX)
 	VPSLLD       $0x10, Y8, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -908,18 +1374,18 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, 9(CX)
+	MOVB         DI, 17(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(DX), Y1, Y1
-	VMOVUPS      Y1, 288(DX)
+	VPADDD       544(DX), Y1, Y1
+	VMOVUPS      Y1, 544(DX)
 	VPSRLD       $0x10, Y10, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(BX), Y1, Y1
-	VMOVUPS      Y1, 288(BX)
+	VPADDD       544(BX), Y1, Y1
+	VMOVUPS      Y1, 544(BX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    64(DX), Y5
 	VBROADCASTSS (AX), Y2
@@ -932,11 +1398,11 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    320(DX), Y5
+	VCVTDQ2PS    576(DX), Y5
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(BX), Y5
+	VCVTDQ2PS    576(BX), Y5
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -958,11 +1424,11 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    320(DX), Y5
+	VCVTDQ2PS    576(DX), Y5
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(BX), Y5
+	VCVTDQ2PS    576(BX), Y5
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -985,11 +1451,11 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    352(DX), Y8
+	VCVTDQ2PS    608(DX), Y8
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(BX), Y8
+	VCVTDQ2PS    608(BX), Y8
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1011,11 +1477,11 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    352(DX), Y8
+	VCVTDQ2PS    608(DX), Y8
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(BX), Y8
+	VCVTDQ2PS    608(BX), Y8
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1079,7 +1545,7 @@ draw64:
 	VPADDW       Y3, Y9, Y9
 	VPAND        Y11, Y4, Y4
 	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000200, DI
 	ADDQ         $0x10, R8
 	DECQ         R9
 	JG           draw64
@@ -1108,18 +1574,18 @@ draw64:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, 10(CX)
+	MOVB         DI, 18(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y6, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(DX), Y1, Y1
-	VMOVUPS      Y1, 320(DX)
+	VPADDD       576(DX), Y1, Y1
+	VMOVUPS      Y1, 576(DX)
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(BX), Y1, Y1
-	VMOVUPS      Y1, 320(BX)
+	VPADDD       576(BX), Y1, Y1
+	VMOVUPS      Y1, 576(BX)
 	VPSLLD       $0x10, Y8, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -1145,18 +1611,18 @@ draw64:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, 11(CX)
+	MOVB         DI, 19(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(DX), Y1, Y1
-	VMOVUPS      Y1, 352(DX)
+	VPADDD       608(DX), Y1, Y1
+	VMOVUPS      Y1, 608(DX)
 	VPSRLD       $0x10, Y10, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(BX), Y1, Y1
-	VMOVUPS      Y1, 352(BX)
+	VPADDD       608(BX), Y1, Y1
+	VMOVUPS      Y1, 608(BX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    128(DX), Y5
 	VBROADCASTSS (AX), Y2
@@ -1169,11 +1635,11 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    384(DX), Y5
+	VCVTDQ2PS    640(DX), Y5
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(BX), Y5
+	VCVTDQ2PS    640(BX), Y5
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1195,11 +1661,11 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    384(DX), Y5
+	VCVTDQ2PS    640(DX), Y5
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(BX), Y5
+	VCVTDQ2PS    640(BX), Y5
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1222,11 +1688,11 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    416(DX), Y8
+	VCVTDQ2PS    672(DX), Y8
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(BX), Y8
+	VCVTDQ2PS    672(BX), Y8
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1248,11 +1714,11 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    416(DX), Y8
+	VCVTDQ2PS    672(DX), Y8
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(BX), Y8
+	VCVTDQ2PS    672(BX), Y8
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1316,7 +1782,7 @@ draw128:
 	VPADDW       Y3, Y9, Y9
 	VPAND        Y11, Y4, Y4
 	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000200, DI
 	ADDQ         $0x10, R8
 	DECQ         R9
 	JG           draw128
@@ -1345,18 +1811,18 @@ draw128:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, 12(CX)
+	MOVB         DI, 20(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y6, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(DX), Y1, Y1
-	VMOVUPS      Y1, 384(DX)
+	VPADDD       640(DX), Y1, Y1
+	VMOVUPS      Y1, 640(DX)
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(BX), Y1, Y1
-	VMOVUPS      Y1, 384(BX)
+	VPADDD       640(BX), Y1, Y1
+	VMOVUPS      Y1, 640(BX)
 	VPSLLD       $0x10, Y8, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -1382,18 +1848,18 @@ draw128:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, 13(CX)
+	MOVB         DI, 21(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(DX), Y1, Y1
-	VMOVUPS      Y1, 416(DX)
+	VPADDD       672(DX), Y1, Y1
+	VMOVUPS      Y1, 672(DX)
 	VPSRLD       $0x10, Y10, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(BX), Y1, Y1
-	VMOVUPS      Y1, 416(BX)
+	VPADDD       672(BX), Y1, Y1
+	VMOVUPS      Y1, 672(BX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    192(DX), Y5
 	VBROADCASTSS (AX), Y2
@@ -1406,11 +1872,11 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    448(DX), Y5
+	VCVTDQ2PS    704(DX), Y5
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(BX), Y5
+	VCVTDQ2PS    704(BX), Y5
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1432,11 +1898,11 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    448(DX), Y5
+	VCVTDQ2PS    704(DX), Y5
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(BX), Y5
+	VCVTDQ2PS    704(BX), Y5
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y5, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1459,11 +1925,11 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    480(DX), Y8
+	VCVTDQ2PS    736(DX), Y8
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(BX), Y8
+	VCVTDQ2PS    736(BX), Y8
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1485,11 +1951,11 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    480(DX), Y8
+	VCVTDQ2PS    736(DX), Y8
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(BX), Y8
+	VCVTDQ2PS    736(BX), Y8
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1553,7 +2019,7 @@ draw192:
 	VPADDW       Y3, Y9, Y9
 	VPAND        Y11, Y4, Y4
 	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000200, DI
 	ADDQ         $0x10, R8
 	DECQ         R9
 	JG           draw192
@@ -1562,8 +2028,8 @@ draw192:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 6(CX)
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 6(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y6, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -1581,26 +2047,26 @@ draw192:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 14(CX)
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 22(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y6, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(DX), Y1, Y1
-	VMOVUPS      Y1, 448(DX)
+	VPADDD       704(DX), Y1, Y1
+	VMOVUPS      Y1, 704(DX)
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(BX), Y1, Y1
-	VMOVUPS      Y1, 448(BX)
+	VPADDD       704(BX), Y1, Y1
+	VMOVUPS      Y1, 704(BX)
 	VPSLLD       $0x10, Y8, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 7(CX)
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 7(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y9, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -1618,25 +2084,973 @@ draw192:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 15(CX)
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 23(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
+	VPADDD       736(DX), Y1, Y1
+	VMOVUPS      Y1, 736(DX)
+	VPSRLD       $0x10, Y10, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       736(BX), Y1, Y1
+	VMOVUPS      Y1, 736(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    256(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    768(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    256(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    768(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 32(SI)
+	VPXOR        Y7, Y7, Y7
+	VPBROADCASTD constantffffffff<>+0(SB), Y5
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    288(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    800(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 64(SI)
+	VPXOR        Y9, Y9, Y9
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    288(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    800(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 96(SI)
+	VPXOR        Y10, Y10, Y10
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
+
+draw256:
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     256(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       (SI), Y1, Y1
+	VPMULHRSW    Y12, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       32(SI), Y1, Y1
+	VPMULHRSW    Y14, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y6, Y6
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y7, Y7
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     288(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       64(SI), Y1, Y1
+	VPMULHRSW    Y12, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       96(SI), Y1, Y1
+	VPMULHRSW    Y14, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y10, Y10
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
+	JG           draw256
+	VPSLLD       $0x10, Y5, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 8(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y6, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       256(DX), Y1, Y1
+	VMOVUPS      Y1, 256(DX)
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       256(BX), Y1, Y1
+	VMOVUPS      Y1, 256(BX)
+	VPSRLD       $0x10, Y5, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 24(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y6, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       768(DX), Y1, Y1
+	VMOVUPS      Y1, 768(DX)
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       768(BX), Y1, Y1
+	VMOVUPS      Y1, 768(BX)
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 9(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       288(DX), Y1, Y1
+	VMOVUPS      Y1, 288(DX)
+	VPSLLD       $0x10, Y10, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       288(BX), Y1, Y1
+	VMOVUPS      Y1, 288(BX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 25(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       800(DX), Y1, Y1
+	VMOVUPS      Y1, 800(DX)
+	VPSRLD       $0x10, Y10, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       800(BX), Y1, Y1
+	VMOVUPS      Y1, 800(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    320(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    832(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    320(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    832(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 32(SI)
+	VPXOR        Y7, Y7, Y7
+	VPBROADCASTD constantffffffff<>+0(SB), Y5
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    352(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    864(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 64(SI)
+	VPXOR        Y9, Y9, Y9
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    352(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    864(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 96(SI)
+	VPXOR        Y10, Y10, Y10
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
+
+draw320:
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     320(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       (SI), Y1, Y1
+	VPMULHRSW    Y12, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       32(SI), Y1, Y1
+	VPMULHRSW    Y14, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y6, Y6
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y7, Y7
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     352(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       64(SI), Y1, Y1
+	VPMULHRSW    Y12, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       96(SI), Y1, Y1
+	VPMULHRSW    Y14, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y10, Y10
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
+	JG           draw320
+	VPSLLD       $0x10, Y5, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 10(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y6, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       320(DX), Y1, Y1
+	VMOVUPS      Y1, 320(DX)
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       320(BX), Y1, Y1
+	VMOVUPS      Y1, 320(BX)
+	VPSRLD       $0x10, Y5, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 26(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y6, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       832(DX), Y1, Y1
+	VMOVUPS      Y1, 832(DX)
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       832(BX), Y1, Y1
+	VMOVUPS      Y1, 832(BX)
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 11(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       352(DX), Y1, Y1
+	VMOVUPS      Y1, 352(DX)
+	VPSLLD       $0x10, Y10, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       352(BX), Y1, Y1
+	VMOVUPS      Y1, 352(BX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 27(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       864(DX), Y1, Y1
+	VMOVUPS      Y1, 864(DX)
+	VPSRLD       $0x10, Y10, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       864(BX), Y1, Y1
+	VMOVUPS      Y1, 864(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    384(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    896(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    384(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    896(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 32(SI)
+	VPXOR        Y7, Y7, Y7
+	VPBROADCASTD constantffffffff<>+0(SB), Y5
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    416(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    928(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 64(SI)
+	VPXOR        Y9, Y9, Y9
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    416(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    928(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 96(SI)
+	VPXOR        Y10, Y10, Y10
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
+
+draw384:
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     384(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       (SI), Y1, Y1
+	VPMULHRSW    Y12, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       32(SI), Y1, Y1
+	VPMULHRSW    Y14, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y6, Y6
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y7, Y7
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     416(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       64(SI), Y1, Y1
+	VPMULHRSW    Y12, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       96(SI), Y1, Y1
+	VPMULHRSW    Y14, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y10, Y10
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
+	JG           draw384
+	VPSLLD       $0x10, Y5, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 12(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y6, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       384(DX), Y1, Y1
+	VMOVUPS      Y1, 384(DX)
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       384(BX), Y1, Y1
+	VMOVUPS      Y1, 384(BX)
+	VPSRLD       $0x10, Y5, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 28(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y6, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       896(DX), Y1, Y1
+	VMOVUPS      Y1, 896(DX)
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       896(BX), Y1, Y1
+	VMOVUPS      Y1, 896(BX)
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 13(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       416(DX), Y1, Y1
+	VMOVUPS      Y1, 416(DX)
+	VPSLLD       $0x10, Y10, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       416(BX), Y1, Y1
+	VMOVUPS      Y1, 416(BX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 29(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       928(DX), Y1, Y1
+	VMOVUPS      Y1, 928(DX)
+	VPSRLD       $0x10, Y10, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       928(BX), Y1, Y1
+	VMOVUPS      Y1, 928(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    448(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    960(DX), Y5
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(BX), Y5
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)
+	VPXOR        Y6, Y6, Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    448(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    960(DX), Y5
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(BX), Y5
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y5, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 32(SI)
+	VPXOR        Y7, Y7, Y7
+	VPBROADCASTD constantffffffff<>+0(SB), Y5
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    480(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    992(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(BX), Y8
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 64(SI)
+	VPXOR        Y9, Y9, Y9
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    480(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    992(DX), Y8
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(BX), Y8
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 96(SI)
+	VPXOR        Y10, Y10, Y10
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
+
+draw448:
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     448(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       (SI), Y1, Y1
+	VPMULHRSW    Y12, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       32(SI), Y1, Y1
+	VPMULHRSW    Y14, Y6, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y5, Y5
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y6, Y6
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y7, Y7
+	VPBROADCASTD (R8), Y0
+	VPMULHUW     480(DI), Y0, Y0
+	VPBROADCASTD 4(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       64(SI), Y1, Y1
+	VPMULHRSW    Y12, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y13, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R8), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       96(SI), Y1, Y1
+	VPMULHRSW    Y14, Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    Y15, Y10, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y4
+	VPAND        Y11, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPAND        Y11, Y4, Y4
+	VPADDW       Y4, Y10, Y10
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
+	JG           draw448
+	VPSLLD       $0x10, Y5, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 14(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y6, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       448(DX), Y1, Y1
+	VMOVUPS      Y1, 448(DX)
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       448(BX), Y1, Y1
+	VMOVUPS      Y1, 448(BX)
+	VPSRLD       $0x10, Y5, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 30(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y6, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       960(DX), Y1, Y1
+	VMOVUPS      Y1, 960(DX)
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       960(BX), Y1, Y1
+	VMOVUPS      Y1, 960(BX)
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 15(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
 	VPADDD       480(DX), Y1, Y1
 	VMOVUPS      Y1, 480(DX)
-	VPSRLD       $0x10, Y10, Y1
+	VPSLLD       $0x10, Y10, Y1
+	VPSRLD       $0x10, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
 	VPADDD       480(BX), Y1, Y1
 	VMOVUPS      Y1, 480(BX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, SI
+	MOVB         SI, 31(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       992(DX), Y1, Y1
+	VMOVUPS      Y1, 992(DX)
+	VPSRLD       $0x10, Y10, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       992(BX), Y1, Y1
+	VMOVUPS      Y1, 992(BX)
 	VZEROUPPER
 	RET
 
-// func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+// func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 // Requires: AVX, AVX2
-TEXT ·slide3AVX2(SB), $576-96
+TEXT ·slide3AVX2(SB), $1024-96
 	MOVQ         stretch+48(FP), AX
 	MOVQ         doubts+88(FP), CX
 	MOVQ         counts_base+56(FP), DX
@@ -1681,15 +3095,15 @@ TEXT ·slide3AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    256(DX), Y6
+	VCVTDQ2PS    512(DX), Y6
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(SI), Y6
+	VCVTDQ2PS    512(SI), Y6
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(BX), Y6
+	VCVTDQ2PS    512(BX), Y6
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1715,15 +3129,15 @@ TEXT ·slide3AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    256(DX), Y6
+	VCVTDQ2PS    512(DX), Y6
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(SI), Y6
+	VCVTDQ2PS    512(SI), Y6
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(BX), Y6
+	VCVTDQ2PS    512(BX), Y6
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1749,15 +3163,15 @@ TEXT ·slide3AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    256(DX), Y6
+	VCVTDQ2PS    512(DX), Y6
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(SI), Y6
+	VCVTDQ2PS    512(SI), Y6
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    256(BX), Y6
+	VCVTDQ2PS    512(BX), Y6
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1784,15 +3198,15 @@ TEXT ·slide3AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    288(DX), Y10
+	VCVTDQ2PS    544(DX), Y10
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(SI), Y10
+	VCVTDQ2PS    544(SI), Y10
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(BX), Y10
+	VCVTDQ2PS    544(BX), Y10
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1818,15 +3232,15 @@ TEXT ·slide3AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    288(DX), Y10
+	VCVTDQ2PS    544(DX), Y10
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(SI), Y10
+	VCVTDQ2PS    544(SI), Y10
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(BX), Y10
+	VCVTDQ2PS    544(BX), Y10
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1852,15 +3266,15 @@ TEXT ·slide3AVX2(SB), $576-96
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    288(DX), Y10
+	VCVTDQ2PS    544(DX), Y10
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(SI), Y10
+	VCVTDQ2PS    544(SI), Y10
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    288(BX), Y10
+	VCVTDQ2PS    544(BX), Y10
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -1958,7 +3372,7 @@ draw0:
 	VPADDW       Y4, Y12, Y12
 	VPAND        Y14, Y5, Y5
 	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000200, R8
 	ADDQ         $0x10, R9
 	DECQ         R10
 	JG           draw0
@@ -1993,23 +3407,23 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, R8
-	MOVB         R8, 8(CX)
+	MOVB         R8, 16(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(DX), Y1, Y1
-	VMOVUPS      Y1, 256(DX)
+	VPADDD       512(DX), Y1, Y1
+	VMOVUPS      Y1, 512(DX)
 	VPSRLD       $0x10, Y8, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(SI), Y1, Y1
-	VMOVUPS      Y1, 256(SI)
+	VPADDD       512(SI), Y1, Y1
+	VMOVUPS      Y1, 512(SI)
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(BX), Y1, Y1
-	VMOVUPS      Y1, 256(BX)
+	VPADDD       512(BX), Y1, Y1
+	VMOVUPS      Y1, 512(BX)
 	VPSLLD       $0x10, Y10, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -2041,23 +3455,23 @@ draw0:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, R8
-	MOVB         R8, 9(CX)
+	MOVB         R8, 17(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(DX), Y1, Y1
-	VMOVUPS      Y1, 288(DX)
+	VPADDD       544(DX), Y1, Y1
+	VMOVUPS      Y1, 544(DX)
 	VPSRLD       $0x10, Y12, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(SI), Y1, Y1
-	VMOVUPS      Y1, 288(SI)
+	VPADDD       544(SI), Y1, Y1
+	VMOVUPS      Y1, 544(SI)
 	VPSRLD       $0x10, Y13, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(BX), Y1, Y1
-	VMOVUPS      Y1, 288(BX)
+	VPADDD       544(BX), Y1, Y1
+	VMOVUPS      Y1, 544(BX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    64(DX), Y6
 	VBROADCASTSS (AX), Y2
@@ -2074,15 +3488,15 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    320(DX), Y6
+	VCVTDQ2PS    576(DX), Y6
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(SI), Y6
+	VCVTDQ2PS    576(SI), Y6
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(BX), Y6
+	VCVTDQ2PS    576(BX), Y6
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2108,15 +3522,15 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    320(DX), Y6
+	VCVTDQ2PS    576(DX), Y6
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(SI), Y6
+	VCVTDQ2PS    576(SI), Y6
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(BX), Y6
+	VCVTDQ2PS    576(BX), Y6
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2142,15 +3556,15 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    320(DX), Y6
+	VCVTDQ2PS    576(DX), Y6
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(SI), Y6
+	VCVTDQ2PS    576(SI), Y6
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    320(BX), Y6
+	VCVTDQ2PS    576(BX), Y6
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2177,15 +3591,15 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    352(DX), Y10
+	VCVTDQ2PS    608(DX), Y10
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(SI), Y10
+	VCVTDQ2PS    608(SI), Y10
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(BX), Y10
+	VCVTDQ2PS    608(BX), Y10
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2211,15 +3625,15 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    352(DX), Y10
+	VCVTDQ2PS    608(DX), Y10
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(SI), Y10
+	VCVTDQ2PS    608(SI), Y10
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(BX), Y10
+	VCVTDQ2PS    608(BX), Y10
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2245,15 +3659,15 @@ draw0:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    352(DX), Y10
+	VCVTDQ2PS    608(DX), Y10
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(SI), Y10
+	VCVTDQ2PS    608(SI), Y10
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    352(BX), Y10
+	VCVTDQ2PS    608(BX), Y10
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2351,7 +3765,7 @@ draw64:
 	VPADDW       Y4, Y12, Y12
 	VPAND        Y14, Y5, Y5
 	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000200, R8
 	ADDQ         $0x10, R9
 	DECQ         R10
 	JG           draw64
@@ -2386,23 +3800,23 @@ draw64:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, R8
-	MOVB         R8, 10(CX)
+	MOVB         R8, 18(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(DX), Y1, Y1
-	VMOVUPS      Y1, 320(DX)
+	VPADDD       576(DX), Y1, Y1
+	VMOVUPS      Y1, 576(DX)
 	VPSRLD       $0x10, Y8, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(SI), Y1, Y1
-	VMOVUPS      Y1, 320(SI)
+	VPADDD       576(SI), Y1, Y1
+	VMOVUPS      Y1, 576(SI)
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(BX), Y1, Y1
-	VMOVUPS      Y1, 320(BX)
+	VPADDD       576(BX), Y1, Y1
+	VMOVUPS      Y1, 576(BX)
 	VPSLLD       $0x10, Y10, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -2434,23 +3848,23 @@ draw64:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, R8
-	MOVB         R8, 11(CX)
+	MOVB         R8, 19(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(DX), Y1, Y1
-	VMOVUPS      Y1, 352(DX)
+	VPADDD       608(DX), Y1, Y1
+	VMOVUPS      Y1, 608(DX)
 	VPSRLD       $0x10, Y12, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(SI), Y1, Y1
-	VMOVUPS      Y1, 352(SI)
+	VPADDD       608(SI), Y1, Y1
+	VMOVUPS      Y1, 608(SI)
 	VPSRLD       $0x10, Y13, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(BX), Y1, Y1
-	VMOVUPS      Y1, 352(BX)
+	VPADDD       608(BX), Y1, Y1
+	VMOVUPS      Y1, 608(BX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    128(DX), Y6
 	VBROADCASTSS (AX), Y2
@@ -2467,15 +3881,15 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    384(DX), Y6
+	VCVTDQ2PS    640(DX), Y6
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(SI), Y6
+	VCVTDQ2PS    640(SI), Y6
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(BX), Y6
+	VCVTDQ2PS    640(BX), Y6
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2501,15 +3915,15 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    384(DX), Y6
+	VCVTDQ2PS    640(DX), Y6
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(SI), Y6
+	VCVTDQ2PS    640(SI), Y6
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(BX), Y6
+	VCVTDQ2PS    640(BX), Y6
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2535,15 +3949,15 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    384(DX), Y6
+	VCVTDQ2PS    640(DX), Y6
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(SI), Y6
+	VCVTDQ2PS    640(SI), Y6
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    384(BX), Y6
+	VCVTDQ2PS    640(BX), Y6
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2570,15 +3984,15 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    416(DX), Y10
+	VCVTDQ2PS    672(DX), Y10
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(SI), Y10
+	VCVTDQ2PS    672(SI), Y10
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(BX), Y10
+	VCVTDQ2PS    672(BX), Y10
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2604,15 +4018,15 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    416(DX), Y10
+	VCVTDQ2PS    672(DX), Y10
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(SI), Y10
+	VCVTDQ2PS    672(SI), Y10
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(BX), Y10
+	VCVTDQ2PS    672(BX), Y10
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2638,15 +4052,15 @@ draw64:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    416(DX), Y10
+	VCVTDQ2PS    672(DX), Y10
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(SI), Y10
+	VCVTDQ2PS    672(SI), Y10
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    416(BX), Y10
+	VCVTDQ2PS    672(BX), Y10
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2744,7 +4158,7 @@ draw128:
 	VPADDW       Y4, Y12, Y12
 	VPAND        Y14, Y5, Y5
 	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000200, R8
 	ADDQ         $0x10, R9
 	DECQ         R10
 	JG           draw128
@@ -2779,23 +4193,23 @@ draw128:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, R8
-	MOVB         R8, 12(CX)
+	MOVB         R8, 20(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(DX), Y1, Y1
-	VMOVUPS      Y1, 384(DX)
+	VPADDD       640(DX), Y1, Y1
+	VMOVUPS      Y1, 640(DX)
 	VPSRLD       $0x10, Y8, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(SI), Y1, Y1
-	VMOVUPS      Y1, 384(SI)
+	VPADDD       640(SI), Y1, Y1
+	VMOVUPS      Y1, 640(SI)
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(BX), Y1, Y1
-	VMOVUPS      Y1, 384(BX)
+	VPADDD       640(BX), Y1, Y1
+	VMOVUPS      Y1, 640(BX)
 	VPSLLD       $0x10, Y10, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
@@ -2827,23 +4241,23 @@ draw128:
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
 	VMOVMSKPS    Y0, R8
-	MOVB         R8, 13(CX)
+	MOVB         R8, 21(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(DX), Y1, Y1
-	VMOVUPS      Y1, 416(DX)
+	VPADDD       672(DX), Y1, Y1
+	VMOVUPS      Y1, 672(DX)
 	VPSRLD       $0x10, Y12, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(SI), Y1, Y1
-	VMOVUPS      Y1, 416(SI)
+	VPADDD       672(SI), Y1, Y1
+	VMOVUPS      Y1, 672(SI)
 	VPSRLD       $0x10, Y13, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(BX), Y1, Y1
-	VMOVUPS      Y1, 416(BX)
+	VPADDD       672(BX), Y1, Y1
+	VMOVUPS      Y1, 672(BX)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    192(DX), Y6
 	VBROADCASTSS (AX), Y2
@@ -2860,15 +4274,15 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    448(DX), Y6
+	VCVTDQ2PS    704(DX), Y6
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(SI), Y6
+	VCVTDQ2PS    704(SI), Y6
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(BX), Y6
+	VCVTDQ2PS    704(BX), Y6
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2894,15 +4308,15 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    448(DX), Y6
+	VCVTDQ2PS    704(DX), Y6
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(SI), Y6
+	VCVTDQ2PS    704(SI), Y6
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(BX), Y6
+	VCVTDQ2PS    704(BX), Y6
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2928,15 +4342,15 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    448(DX), Y6
+	VCVTDQ2PS    704(DX), Y6
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(SI), Y6
+	VCVTDQ2PS    704(SI), Y6
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    448(BX), Y6
+	VCVTDQ2PS    704(BX), Y6
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y6, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2963,15 +4377,15 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    480(DX), Y10
+	VCVTDQ2PS    736(DX), Y10
 	VBROADCASTSS (AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(SI), Y10
+	VCVTDQ2PS    736(SI), Y10
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(BX), Y10
+	VCVTDQ2PS    736(BX), Y10
 	VBROADCASTSS 8(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2997,15 +4411,15 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    480(DX), Y10
+	VCVTDQ2PS    736(DX), Y10
 	VBROADCASTSS 12(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(SI), Y10
+	VCVTDQ2PS    736(SI), Y10
 	VBROADCASTSS 16(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(BX), Y10
+	VCVTDQ2PS    736(BX), Y10
 	VBROADCASTSS 20(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -3031,15 +4445,15 @@ draw128:
 	VCVTPS2DQ    Y0, Y0
 	VPSLLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    480(DX), Y10
+	VCVTDQ2PS    736(DX), Y10
 	VBROADCASTSS 24(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(SI), Y10
+	VCVTDQ2PS    736(SI), Y10
 	VBROADCASTSS 28(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    480(BX), Y10
+	VCVTDQ2PS    736(BX), Y10
 	VBROADCASTSS 32(AX), Y2
 	VMULPS       Y10, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -3137,7 +4551,7 @@ draw192:
 	VPADDW       Y4, Y12, Y12
 	VPAND        Y14, Y5, Y5
 	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000200, R8
 	ADDQ         $0x10, R9
 	DECQ         R10
 	JG           draw192
@@ -3146,8 +4560,8 @@ draw192:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 6(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 6(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y7, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -3171,31 +4585,31 @@ draw192:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 14(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 22(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(DX), Y1, Y1
-	VMOVUPS      Y1, 448(DX)
+	VPADDD       704(DX), Y1, Y1
+	VMOVUPS      Y1, 704(DX)
 	VPSRLD       $0x10, Y8, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(SI), Y1, Y1
-	VMOVUPS      Y1, 448(SI)
+	VPADDD       704(SI), Y1, Y1
+	VMOVUPS      Y1, 704(SI)
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(BX), Y1, Y1
-	VMOVUPS      Y1, 448(BX)
+	VPADDD       704(BX), Y1, Y1
+	VMOVUPS      Y1, 704(BX)
 	VPSLLD       $0x10, Y10, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 7(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 7(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y11, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -3219,106 +4633,1654 @@ draw192:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 15(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 23(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
+	VPADDD       736(DX), Y1, Y1
+	VMOVUPS      Y1, 736(DX)
+	VPSRLD       $0x10, Y12, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       736(SI), Y1, Y1
+	VMOVUPS      Y1, 736(SI)
+	VPSRLD       $0x10, Y13, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       736(BX), Y1, Y1
+	VMOVUPS      Y1, 736(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    256(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    768(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 256(DI)
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    256(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    768(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 288(DI)
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    256(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    256(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    768(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    768(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 320(DI)
+	VPXOR        Y9, Y9, Y9
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    288(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    800(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 352(DI)
+	VPXOR        Y11, Y11, Y11
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    288(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    800(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 384(DI)
+	VPXOR        Y12, Y12, Y12
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    288(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    288(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    800(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    800(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 416(DI)
+	VPXOR        Y13, Y13, Y13
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+
+draw256:
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     256(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       256(DI), Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       288(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       320(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y8, Y8
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y9, Y9
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     288(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       352(DI), Y1, Y1
+	VPMULHRSW    Y15, Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       384(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       416(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y12, Y12
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y13, Y13
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draw256
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 8(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       256(DX), Y1, Y1
+	VMOVUPS      Y1, 256(DX)
+	VPSLLD       $0x10, Y8, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       256(SI), Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       256(BX), Y1, Y1
+	VMOVUPS      Y1, 256(BX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 24(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       768(DX), Y1, Y1
+	VMOVUPS      Y1, 768(DX)
+	VPSRLD       $0x10, Y8, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       768(SI), Y1, Y1
+	VMOVUPS      Y1, 768(SI)
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       768(BX), Y1, Y1
+	VMOVUPS      Y1, 768(BX)
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 9(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       288(DX), Y1, Y1
+	VMOVUPS      Y1, 288(DX)
+	VPSLLD       $0x10, Y12, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       288(SI), Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	VPSLLD       $0x10, Y13, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       288(BX), Y1, Y1
+	VMOVUPS      Y1, 288(BX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 25(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       800(DX), Y1, Y1
+	VMOVUPS      Y1, 800(DX)
+	VPSRLD       $0x10, Y12, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       800(SI), Y1, Y1
+	VMOVUPS      Y1, 800(SI)
+	VPSRLD       $0x10, Y13, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       800(BX), Y1, Y1
+	VMOVUPS      Y1, 800(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    320(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    832(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 256(DI)
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    320(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    832(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 288(DI)
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    320(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    320(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    832(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    832(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 320(DI)
+	VPXOR        Y9, Y9, Y9
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    352(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    864(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 352(DI)
+	VPXOR        Y11, Y11, Y11
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    352(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    864(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 384(DI)
+	VPXOR        Y12, Y12, Y12
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    352(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    352(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    864(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    864(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 416(DI)
+	VPXOR        Y13, Y13, Y13
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+
+draw320:
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     320(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       256(DI), Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       288(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       320(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y8, Y8
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y9, Y9
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     352(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       352(DI), Y1, Y1
+	VPMULHRSW    Y15, Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       384(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       416(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y12, Y12
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y13, Y13
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draw320
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 10(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       320(DX), Y1, Y1
+	VMOVUPS      Y1, 320(DX)
+	VPSLLD       $0x10, Y8, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       320(SI), Y1, Y1
+	VMOVUPS      Y1, 320(SI)
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       320(BX), Y1, Y1
+	VMOVUPS      Y1, 320(BX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 26(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       832(DX), Y1, Y1
+	VMOVUPS      Y1, 832(DX)
+	VPSRLD       $0x10, Y8, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       832(SI), Y1, Y1
+	VMOVUPS      Y1, 832(SI)
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       832(BX), Y1, Y1
+	VMOVUPS      Y1, 832(BX)
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 11(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       352(DX), Y1, Y1
+	VMOVUPS      Y1, 352(DX)
+	VPSLLD       $0x10, Y12, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       352(SI), Y1, Y1
+	VMOVUPS      Y1, 352(SI)
+	VPSLLD       $0x10, Y13, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       352(BX), Y1, Y1
+	VMOVUPS      Y1, 352(BX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 27(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       864(DX), Y1, Y1
+	VMOVUPS      Y1, 864(DX)
+	VPSRLD       $0x10, Y12, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       864(SI), Y1, Y1
+	VMOVUPS      Y1, 864(SI)
+	VPSRLD       $0x10, Y13, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       864(BX), Y1, Y1
+	VMOVUPS      Y1, 864(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    384(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    896(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 256(DI)
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    384(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    896(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 288(DI)
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    384(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    384(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    896(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    896(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 320(DI)
+	VPXOR        Y9, Y9, Y9
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    416(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    928(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 352(DI)
+	VPXOR        Y11, Y11, Y11
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    416(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    928(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 384(DI)
+	VPXOR        Y12, Y12, Y12
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    416(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    416(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    928(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    928(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 416(DI)
+	VPXOR        Y13, Y13, Y13
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+
+draw384:
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     384(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       256(DI), Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       288(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       320(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y8, Y8
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y9, Y9
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     416(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       352(DI), Y1, Y1
+	VPMULHRSW    Y15, Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       384(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       416(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y12, Y12
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y13, Y13
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draw384
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 12(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       384(DX), Y1, Y1
+	VMOVUPS      Y1, 384(DX)
+	VPSLLD       $0x10, Y8, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       384(SI), Y1, Y1
+	VMOVUPS      Y1, 384(SI)
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       384(BX), Y1, Y1
+	VMOVUPS      Y1, 384(BX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 28(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       896(DX), Y1, Y1
+	VMOVUPS      Y1, 896(DX)
+	VPSRLD       $0x10, Y8, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       896(SI), Y1, Y1
+	VMOVUPS      Y1, 896(SI)
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       896(BX), Y1, Y1
+	VMOVUPS      Y1, 896(BX)
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 13(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       416(DX), Y1, Y1
+	VMOVUPS      Y1, 416(DX)
+	VPSLLD       $0x10, Y12, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       416(SI), Y1, Y1
+	VMOVUPS      Y1, 416(SI)
+	VPSLLD       $0x10, Y13, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       416(BX), Y1, Y1
+	VMOVUPS      Y1, 416(BX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 29(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       928(DX), Y1, Y1
+	VMOVUPS      Y1, 928(DX)
+	VPSRLD       $0x10, Y12, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       928(SI), Y1, Y1
+	VMOVUPS      Y1, 928(SI)
+	VPSRLD       $0x10, Y13, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       928(BX), Y1, Y1
+	VMOVUPS      Y1, 928(BX)
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    448(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    960(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(SI), Y6
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(BX), Y6
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 256(DI)
+	VPXOR        Y7, Y7, Y7
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    448(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    960(DX), Y6
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(SI), Y6
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(BX), Y6
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 288(DI)
+	VPXOR        Y8, Y8, Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    448(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    448(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    960(DX), Y6
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(SI), Y6
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    960(BX), Y6
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 320(DI)
+	VPXOR        Y9, Y9, Y9
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    480(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    992(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(SI), Y10
+	VBROADCASTSS 4(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(BX), Y10
+	VBROADCASTSS 8(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 352(DI)
+	VPXOR        Y11, Y11, Y11
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    480(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    992(DX), Y10
+	VBROADCASTSS 12(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(SI), Y10
+	VBROADCASTSS 16(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(BX), Y10
+	VBROADCASTSS 20(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 384(DI)
+	VPXOR        Y12, Y12, Y12
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    480(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTDQ2PS    480(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    992(DX), Y10
+	VBROADCASTSS 24(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(SI), Y10
+	VBROADCASTSS 28(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTDQ2PS    992(BX), Y10
+	VBROADCASTSS 32(AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVUPS      Y0, 416(DI)
+	VPXOR        Y13, Y13, Y13
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+
+draw448:
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     448(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       256(DI), Y1, Y1
+	VPMULHRSW    Y15, Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       288(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       320(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y7, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y8, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y9, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y8, Y8
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y9, Y9
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     480(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       352(DI), Y1, Y1
+	VPMULHRSW    Y15, Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    (DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    32(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPBROADCASTD 8(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       384(DI), Y1, Y1
+	VPMULHRSW    64(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    96(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    128(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y4
+	VPBROADCASTD 12(R9), Y1
+	VPSUBW       Y1, Y0, Y1
+	VPSUBW       416(DI), Y1, Y1
+	VPMULHRSW    160(DI), Y11, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    192(DI), Y12, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMULHRSW    224(DI), Y13, Y2
+	VPSUBW       Y2, Y1, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y5
+	VPAND        Y14, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	VPAND        Y14, Y4, Y4
+	VPADDW       Y4, Y12, Y12
+	VPAND        Y14, Y5, Y5
+	VPADDW       Y5, Y13, Y13
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draw448
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 14(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       448(DX), Y1, Y1
+	VMOVUPS      Y1, 448(DX)
+	VPSLLD       $0x10, Y8, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       448(SI), Y1, Y1
+	VMOVUPS      Y1, 448(SI)
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       448(BX), Y1, Y1
+	VMOVUPS      Y1, 448(BX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 30(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       960(DX), Y1, Y1
+	VMOVUPS      Y1, 960(DX)
+	VPSRLD       $0x10, Y8, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       960(SI), Y1, Y1
+	VMOVUPS      Y1, 960(SI)
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       960(BX), Y1, Y1
+	VMOVUPS      Y1, 960(BX)
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 15(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
 	VPADDD       480(DX), Y1, Y1
 	VMOVUPS      Y1, 480(DX)
-	VPSRLD       $0x10, Y12, Y1
+	VPSLLD       $0x10, Y12, Y1
+	VPSRLD       $0x10, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
 	VPADDD       480(SI), Y1, Y1
 	VMOVUPS      Y1, 480(SI)
-	VPSRLD       $0x10, Y13, Y1
+	VPSLLD       $0x10, Y13, Y1
+	VPSRLD       $0x10, Y1, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
 	VPADDD       480(BX), Y1, Y1
 	VMOVUPS      Y1, 480(BX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	MOVB         DI, 31(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       992(DX), Y1, Y1
+	VMOVUPS      Y1, 992(DX)
+	VPSRLD       $0x10, Y12, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       992(SI), Y1, Y1
+	VMOVUPS      Y1, 992(SI)
+	VPSRLD       $0x10, Y13, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       992(BX), Y1, Y1
+	VMOVUPS      Y1, 992(BX)
 	VZEROUPPER
 	RET
 
-// func fetch3AVX2(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
+// func aimAVX2(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
 // Requires: AVX, AVX2
-TEXT ·fetch3AVX2(SB), $0-80
+TEXT ·aimAVX2(SB), $0-48
 	VPBROADCASTD constant37800000<>+0(SB), Y8
 	VPBROADCASTD constant3f880000<>+0(SB), Y9
 	VPBROADCASTD constant3f900000<>+0(SB), Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y11
+	VPBROADCASTD constant00000008<>+0(SB), Y11
+	VMOVUPS      lastColumnAVX2<>+0(SB), Y7
 	MOVQ         noise_base+0(FP), AX
 	MOVQ         weights+24(FP), CX
-	MOVQ         places+32(FP), DX
-	MOVQ         table_base+40(FP), BX
-	MOVQ         from+64(FP), SI
-	MOVQ         noise_len+8(FP), R8
-	SUBQ         $0x00000008, R8
+	MOVQ         slots+32(FP), DX
+	MOVQ         doubts+40(FP), BX
+	XORQ         SI, SI
+	MOVQ         noise_len+8(FP), DI
+	SUBQ         $0x00000008, DI
 	JMP          urnsTest
 
 urns:
-	VMOVUPS    (CX)(SI*4), Y0
-	VADDPS     2048(CX)(SI*4), Y0, Y1
-	VADDPS     4096(CX)(SI*4), Y1, Y2
-	VMULPS     Y8, Y2, Y3
-	VPMOVZXWD  (AX)(SI*2), Y4
-	VCVTDQ2PS  Y4, Y4
-	VADDPS     Y9, Y4, Y4
-	VMULPS     Y3, Y4, Y4
-	VMULPS     Y10, Y3, Y3
-	VMOVUPS    Y3, Y5
-	VSUBPS     Y0, Y4, Y0
-	VPMINUD    Y0, Y5, Y5
-	VPSRAD     $0x1f, Y0, Y0
-	VSUBPS     Y1, Y4, Y1
-	VPMINUD    Y1, Y5, Y5
-	VPSRAD     $0x1f, Y1, Y1
-	VPSUBD     Y3, Y5, Y5
-	VMOVMSKPS  Y5, DI
-	TESTL      DI, DI
-	JNE        done
-	VMOVUPS    Y11, Y2
-	VPXOR      Y6, Y6, Y6
-	VPXOR      Y1, Y2, Y2
-	VMOVUPS    4096(DX)(SI*4), Y7
-	VPSUBD     Y2, Y7, Y7
-	VMOVUPS    Y7, 4096(DX)(SI*4)
-	VPAND      Y2, Y7, Y7
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y0, Y1, Y1
-	VMOVUPS    2048(DX)(SI*4), Y7
-	VPSUBD     Y1, Y7, Y7
-	VMOVUPS    Y7, 2048(DX)(SI*4)
-	VPAND      Y1, Y7, Y7
-	VPXOR      Y7, Y6, Y6
-	VMOVUPS    (DX)(SI*4), Y7
-	VPSUBD     Y0, Y7, Y7
-	VMOVUPS    Y7, (DX)(SI*4)
-	VPAND      Y0, Y7, Y7
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y4, Y4, Y4
-	VMOVUPS    Y11, Y7
-	VGATHERDPS Y7, (BX)(Y6*4), Y4
-	VPXOR      (CX)(SI*4), Y4, Y7
-	VPAND      Y0, Y7, Y7
-	VPXOR      (CX)(SI*4), Y7, Y7
-	VMOVUPS    Y7, (CX)(SI*4)
-	VPXOR      2048(CX)(SI*4), Y4, Y7
-	VPAND      Y1, Y7, Y7
-	VPXOR      2048(CX)(SI*4), Y7, Y7
-	VMOVUPS    Y7, 2048(CX)(SI*4)
-	VPXOR      4096(CX)(SI*4), Y4, Y7
-	VPAND      Y2, Y7, Y7
-	VPXOR      4096(CX)(SI*4), Y7, Y7
-	VMOVUPS    Y7, 4096(CX)(SI*4)
-	ADDQ       $0x00000008, SI
+	VMOVUPS   (CX)(SI*4), Y0
+	VADDPS    2048(CX)(SI*4), Y0, Y1
+	VADDPS    4096(CX)(SI*4), Y1, Y2
+	VADDPS    6144(CX)(SI*4), Y2, Y3
+	VMULPS    Y8, Y3, Y3
+	VPMOVZXWD (AX)(SI*2), Y4
+	VCVTDQ2PS Y4, Y4
+	VADDPS    Y9, Y4, Y4
+	VMULPS    Y3, Y4, Y4
+	VMULPS    Y10, Y3, Y3
+	VMOVUPS   Y3, Y5
+	VPXOR     Y6, Y6, Y6
+	VSUBPS    Y0, Y4, Y0
+	VPMINUD   Y0, Y5, Y5
+	VPSRAD    $0x1f, Y0, Y0
+	VPADDD    Y0, Y6, Y6
+	VSUBPS    Y1, Y4, Y1
+	VPMINUD   Y1, Y5, Y5
+	VPSRAD    $0x1f, Y1, Y1
+	VPADDD    Y1, Y6, Y6
+	VSUBPS    Y2, Y4, Y2
+	VPMINUD   Y2, Y5, Y5
+	VPSRAD    $0x1f, Y2, Y2
+	VPADDD    Y2, Y6, Y6
+	VPSUBD    Y3, Y5, Y5
+	VMOVMSKPS Y5, R8
+	MOVB      R8, (BX)
+	ADDQ      $0x00000001, BX
+	VPSLLD    $0x09, Y6, Y6
+	VPADDD    Y7, Y6, Y6
+	VMOVUPS   Y6, (DX)(SI*4)
+	VPADDD    Y11, Y7, Y7
+	ADDQ      $0x00000008, SI
 
 urnsTest:
-	CMPQ SI, R8
+	CMPQ SI, DI
 	JLE  urns
-
-done:
-	MOVQ SI, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -3331,154 +6293,139 @@ GLOBL constant3f880000<>(SB), RODATA|NOPTR, $4
 DATA constant3f900000<>+0(SB)/4, $0x3f900000
 GLOBL constant3f900000<>(SB), RODATA|NOPTR, $4
 
-// func fetch4AVX2(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
-// Requires: AVX, AVX2
-TEXT ·fetch4AVX2(SB), $0-80
-	VPBROADCASTD constant37800000<>+0(SB), Y9
-	VPBROADCASTD constant3f880000<>+0(SB), Y10
-	VPBROADCASTD constant3f900000<>+0(SB), Y11
-	VPBROADCASTD constantffffffff<>+0(SB), Y12
-	MOVQ         noise_base+0(FP), AX
-	MOVQ         weights+24(FP), CX
-	MOVQ         places+32(FP), DX
-	MOVQ         table_base+40(FP), BX
-	MOVQ         from+64(FP), SI
-	MOVQ         noise_len+8(FP), R8
-	SUBQ         $0x00000008, R8
-	JMP          urnsTest
+DATA constant00000008<>+0(SB)/4, $0x00000008
+GLOBL constant00000008<>(SB), RODATA|NOPTR, $4
 
-urns:
-	VMOVUPS    (CX)(SI*4), Y0
-	VADDPS     2048(CX)(SI*4), Y0, Y1
-	VADDPS     4096(CX)(SI*4), Y1, Y2
-	VADDPS     6144(CX)(SI*4), Y2, Y3
-	VMULPS     Y9, Y3, Y4
-	VPMOVZXWD  (AX)(SI*2), Y5
-	VCVTDQ2PS  Y5, Y5
-	VADDPS     Y10, Y5, Y5
-	VMULPS     Y4, Y5, Y5
-	VMULPS     Y11, Y4, Y4
-	VMOVUPS    Y4, Y6
-	VSUBPS     Y0, Y5, Y0
-	VPMINUD    Y0, Y6, Y6
-	VPSRAD     $0x1f, Y0, Y0
-	VSUBPS     Y1, Y5, Y1
-	VPMINUD    Y1, Y6, Y6
-	VPSRAD     $0x1f, Y1, Y1
-	VSUBPS     Y2, Y5, Y2
-	VPMINUD    Y2, Y6, Y6
-	VPSRAD     $0x1f, Y2, Y2
-	VPSUBD     Y4, Y6, Y6
-	VMOVMSKPS  Y6, DI
-	TESTL      DI, DI
-	JNE        done
-	VMOVUPS    Y12, Y3
-	VPXOR      Y7, Y7, Y7
-	VPXOR      Y2, Y3, Y3
-	VMOVUPS    6144(DX)(SI*4), Y8
-	VPSUBD     Y3, Y8, Y8
-	VMOVUPS    Y8, 6144(DX)(SI*4)
-	VPAND      Y3, Y8, Y8
-	VPXOR      Y8, Y7, Y7
-	VPXOR      Y1, Y2, Y2
-	VMOVUPS    4096(DX)(SI*4), Y8
-	VPSUBD     Y2, Y8, Y8
-	VMOVUPS    Y8, 4096(DX)(SI*4)
-	VPAND      Y2, Y8, Y8
-	VPXOR      Y8, Y7, Y7
-	VPXOR      Y0, Y1, Y1
-	VMOVUPS    2048(DX)(SI*4), Y8
-	VPSUBD     Y1, Y8, Y8
-	VMOVUPS    Y8, 2048(DX)(SI*4)
-	VPAND      Y1, Y8, Y8
-	VPXOR      Y8, Y7, Y7
-	VMOVUPS    (DX)(SI*4), Y8
-	VPSUBD     Y0, Y8, Y8
-	VMOVUPS    Y8, (DX)(SI*4)
-	VPAND      Y0, Y8, Y8
-	VPXOR      Y8, Y7, Y7
-	VPXOR      Y5, Y5, Y5
-	VMOVUPS    Y12, Y8
-	VGATHERDPS Y8, (BX)(Y7*4), Y5
-	VPXOR      (CX)(SI*4), Y5, Y8
-	VPAND      Y0, Y8, Y8
-	VPXOR      (CX)(SI*4), Y8, Y8
-	VMOVUPS    Y8, (CX)(SI*4)
-	VPXOR      2048(CX)(SI*4), Y5, Y8
-	VPAND      Y1, Y8, Y8
-	VPXOR      2048(CX)(SI*4), Y8, Y8
-	VMOVUPS    Y8, 2048(CX)(SI*4)
-	VPXOR      4096(CX)(SI*4), Y5, Y8
-	VPAND      Y2, Y8, Y8
-	VPXOR      4096(CX)(SI*4), Y8, Y8
-	VMOVUPS    Y8, 4096(CX)(SI*4)
-	VPXOR      6144(CX)(SI*4), Y5, Y8
-	VPAND      Y3, Y8, Y8
-	VPXOR      6144(CX)(SI*4), Y8, Y8
-	VMOVUPS    Y8, 6144(CX)(SI*4)
-	ADDQ       $0x00000008, SI
+DATA lastColumnAVX2<>+0(SB)/4, $0x00000600
+DATA lastColumnAVX2<>+4(SB)/4, $0x00000601
+DATA lastColumnAVX2<>+8(SB)/4, $0x00000602
+DATA lastColumnAVX2<>+12(SB)/4, $0x00000603
+DATA lastColumnAVX2<>+16(SB)/4, $0x00000604
+DATA lastColumnAVX2<>+20(SB)/4, $0x00000605
+DATA lastColumnAVX2<>+24(SB)/4, $0x00000606
+DATA lastColumnAVX2<>+28(SB)/4, $0x00000607
+GLOBL lastColumnAVX2<>(SB), RODATA|NOPTR, $32
 
-urnsTest:
-	CMPQ SI, R8
-	JLE  urns
-
-done:
-	MOVQ SI, ret+72(FP)
-	VZEROUPPER
-	RET
-
-// func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, sides [][2]uint32) int
+// func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 // Requires: AVX, AVX2, BMI2
-TEXT ·siftAVX2(SB), $0-120
+TEXT ·siftAVX2(SB), $0-144
 	MOVQ noise_base+0(FP), AX
 	MOVQ counts_base+24(FP), CX
 	MOVQ cells_base+48(FP), DX
-	MOVQ sides_base+88(FP), BX
-	MOVQ shift+72(FP), SI
-	MOVQ draws+80(FP), DI
-	XORQ R8, R8
-	MOVQ counts_len+32(FP), R10
-	SUBQ $0x00000001, R10
+	MOVQ under_base+88(FP), BX
+	MOVQ over_base+112(FP), SI
+	MOVQ shift+72(FP), DI
+	MOVQ draws+80(FP), R8
+	XORQ R9, R9
+	MOVQ counts_len+32(FP), R11
+	SUBQ $0x00000001, R11
 	JMP  urnsTest
 
 urns:
-	SHRXL        SI, (CX)(R8*4), R9
-	CMPL         (DX)(R9*4), $0x00
+	SHRXL        DI, (CX)(R9*4), R10
+	CMPL         (DX)(R10*4), $0x00
 	JE           done
 	VMOVUPS      (AX), Y0
 	VMOVUPS      32(AX), Y1
-	VPBROADCASTW (DX)(R9*4), Y2
+	VPBROADCASTW (DX)(R10*4), Y2
 	VPCMPGTW     Y0, Y2, Y3
 	VPCMPGTW     Y1, Y2, Y4
 	VPACKSSWB    Y4, Y3, Y2
 	VPERMQ       $0xd8, Y2, Y2
-	VPMOVMSKB    Y2, R11
-	MOVL         R11, (BX)(R8*8)
-	VPBROADCASTW 2(DX)(R9*4), Y2
+	VPMOVMSKB    Y2, R12
+	MOVL         R12, (BX)(R9*4)
+	VPBROADCASTW 2(DX)(R10*4), Y2
 	VPCMPGTW     Y2, Y0, Y3
 	VPCMPGTW     Y2, Y1, Y4
 	VPACKSSWB    Y4, Y3, Y2
 	VPERMQ       $0xd8, Y2, Y2
-	VPMOVMSKB    Y2, R9
-	MOVL         R9, 4(BX)(R8*8)
-	LEAQ         (AX)(DI*2), AX
-	ADDQ         $0x00000001, R8
+	VPMOVMSKB    Y2, R10
+	MOVL         R10, (SI)(R9*4)
+	LEAQ         (AX)(R8*2), AX
+	ADDQ         $0x00000001, R9
 
 urnsTest:
-	CMPQ R8, R10
+	CMPQ R9, R11
 	JLE  urns
 
 done:
-	MOVQ R8, ret+112(FP)
+	MOVQ R9, ret+136(FP)
 	VZEROUPPER
 	RET
+
+// func countSureAVX2(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
+// Requires: AVX, AVX2
+TEXT ·countSureAVX2(SB), $0-56
+	VBROADCASTSS run+40(FP), Y0
+	VPBROADCASTD constant55555555<>+0(SB), Y3
+	VPBROADCASTD constant33333333<>+0(SB), Y4
+	VPBROADCASTD constant0f0f0f0f<>+0(SB), Y5
+	VPBROADCASTD constant00000001<>+0(SB), Y6
+	VPBROADCASTD constant01010101<>+0(SB), Y7
+	MOVQ         counts_base+0(FP), AX
+	MOVQ         under+24(FP), CX
+	MOVQ         over+32(FP), DX
+	MOVQ         doubts+48(FP), BX
+	XORQ         SI, SI
+	MOVQ         counts_len+8(FP), DI
+	SUBQ         $0x00000008, DI
+	JMP          urnsTest
+
+urns:
+	VPAND     (CX)(SI*4), Y0, Y1
+	VPAND     (DX)(SI*4), Y0, Y2
+	VPXOR     Y1, Y2, Y2
+	VPXOR     Y0, Y2, Y2
+	VPMINUD   Y6, Y2, Y2
+	VPSLLD    $0x1f, Y2, Y2
+	VMOVMSKPS Y2, R8
+	MOVB      R8, (BX)
+	ADDQ      $0x00000001, BX
+	VPSRLD    $0x01, Y1, Y2
+	VPAND     Y3, Y2, Y2
+	VPAND     Y3, Y1, Y1
+	VPADDD    Y2, Y1, Y1
+	VPSRLD    $0x02, Y1, Y2
+	VPAND     Y4, Y2, Y2
+	VPAND     Y4, Y1, Y1
+	VPADDD    Y2, Y1, Y1
+	VPSRLD    $0x04, Y1, Y2
+	VPAND     Y5, Y2, Y2
+	VPAND     Y5, Y1, Y1
+	VPADDD    Y2, Y1, Y1
+	VPMULLD   Y7, Y1, Y1
+	VPSRLD    $0x18, Y1, Y1
+	VPADDD    (AX)(SI*4), Y1, Y1
+	VMOVUPS   Y1, (AX)(SI*4)
+	ADDQ      $0x00000008, SI
+
+urnsTest:
+	CMPQ SI, DI
+	JLE  urns
+	VZEROUPPER
+	RET
+
+DATA constant55555555<>+0(SB)/4, $0x55555555
+GLOBL constant55555555<>(SB), RODATA|NOPTR, $4
+
+DATA constant33333333<>+0(SB)/4, $0x33333333
+GLOBL constant33333333<>(SB), RODATA|NOPTR, $4
+
+DATA constant0f0f0f0f<>+0(SB)/4, $0x0f0f0f0f
+GLOBL constant0f0f0f0f<>(SB), RODATA|NOPTR, $4
+
+DATA constant00000001<>+0(SB)/4, $0x00000001
+GLOBL constant00000001<>(SB), RODATA|NOPTR, $4
+
+DATA constant01010101<>+0(SB)/4, $0x01010101
+GLOBL constant01010101<>(SB), RODATA|NOPTR, $4
 
 // func fillAVX512(state *[97]uint64, out []uint16)
 // Requires: AVX, AVX512F
 TEXT ·fillAVX512(SB), $0-32
+	VPBROADCASTD constantffffffff<>+0(SB), Z13
 	MOVQ         state+0(FP), AX
 	MOVQ         out_base+8(FP), CX
-	VPBROADCASTD constantffffffff<>+0(SB), Z13
 	VMOVUPS      (AX), Z0
 	VMOVUPS      256(AX), Z4
 	VMOVUPS      512(AX), Z8
@@ -3558,9 +6505,9 @@ step0Test:
 	VZEROUPPER
 	RET
 
-// func slide1AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+// func slide1AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·slide1AVX512(SB), $1152-96
+TEXT ·slide1AVX512(SB), $2048-96
 	MOVQ         stretch+48(FP), AX
 	MOVQ         doubts+88(FP), CX
 	MOVQ         counts_base+56(FP), DX
@@ -3568,85 +6515,161 @@ TEXT ·slide1AVX512(SB), $1152-96
 	LEAQ         64(SP), BX
 	ANDQ         $-64, BX
 	VPBROADCASTD 72(AX), Z2
-	VMOVUPS      Z2, Z11
+	VMOVUPS      Z2, Z20
 	VPBROADCASTD 36(AX), Z2
-	VMOVUPS      Z2, Z12
+	VMOVUPS      Z2, Z21
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
+	VCVTDQ2PS    (DX), Z4
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    256(DX), Z3
+	VCVTDQ2PS    512(DX), Z4
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z13
-	VPXORD       Z4, Z4, Z4
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
+	VMOVUPS      Z0, Z22
+	VPXORD       Z5, Z5, Z5
+	VPBROADCASTD constantffffffff<>+0(SB), Z4
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z5
+	VCVTDQ2PS    64(DX), Z6
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z5, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    320(DX), Z5
+	VCVTDQ2PS    576(DX), Z6
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z5, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z14
-	VPXORD       Z6, Z6, Z6
-	VPBROADCASTD constantffffffff<>+0(SB), Z5
+	VMOVUPS      Z0, Z23
+	VPXORD       Z7, Z7, Z7
+	VPBROADCASTD constantffffffff<>+0(SB), Z6
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z7
+	VCVTDQ2PS    128(DX), Z8
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    384(DX), Z7
+	VCVTDQ2PS    640(DX), Z8
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z15
-	VPXORD       Z8, Z8, Z8
-	VPBROADCASTD constantffffffff<>+0(SB), Z7
+	VMOVUPS      Z0, Z24
+	VPXORD       Z9, Z9, Z9
+	VPBROADCASTD constantffffffff<>+0(SB), Z8
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z9
+	VCVTDQ2PS    192(DX), Z10
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    448(DX), Z9
+	VCVTDQ2PS    704(DX), Z10
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z16
-	VPXORD       Z10, Z10, Z10
-	VPBROADCASTD constantffffffff<>+0(SB), Z9
+	VMOVUPS      Z0, Z25
+	VPXORD       Z11, Z11, Z11
+	VPBROADCASTD constantffffffff<>+0(SB), Z10
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z12
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z12, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z12
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z12, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, Z26
+	VPXORD       Z13, Z13, Z13
+	VPBROADCASTD constantffffffff<>+0(SB), Z12
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, Z27
+	VPXORD       Z15, Z15, Z15
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z16
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z16, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z16
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z16, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, Z28
+	VPXORD       Z17, Z17, Z17
+	VPBROADCASTD constantffffffff<>+0(SB), Z16
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, Z29
+	VPXORD       Z19, Z19, Z19
+	VPBROADCASTD constantffffffff<>+0(SB), Z18
 	MOVQ         noise_base+0(FP), BX
 	MOVQ         draws_base+24(FP), SI
 	MOVQ         draws_len+32(FP), DI
@@ -3656,164 +6679,308 @@ draw0:
 	VPMULHUW     (BX), Z0, Z0
 	VPBROADCASTD 4(SI), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z13, Z1, Z1
-	VPMULHRSW    Z12, Z4, Z2
+	VPSUBW       Z22, Z1, Z1
+	VPMULHRSW    Z21, Z5, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
-	VPADDW       Z11, Z4, K1, Z4
+	VPMINUW      Z1, Z4, Z4
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z5, Z5
 	VPBROADCASTD (SI), Z0
 	VPMULHUW     64(BX), Z0, Z0
 	VPBROADCASTD 4(SI), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z14, Z1, Z1
-	VPMULHRSW    Z12, Z6, Z2
+	VPSUBW       Z23, Z1, Z1
+	VPMULHRSW    Z21, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z5, Z5
-	VPMOVW2M     Z1, K1
-	VPADDW       Z11, Z6, K1, Z6
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z7, Z7
 	VPBROADCASTD (SI), Z0
 	VPMULHUW     128(BX), Z0, Z0
 	VPBROADCASTD 4(SI), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z15, Z1, Z1
-	VPMULHRSW    Z12, Z8, Z2
+	VPSUBW       Z24, Z1, Z1
+	VPMULHRSW    Z21, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K1
-	VPADDW       Z11, Z8, K1, Z8
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z9, Z9
 	VPBROADCASTD (SI), Z0
 	VPMULHUW     192(BX), Z0, Z0
 	VPBROADCASTD 4(SI), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z16, Z1, Z1
-	VPMULHRSW    Z12, Z10, Z2
+	VPSUBW       Z25, Z1, Z1
+	VPMULHRSW    Z21, Z11, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z9, Z9
-	VPMOVW2M     Z1, K1
-	VPADDW       Z11, Z10, K1, Z10
-	ADDQ         $0x00000100, BX
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z11, Z11
+	VPBROADCASTD (SI), Z0
+	VPMULHUW     256(BX), Z0, Z0
+	VPBROADCASTD 4(SI), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       Z26, Z1, Z1
+	VPMULHRSW    Z21, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z12, Z12
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z13, Z13
+	VPBROADCASTD (SI), Z0
+	VPMULHUW     320(BX), Z0, Z0
+	VPBROADCASTD 4(SI), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       Z27, Z1, Z1
+	VPMULHRSW    Z21, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPBROADCASTD (SI), Z0
+	VPMULHUW     384(BX), Z0, Z0
+	VPBROADCASTD 4(SI), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       Z28, Z1, Z1
+	VPMULHRSW    Z21, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z16, Z16
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z17, Z17
+	VPBROADCASTD (SI), Z0
+	VPMULHUW     448(BX), Z0, Z0
+	VPBROADCASTD 4(SI), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       Z29, Z1, Z1
+	VPMULHRSW    Z21, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z19, Z19
+	ADDQ         $0x00000200, BX
 	ADDQ         $0x10, SI
 	DECQ         DI
 	JG           draw0
-	VPSLLD       $0x10, Z3, Z0
+	VPSLLD       $0x10, Z4, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, (CX)
+	KMOVW        K1, (CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
+	VPSLLD       $0x10, Z5, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (DX), Z1, Z1
 	VMOVUPS      Z1, (DX)
-	VPSRLD       $0x10, Z3, Z0
+	VPSRLD       $0x10, Z4, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 8(CX)
+	KMOVW        K1, 16(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
+	VPSRLD       $0x10, Z5, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(DX), Z1, Z1
-	VMOVUPS      Z1, 256(DX)
-	VPSLLD       $0x10, Z5, Z0
+	VPADDD       512(DX), Z1, Z1
+	VMOVUPS      Z1, 512(DX)
+	VPSLLD       $0x10, Z6, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 2(CX)
+	KMOVW        K1, 2(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z6, Z1
+	VPSLLD       $0x10, Z7, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(DX), Z1, Z1
 	VMOVUPS      Z1, 64(DX)
-	VPSRLD       $0x10, Z5, Z0
+	VPSRLD       $0x10, Z6, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 10(CX)
+	KMOVW        K1, 18(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z6, Z1
+	VPSRLD       $0x10, Z7, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(DX), Z1, Z1
-	VMOVUPS      Z1, 320(DX)
-	VPSLLD       $0x10, Z7, Z0
+	VPADDD       576(DX), Z1, Z1
+	VMOVUPS      Z1, 576(DX)
+	VPSLLD       $0x10, Z8, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 4(CX)
+	KMOVW        K1, 4(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z8, Z1
+	VPSLLD       $0x10, Z9, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(DX), Z1, Z1
 	VMOVUPS      Z1, 128(DX)
-	VPSRLD       $0x10, Z7, Z0
+	VPSRLD       $0x10, Z8, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 12(CX)
+	KMOVW        K1, 20(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z8, Z1
+	VPSRLD       $0x10, Z9, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(DX), Z1, Z1
-	VMOVUPS      Z1, 384(DX)
-	VPSLLD       $0x10, Z9, Z0
+	VPADDD       640(DX), Z1, Z1
+	VMOVUPS      Z1, 640(DX)
+	VPSLLD       $0x10, Z10, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 6(CX)
+	KMOVW        K1, 6(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z10, Z1
+	VPSLLD       $0x10, Z11, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(DX), Z1, Z1
 	VMOVUPS      Z1, 192(DX)
-	VPSRLD       $0x10, Z9, Z0
+	VPSRLD       $0x10, Z10, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, BX
-	MOVW         BX, 14(CX)
+	KMOVW        K1, 22(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z10, Z1
+	VPSRLD       $0x10, Z11, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(DX), Z1, Z1
+	VMOVUPS      Z1, 704(DX)
+	VPSLLD       $0x10, Z12, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 8(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z13, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(DX), Z1, Z1
+	VMOVUPS      Z1, 256(DX)
+	VPSRLD       $0x10, Z12, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 24(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z13, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(DX), Z1, Z1
+	VMOVUPS      Z1, 768(DX)
+	VPSLLD       $0x10, Z14, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 10(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z15, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(DX), Z1, Z1
+	VMOVUPS      Z1, 320(DX)
+	VPSRLD       $0x10, Z14, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 26(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z15, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(DX), Z1, Z1
+	VMOVUPS      Z1, 832(DX)
+	VPSLLD       $0x10, Z16, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 12(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z17, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(DX), Z1, Z1
+	VMOVUPS      Z1, 384(DX)
+	VPSRLD       $0x10, Z16, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 28(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z17, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(DX), Z1, Z1
+	VMOVUPS      Z1, 896(DX)
+	VPSLLD       $0x10, Z18, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 14(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z19, Z1
+	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       448(DX), Z1, Z1
 	VMOVUPS      Z1, 448(DX)
+	VPSRLD       $0x10, Z18, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 30(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z19, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(DX), Z1, Z1
+	VMOVUPS      Z1, 960(DX)
 	VZEROUPPER
 	RET
 
-// func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
+// func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·slide2AVX512(SB), $1152-96
+TEXT ·slide2AVX512(SB), $2048-96
 	MOVQ         stretch+48(FP), AX
 	MOVQ         doubts+88(FP), CX
 	MOVQ         counts_base+56(FP), DX
@@ -3822,1195 +6989,721 @@ TEXT ·slide2AVX512(SB), $1152-96
 	LEAQ         64(SP), SI
 	ANDQ         $-64, SI
 	VPBROADCASTD 72(AX), Z2
-	VMOVUPS      Z2, Z15
+	VMOVUPS      Z2, Z29
 	VPBROADCASTD 36(AX), Z2
-	VMOVUPS      Z2, Z16
+	VMOVUPS      Z2, Z30
 	VPBROADCASTD 40(AX), Z2
-	VMOVUPS      Z2, Z17
+	VMOVUPS      Z2, Z31
 	VPBROADCASTD 48(AX), Z2
-	VMOVUPS      Z2, Z18
+	VMOVUPS      Z2, (SI)
 	VPBROADCASTD 52(AX), Z2
-	VMOVUPS      Z2, Z19
+	VMOVUPS      Z2, 64(SI)
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
+	VCVTDQ2PS    (DX), Z5
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
+	VCVTDQ2PS    (BX), Z5
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    256(DX), Z3
+	VCVTDQ2PS    512(DX), Z5
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(BX), Z3
+	VCVTDQ2PS    512(BX), Z5
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z20
-	VPXORD       Z4, Z4, Z4
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z21
-	VPXORD       Z5, Z5, Z5
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z6
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z6
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    320(DX), Z6
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(BX), Z6
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z22
-	VPXORD       Z7, Z7, Z7
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z6
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z6
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    320(DX), Z6
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(BX), Z6
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z23
-	VPXORD       Z8, Z8, Z8
-	VPBROADCASTD constantffffffff<>+0(SB), Z6
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z9
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z9
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    384(DX), Z9
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(BX), Z9
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z24
-	VPXORD       Z10, Z10, Z10
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z9
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z9
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    384(DX), Z9
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(BX), Z9
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z25
-	VPXORD       Z11, Z11, Z11
-	VPBROADCASTD constantffffffff<>+0(SB), Z9
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z12
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z12
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    448(DX), Z12
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(BX), Z12
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z26
-	VPXORD       Z13, Z13, Z13
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z12
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z12
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    448(DX), Z12
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(BX), Z12
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z27
-	VPXORD       Z14, Z14, Z14
-	VPBROADCASTD constantffffffff<>+0(SB), Z12
-	MOVQ         noise_base+0(FP), SI
-	MOVQ         draws_base+24(FP), DI
-	MOVQ         draws_len+32(FP), R8
-
-draw0:
-	VPBROADCASTD (DI), Z0
-	VPMULHUW     (SI), Z0, Z0
-	VPBROADCASTD 4(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z20, Z1, Z1
-	VPMULHRSW    Z16, Z4, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z17, Z5, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z21, Z1, Z1
-	VPMULHRSW    Z18, Z4, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z19, Z5, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K2
-	VPADDW       Z15, Z4, K1, Z4
-	VPADDW       Z15, Z5, K2, Z5
-	VPBROADCASTD (DI), Z0
-	VPMULHUW     64(SI), Z0, Z0
-	VPBROADCASTD 4(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z22, Z1, Z1
-	VPMULHRSW    Z16, Z7, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z17, Z8, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z6, Z6
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z23, Z1, Z1
-	VPMULHRSW    Z18, Z7, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z19, Z8, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z6, Z6
-	VPMOVW2M     Z1, K2
-	VPADDW       Z15, Z7, K1, Z7
-	VPADDW       Z15, Z8, K2, Z8
-	VPBROADCASTD (DI), Z0
-	VPMULHUW     128(SI), Z0, Z0
-	VPBROADCASTD 4(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z24, Z1, Z1
-	VPMULHRSW    Z16, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z17, Z11, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z9, Z9
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z25, Z1, Z1
-	VPMULHRSW    Z18, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z19, Z11, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z9, Z9
-	VPMOVW2M     Z1, K2
-	VPADDW       Z15, Z10, K1, Z10
-	VPADDW       Z15, Z11, K2, Z11
-	VPBROADCASTD (DI), Z0
-	VPMULHUW     192(SI), Z0, Z0
-	VPBROADCASTD 4(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z26, Z1, Z1
-	VPMULHRSW    Z16, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z17, Z14, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z12, Z12
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(DI), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z27, Z1, Z1
-	VPMULHRSW    Z18, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z19, Z14, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z12, Z12
-	VPMOVW2M     Z1, K2
-	VPADDW       Z15, Z13, K1, Z13
-	VPADDW       Z15, Z14, K2, Z14
-	ADDQ         $0x00000100, SI
-	ADDQ         $0x10, DI
-	DECQ         R8
-	JG           draw0
-	VPSLLD       $0x10, Z3, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, (CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       (DX), Z1, Z1
-	VMOVUPS      Z1, (DX)
-	VPSLLD       $0x10, Z5, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       (BX), Z1, Z1
-	VMOVUPS      Z1, (BX)
-	VPSRLD       $0x10, Z3, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 8(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(DX), Z1, Z1
-	VMOVUPS      Z1, 256(DX)
-	VPSRLD       $0x10, Z5, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(BX), Z1, Z1
-	VMOVUPS      Z1, 256(BX)
-	VPSLLD       $0x10, Z6, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 2(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z7, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       64(DX), Z1, Z1
-	VMOVUPS      Z1, 64(DX)
-	VPSLLD       $0x10, Z8, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       64(BX), Z1, Z1
-	VMOVUPS      Z1, 64(BX)
-	VPSRLD       $0x10, Z6, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 10(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z7, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(DX), Z1, Z1
-	VMOVUPS      Z1, 320(DX)
-	VPSRLD       $0x10, Z8, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(BX), Z1, Z1
-	VMOVUPS      Z1, 320(BX)
-	VPSLLD       $0x10, Z9, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 4(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z10, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       128(DX), Z1, Z1
-	VMOVUPS      Z1, 128(DX)
-	VPSLLD       $0x10, Z11, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       128(BX), Z1, Z1
-	VMOVUPS      Z1, 128(BX)
-	VPSRLD       $0x10, Z9, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 12(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z10, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(DX), Z1, Z1
-	VMOVUPS      Z1, 384(DX)
-	VPSRLD       $0x10, Z11, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(BX), Z1, Z1
-	VMOVUPS      Z1, 384(BX)
-	VPSLLD       $0x10, Z12, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 6(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z13, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       192(DX), Z1, Z1
-	VMOVUPS      Z1, 192(DX)
-	VPSLLD       $0x10, Z14, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       192(BX), Z1, Z1
-	VMOVUPS      Z1, 192(BX)
-	VPSRLD       $0x10, Z12, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, SI
-	MOVW         SI, 14(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z13, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       448(DX), Z1, Z1
-	VMOVUPS      Z1, 448(DX)
-	VPSRLD       $0x10, Z14, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       448(BX), Z1, Z1
-	VMOVUPS      Z1, 448(BX)
-	VZEROUPPER
-	RET
-
-// func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·slide3AVX512(SB), $1152-96
-	MOVQ         stretch+48(FP), AX
-	MOVQ         doubts+88(FP), CX
-	MOVQ         counts_base+56(FP), DX
-	MOVQ         stride+80(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	LEAQ         (SI)(BX*4), BX
-	LEAQ         64(SP), DI
-	ANDQ         $-64, DI
-	VPBROADCASTD 72(AX), Z2
-	VMOVUPS      Z2, Z19
-	VPBROADCASTD 36(AX), Z2
-	VMOVUPS      Z2, Z20
-	VPBROADCASTD 40(AX), Z2
-	VMOVUPS      Z2, Z21
-	VPBROADCASTD 44(AX), Z2
-	VMOVUPS      Z2, Z22
-	VPBROADCASTD 48(AX), Z2
-	VMOVUPS      Z2, Z23
-	VPBROADCASTD 52(AX), Z2
-	VMOVUPS      Z2, Z24
-	VPBROADCASTD 56(AX), Z2
-	VMOVUPS      Z2, Z25
-	VPBROADCASTD 60(AX), Z2
-	VMOVUPS      Z2, Z26
-	VPBROADCASTD 64(AX), Z2
-	VMOVUPS      Z2, Z27
-	VPBROADCASTD 68(AX), Z2
-	VMOVUPS      Z2, Z28
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (SI), Z3
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(SI), Z3
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z29
-	VPXORD       Z4, Z4, Z4
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (SI), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(SI), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z30
-	VPXORD       Z5, Z5, Z5
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (SI), Z3
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(SI), Z3
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z31
+	VMOVUPS      Z0, 128(SI)
 	VPXORD       Z6, Z6, Z6
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z7
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    (DX), Z5
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(SI), Z7
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z7
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    (BX), Z5
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    320(DX), Z7
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    512(DX), Z5
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(SI), Z7
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(BX), Z7
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    512(BX), Z5
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, (DI)
-	VPXORD       Z8, Z8, Z8
+	VMOVUPS      Z0, 192(SI)
+	VPXORD       Z7, Z7, Z7
+	VPBROADCASTD constantffffffff<>+0(SB), Z5
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z7
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    64(DX), Z8
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(SI), Z7
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z7
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    64(BX), Z8
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    320(DX), Z7
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    576(DX), Z8
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(SI), Z7
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(BX), Z7
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    576(BX), Z8
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(DI)
+	VMOVUPS      Z0, 256(SI)
 	VPXORD       Z9, Z9, Z9
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z7
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    64(DX), Z8
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(SI), Z7
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z7
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    64(BX), Z8
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    320(DX), Z7
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    576(DX), Z8
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(SI), Z7
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    320(BX), Z7
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VCVTDQ2PS    576(BX), Z8
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(DI)
+	VMOVUPS      Z0, 320(SI)
 	VPXORD       Z10, Z10, Z10
-	VPBROADCASTD constantffffffff<>+0(SB), Z7
+	VPBROADCASTD constantffffffff<>+0(SB), Z8
 	VPXORD       Z0, Z0, Z0
 	VCVTDQ2PS    128(DX), Z11
 	VBROADCASTSS (AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(SI), Z11
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
 	VCVTDQ2PS    128(BX), Z11
-	VBROADCASTSS 8(AX), Z2
+	VBROADCASTSS 4(AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    384(DX), Z11
+	VCVTDQ2PS    640(DX), Z11
 	VBROADCASTSS (AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(SI), Z11
+	VCVTDQ2PS    640(BX), Z11
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(BX), Z11
-	VBROADCASTSS 8(AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(DI)
+	VMOVUPS      Z0, 384(SI)
 	VPXORD       Z12, Z12, Z12
 	VPXORD       Z0, Z0, Z0
 	VCVTDQ2PS    128(DX), Z11
 	VBROADCASTSS 12(AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(SI), Z11
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
 	VCVTDQ2PS    128(BX), Z11
-	VBROADCASTSS 20(AX), Z2
+	VBROADCASTSS 16(AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    384(DX), Z11
+	VCVTDQ2PS    640(DX), Z11
 	VBROADCASTSS 12(AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(SI), Z11
+	VCVTDQ2PS    640(BX), Z11
 	VBROADCASTSS 16(AX), Z2
 	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(BX), Z11
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 256(DI)
+	VMOVUPS      Z0, 448(SI)
 	VPXORD       Z13, Z13, Z13
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z11
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(SI), Z11
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z11
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    384(DX), Z11
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(SI), Z11
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    384(BX), Z11
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 320(DI)
-	VPXORD       Z14, Z14, Z14
 	VPBROADCASTD constantffffffff<>+0(SB), Z11
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z15
+	VCVTDQ2PS    192(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(SI), Z15
+	VCVTDQ2PS    192(BX), Z14
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z15
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    448(DX), Z15
+	VCVTDQ2PS    704(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(SI), Z15
+	VCVTDQ2PS    704(BX), Z14
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(BX), Z15
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 384(DI)
+	VMOVUPS      Z0, 512(SI)
+	VPXORD       Z15, Z15, Z15
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 576(SI)
 	VPXORD       Z16, Z16, Z16
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VCVTDQ2PS    256(DX), Z17
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(SI), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z15
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VCVTDQ2PS    256(BX), Z17
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    448(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VCVTDQ2PS    768(DX), Z17
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(SI), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(BX), Z15
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VCVTDQ2PS    768(BX), Z17
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 448(DI)
-	VPXORD       Z17, Z17, Z17
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z15
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(SI), Z15
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z15
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    448(DX), Z15
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(SI), Z15
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    448(BX), Z15
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 512(DI)
+	VMOVUPS      Z0, 640(SI)
 	VPXORD       Z18, Z18, Z18
-	VPBROADCASTD constantffffffff<>+0(SB), Z15
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z17
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(BX), Z17
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z17
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(BX), Z17
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 704(SI)
+	VPXORD       Z19, Z19, Z19
+	VPBROADCASTD constantffffffff<>+0(SB), Z17
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z20
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(BX), Z20
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z20
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(BX), Z20
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 768(SI)
+	VPXORD       Z21, Z21, Z21
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z20
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(BX), Z20
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z20
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(BX), Z20
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 832(SI)
+	VPXORD       Z22, Z22, Z22
+	VPBROADCASTD constantffffffff<>+0(SB), Z20
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z23
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(BX), Z23
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z23
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(BX), Z23
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 896(SI)
+	VPXORD       Z24, Z24, Z24
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z23
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(BX), Z23
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z23
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(BX), Z23
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z23, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 960(SI)
+	VPXORD       Z25, Z25, Z25
+	VPBROADCASTD constantffffffff<>+0(SB), Z23
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z26
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z26
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z26
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z26
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 1024(SI)
+	VPXORD       Z27, Z27, Z27
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z26
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z26
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z26
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z26
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 1088(SI)
+	VPXORD       Z28, Z28, Z28
+	VPBROADCASTD constantffffffff<>+0(SB), Z26
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
 
 draw0:
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     (R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     (DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z29, Z1, Z1
-	VPMULHRSW    Z20, Z4, Z2
+	VPSUBW       128(SI), Z1, Z1
+	VPMULHRSW    Z30, Z6, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z5, Z2
+	VPMULHRSW    Z31, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z6, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPMINUW      Z1, Z5, Z5
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z30, Z1, Z1
-	VPMULHRSW    Z23, Z4, Z2
+	VPSUBW       192(SI), Z1, Z1
+	VPMULHRSW    (SI), Z6, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z5, Z2
+	VPMULHRSW    64(SI), Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z6, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPMINUW      Z1, Z5, Z5
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z6, Z6
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z7, Z7
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     64(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z31, Z1, Z1
-	VPMULHRSW    Z26, Z4, Z2
+	VPSUBW       256(SI), Z1, Z1
+	VPMULHRSW    Z30, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z5, Z2
+	VPMULHRSW    Z31, Z10, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z6, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z4, K1, Z4
-	VPADDW       Z19, Z5, K2, Z5
-	VPADDW       Z19, Z6, K3, Z6
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     64(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       (DI), Z1, Z1
-	VPMULHRSW    Z20, Z8, Z2
+	VPSUBW       320(SI), Z1, Z1
+	VPMULHRSW    (SI), Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z9, Z2
+	VPMULHRSW    64(SI), Z10, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z9, Z9
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z10, Z10
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     128(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       64(DI), Z1, Z1
-	VPMULHRSW    Z23, Z8, Z2
+	VPSUBW       384(SI), Z1, Z1
+	VPMULHRSW    Z30, Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z9, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       128(DI), Z1, Z1
-	VPMULHRSW    Z26, Z8, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z9, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z8, K1, Z8
-	VPADDW       Z19, Z9, K2, Z9
-	VPADDW       Z19, Z10, K3, Z10
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     128(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       192(DI), Z1, Z1
-	VPMULHRSW    Z20, Z12, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z14, Z2
+	VPMULHRSW    Z31, Z13, Z2
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       256(DI), Z1, Z1
-	VPMULHRSW    Z23, Z12, Z2
+	VPSUBW       448(SI), Z1, Z1
+	VPMULHRSW    (SI), Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z14, Z2
+	VPMULHRSW    64(SI), Z13, Z2
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z12, Z12
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z13, Z13
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     192(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       320(DI), Z1, Z1
-	VPMULHRSW    Z26, Z12, Z2
+	VPSUBW       512(SI), Z1, Z1
+	VPMULHRSW    Z30, Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z13, Z2
+	VPMULHRSW    Z31, Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z14, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z12, K1, Z12
-	VPADDW       Z19, Z13, K2, Z13
-	VPADDW       Z19, Z14, K3, Z14
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     192(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       384(DI), Z1, Z1
-	VPMULHRSW    Z20, Z16, Z2
+	VPSUBW       576(SI), Z1, Z1
+	VPMULHRSW    (SI), Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z17, Z2
+	VPMULHRSW    64(SI), Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z18, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z16, Z16
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     256(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       448(DI), Z1, Z1
-	VPMULHRSW    Z23, Z16, Z2
+	VPSUBW       640(SI), Z1, Z1
+	VPMULHRSW    Z30, Z18, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z17, Z2
+	VPMULHRSW    Z31, Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z18, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPMINUW      Z1, Z17, Z17
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       512(DI), Z1, Z1
-	VPMULHRSW    Z26, Z16, Z2
+	VPSUBW       704(SI), Z1, Z1
+	VPMULHRSW    (SI), Z18, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z17, Z2
+	VPMULHRSW    64(SI), Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z18, Z2
+	VPMINUW      Z1, Z17, Z17
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z18, Z18
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z19, Z19
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     320(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       768(SI), Z1, Z1
+	VPMULHRSW    Z30, Z21, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z16, K1, Z16
-	VPADDW       Z19, Z17, K2, Z17
-	VPADDW       Z19, Z18, K3, Z18
-	ADDQ         $0x00000100, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
+	VPMULHRSW    Z31, Z22, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z20, Z20
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       832(SI), Z1, Z1
+	VPMULHRSW    (SI), Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    64(SI), Z22, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z20, Z20
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z21, Z21
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z22, Z22
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     384(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       896(SI), Z1, Z1
+	VPMULHRSW    Z30, Z24, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z25, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z23, Z23
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       960(SI), Z1, Z1
+	VPMULHRSW    (SI), Z24, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    64(SI), Z25, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z23, Z23
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z24, Z24
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z25, Z25
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     448(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       1024(SI), Z1, Z1
+	VPMULHRSW    Z30, Z27, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z28, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z26, Z26
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R8), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       1088(SI), Z1, Z1
+	VPMULHRSW    (SI), Z27, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    64(SI), Z28, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z26, Z26
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z27, Z27
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z28, Z28
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
 	JG           draw0
-	VPSLLD       $0x10, Z3, Z0
+	VPSLLD       $0x10, Z5, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, (CX)
+	KMOVW        K1, (CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
+	VPSLLD       $0x10, Z6, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (DX), Z1, Z1
 	VMOVUPS      Z1, (DX)
-	VPSLLD       $0x10, Z5, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       (SI), Z1, Z1
-	VMOVUPS      Z1, (SI)
-	VPSLLD       $0x10, Z6, Z1
+	VPSLLD       $0x10, Z7, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (BX), Z1, Z1
 	VMOVUPS      Z1, (BX)
-	VPSRLD       $0x10, Z3, Z0
+	VPSRLD       $0x10, Z5, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 8(CX)
+	KMOVW        K1, 16(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(DX), Z1, Z1
-	VMOVUPS      Z1, 256(DX)
-	VPSRLD       $0x10, Z5, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(SI), Z1, Z1
-	VMOVUPS      Z1, 256(SI)
 	VPSRLD       $0x10, Z6, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(BX), Z1, Z1
-	VMOVUPS      Z1, 256(BX)
-	VPSLLD       $0x10, Z7, Z0
+	VPADDD       512(DX), Z1, Z1
+	VMOVUPS      Z1, 512(DX)
+	VPSRLD       $0x10, Z7, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       512(BX), Z1, Z1
+	VMOVUPS      Z1, 512(BX)
+	VPSLLD       $0x10, Z8, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 2(CX)
+	KMOVW        K1, 2(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z8, Z1
+	VPSLLD       $0x10, Z9, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(DX), Z1, Z1
 	VMOVUPS      Z1, 64(DX)
-	VPSLLD       $0x10, Z9, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       64(SI), Z1, Z1
-	VMOVUPS      Z1, 64(SI)
 	VPSLLD       $0x10, Z10, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(BX), Z1, Z1
 	VMOVUPS      Z1, 64(BX)
-	VPSRLD       $0x10, Z7, Z0
+	VPSRLD       $0x10, Z8, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 10(CX)
+	KMOVW        K1, 18(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z8, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(DX), Z1, Z1
-	VMOVUPS      Z1, 320(DX)
 	VPSRLD       $0x10, Z9, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(SI), Z1, Z1
-	VMOVUPS      Z1, 320(SI)
+	VPADDD       576(DX), Z1, Z1
+	VMOVUPS      Z1, 576(DX)
 	VPSRLD       $0x10, Z10, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(BX), Z1, Z1
-	VMOVUPS      Z1, 320(BX)
+	VPADDD       576(BX), Z1, Z1
+	VMOVUPS      Z1, 576(BX)
 	VPSLLD       $0x10, Z11, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 4(CX)
+	KMOVW        K1, 4(CX)
 	VPBROADCASTD 76(AX), Z2
 	VPSLLD       $0x10, Z12, Z1
 	VPSRLD       $0x10, Z1, Z1
@@ -5022,12 +7715,6 @@ draw0:
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       128(SI), Z1, Z1
-	VMOVUPS      Z1, 128(SI)
-	VPSLLD       $0x10, Z14, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 	VMOVUPS      Z1, 128(BX)
 	VPSRLD       $0x10, Z11, Z0
@@ -5035,291 +7722,1960 @@ draw0:
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 12(CX)
+	KMOVW        K1, 20(CX)
 	VPBROADCASTD 76(AX), Z2
 	VPSRLD       $0x10, Z12, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(DX), Z1, Z1
-	VMOVUPS      Z1, 384(DX)
+	VPADDD       640(DX), Z1, Z1
+	VMOVUPS      Z1, 640(DX)
 	VPSRLD       $0x10, Z13, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(SI), Z1, Z1
-	VMOVUPS      Z1, 384(SI)
-	VPSRLD       $0x10, Z14, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(BX), Z1, Z1
-	VMOVUPS      Z1, 384(BX)
-	VPSLLD       $0x10, Z15, Z0
+	VPADDD       640(BX), Z1, Z1
+	VMOVUPS      Z1, 640(BX)
+	VPSLLD       $0x10, Z14, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 6(CX)
+	KMOVW        K1, 6(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z16, Z1
+	VPSLLD       $0x10, Z15, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(DX), Z1, Z1
 	VMOVUPS      Z1, 192(DX)
-	VPSLLD       $0x10, Z17, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       192(SI), Z1, Z1
-	VMOVUPS      Z1, 192(SI)
-	VPSLLD       $0x10, Z18, Z1
+	VPSLLD       $0x10, Z16, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(BX), Z1, Z1
 	VMOVUPS      Z1, 192(BX)
-	VPSRLD       $0x10, Z15, Z0
+	VPSRLD       $0x10, Z14, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, DI
-	MOVW         DI, 14(CX)
+	KMOVW        K1, 22(CX)
 	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z15, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(DX), Z1, Z1
+	VMOVUPS      Z1, 704(DX)
 	VPSRLD       $0x10, Z16, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(BX), Z1, Z1
+	VMOVUPS      Z1, 704(BX)
+	VPSLLD       $0x10, Z17, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 8(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z18, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(DX), Z1, Z1
+	VMOVUPS      Z1, 256(DX)
+	VPSLLD       $0x10, Z19, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(BX), Z1, Z1
+	VMOVUPS      Z1, 256(BX)
+	VPSRLD       $0x10, Z17, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 24(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z18, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(DX), Z1, Z1
+	VMOVUPS      Z1, 768(DX)
+	VPSRLD       $0x10, Z19, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(BX), Z1, Z1
+	VMOVUPS      Z1, 768(BX)
+	VPSLLD       $0x10, Z20, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 10(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z21, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(DX), Z1, Z1
+	VMOVUPS      Z1, 320(DX)
+	VPSLLD       $0x10, Z22, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(BX), Z1, Z1
+	VMOVUPS      Z1, 320(BX)
+	VPSRLD       $0x10, Z20, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 26(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z21, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(DX), Z1, Z1
+	VMOVUPS      Z1, 832(DX)
+	VPSRLD       $0x10, Z22, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(BX), Z1, Z1
+	VMOVUPS      Z1, 832(BX)
+	VPSLLD       $0x10, Z23, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 12(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z24, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(DX), Z1, Z1
+	VMOVUPS      Z1, 384(DX)
+	VPSLLD       $0x10, Z25, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(BX), Z1, Z1
+	VMOVUPS      Z1, 384(BX)
+	VPSRLD       $0x10, Z23, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 28(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z24, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(DX), Z1, Z1
+	VMOVUPS      Z1, 896(DX)
+	VPSRLD       $0x10, Z25, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(BX), Z1, Z1
+	VMOVUPS      Z1, 896(BX)
+	VPSLLD       $0x10, Z26, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 14(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z27, Z1
+	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       448(DX), Z1, Z1
 	VMOVUPS      Z1, 448(DX)
-	VPSRLD       $0x10, Z17, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       448(SI), Z1, Z1
-	VMOVUPS      Z1, 448(SI)
-	VPSRLD       $0x10, Z18, Z1
+	VPSLLD       $0x10, Z28, Z1
+	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       448(BX), Z1, Z1
 	VMOVUPS      Z1, 448(BX)
+	VPSRLD       $0x10, Z26, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 30(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z27, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(DX), Z1, Z1
+	VMOVUPS      Z1, 960(DX)
+	VPSRLD       $0x10, Z28, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(BX), Z1, Z1
+	VMOVUPS      Z1, 960(BX)
 	VZEROUPPER
 	RET
 
-// func fetch3AVX512(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
+// func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·slide3AVX512(SB), $2048-96
+	MOVQ         stretch+48(FP), AX
+	MOVQ         doubts+88(FP), CX
+	MOVQ         counts_base+56(FP), DX
+	MOVQ         stride+80(FP), BX
+	LEAQ         (DX)(BX*4), SI
+	LEAQ         (SI)(BX*4), BX
+	LEAQ         64(SP), DI
+	ANDQ         $-64, DI
+	VPBROADCASTD 72(AX), Z2
+	VMOVUPS      Z2, Z22
+	VPBROADCASTD 36(AX), Z2
+	VMOVUPS      Z2, Z23
+	VPBROADCASTD 40(AX), Z2
+	VMOVUPS      Z2, Z24
+	VPBROADCASTD 44(AX), Z2
+	VMOVUPS      Z2, Z25
+	VPBROADCASTD 48(AX), Z2
+	VMOVUPS      Z2, Z26
+	VPBROADCASTD 52(AX), Z2
+	VMOVUPS      Z2, Z27
+	VPBROADCASTD 56(AX), Z2
+	VMOVUPS      Z2, Z28
+	VPBROADCASTD 60(AX), Z2
+	VMOVUPS      Z2, Z29
+	VPBROADCASTD 64(AX), Z2
+	VMOVUPS      Z2, Z30
+	VPBROADCASTD 68(AX), Z2
+	VMOVUPS      Z2, Z31
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z6
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (SI), Z6
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (BX), Z6
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z6
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(SI), Z6
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(BX), Z6
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, (DI)
+	VPXORD       Z7, Z7, Z7
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z6
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (SI), Z6
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (BX), Z6
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z6
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(SI), Z6
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(BX), Z6
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DI)
+	VPXORD       Z8, Z8, Z8
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z6
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (SI), Z6
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (BX), Z6
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z6
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(SI), Z6
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(BX), Z6
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DI)
+	VPXORD       Z9, Z9, Z9
+	VPBROADCASTD constantffffffff<>+0(SB), Z6
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z10
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(SI), Z10
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(BX), Z10
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z10
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(SI), Z10
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(BX), Z10
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DI)
+	VPXORD       Z11, Z11, Z11
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z10
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(SI), Z10
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(BX), Z10
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z10
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(SI), Z10
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(BX), Z10
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 256(DI)
+	VPXORD       Z12, Z12, Z12
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z10
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(SI), Z10
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(BX), Z10
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z10
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(SI), Z10
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(BX), Z10
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 320(DI)
+	VPXORD       Z13, Z13, Z13
+	VPBROADCASTD constantffffffff<>+0(SB), Z10
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    128(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(SI), Z14
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(BX), Z14
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    640(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(SI), Z14
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(BX), Z14
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 384(DI)
+	VPXORD       Z15, Z15, Z15
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    128(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(SI), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(BX), Z14
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    640(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(SI), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(BX), Z14
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 448(DI)
+	VPXORD       Z16, Z16, Z16
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    128(DX), Z14
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(SI), Z14
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(BX), Z14
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    640(DX), Z14
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(SI), Z14
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(BX), Z14
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 512(DI)
+	VPXORD       Z17, Z17, Z17
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(SI), Z18
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z18
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(SI), Z18
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z18
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 576(DI)
+	VPXORD       Z19, Z19, Z19
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z18
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(SI), Z18
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z18
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z18
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(SI), Z18
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z18
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 640(DI)
+	VPXORD       Z20, Z20, Z20
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z18
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(SI), Z18
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z18
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z18
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(SI), Z18
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z18
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 704(DI)
+	VPXORD       Z21, Z21, Z21
+	VPBROADCASTD constantffffffff<>+0(SB), Z18
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+
+draw0:
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     (R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       (DI), Z1, Z1
+	VPMULHRSW    Z23, Z7, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z8, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z9, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       64(DI), Z1, Z1
+	VPMULHRSW    Z26, Z7, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z8, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z9, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       128(DI), Z1, Z1
+	VPMULHRSW    Z29, Z7, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z8, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z9, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z7, Z7
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z8, Z8
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z9, Z9
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     64(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       192(DI), Z1, Z1
+	VPMULHRSW    Z23, Z11, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z12, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       256(DI), Z1, Z1
+	VPMULHRSW    Z26, Z11, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z12, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       320(DI), Z1, Z1
+	VPMULHRSW    Z29, Z11, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z12, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z11, Z11
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z12, Z12
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z13, Z13
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     128(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       384(DI), Z1, Z1
+	VPMULHRSW    Z23, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z16, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       448(DI), Z1, Z1
+	VPMULHRSW    Z26, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z16, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       512(DI), Z1, Z1
+	VPMULHRSW    Z29, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z16, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z16, Z16
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z17, Z17
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     192(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       576(DI), Z1, Z1
+	VPMULHRSW    Z23, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z20, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       640(DI), Z1, Z1
+	VPMULHRSW    Z26, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z20, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       704(DI), Z1, Z1
+	VPMULHRSW    Z29, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z20, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z19, Z19
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z20, Z20
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z21, Z21
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draw0
+	VPSLLD       $0x10, Z6, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, (CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z7, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       (DX), Z1, Z1
+	VMOVUPS      Z1, (DX)
+	VPSLLD       $0x10, Z8, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       (SI), Z1, Z1
+	VMOVUPS      Z1, (SI)
+	VPSLLD       $0x10, Z9, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       (BX), Z1, Z1
+	VMOVUPS      Z1, (BX)
+	VPSRLD       $0x10, Z6, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 16(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z7, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       512(DX), Z1, Z1
+	VMOVUPS      Z1, 512(DX)
+	VPSRLD       $0x10, Z8, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       512(SI), Z1, Z1
+	VMOVUPS      Z1, 512(SI)
+	VPSRLD       $0x10, Z9, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       512(BX), Z1, Z1
+	VMOVUPS      Z1, 512(BX)
+	VPSLLD       $0x10, Z10, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 2(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z11, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       64(DX), Z1, Z1
+	VMOVUPS      Z1, 64(DX)
+	VPSLLD       $0x10, Z12, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       64(SI), Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	VPSLLD       $0x10, Z13, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       64(BX), Z1, Z1
+	VMOVUPS      Z1, 64(BX)
+	VPSRLD       $0x10, Z10, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 18(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z11, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       576(DX), Z1, Z1
+	VMOVUPS      Z1, 576(DX)
+	VPSRLD       $0x10, Z12, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       576(SI), Z1, Z1
+	VMOVUPS      Z1, 576(SI)
+	VPSRLD       $0x10, Z13, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       576(BX), Z1, Z1
+	VMOVUPS      Z1, 576(BX)
+	VPSLLD       $0x10, Z14, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 4(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z15, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       128(DX), Z1, Z1
+	VMOVUPS      Z1, 128(DX)
+	VPSLLD       $0x10, Z16, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       128(SI), Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	VPSLLD       $0x10, Z17, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       128(BX), Z1, Z1
+	VMOVUPS      Z1, 128(BX)
+	VPSRLD       $0x10, Z14, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 20(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z15, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       640(DX), Z1, Z1
+	VMOVUPS      Z1, 640(DX)
+	VPSRLD       $0x10, Z16, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       640(SI), Z1, Z1
+	VMOVUPS      Z1, 640(SI)
+	VPSRLD       $0x10, Z17, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       640(BX), Z1, Z1
+	VMOVUPS      Z1, 640(BX)
+	VPSLLD       $0x10, Z18, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 6(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z19, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       192(DX), Z1, Z1
+	VMOVUPS      Z1, 192(DX)
+	VPSLLD       $0x10, Z20, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       192(SI), Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	VPSLLD       $0x10, Z21, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       192(BX), Z1, Z1
+	VMOVUPS      Z1, 192(BX)
+	VPSRLD       $0x10, Z18, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 22(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z19, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(DX), Z1, Z1
+	VMOVUPS      Z1, 704(DX)
+	VPSRLD       $0x10, Z20, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(SI), Z1, Z1
+	VMOVUPS      Z1, 704(SI)
+	VPSRLD       $0x10, Z21, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(BX), Z1, Z1
+	VMOVUPS      Z1, 704(BX)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z6
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(SI), Z6
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(BX), Z6
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z6
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(SI), Z6
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(BX), Z6
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, (DI)
+	VPXORD       Z7, Z7, Z7
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z6
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(SI), Z6
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(BX), Z6
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z6
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(SI), Z6
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(BX), Z6
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DI)
+	VPXORD       Z8, Z8, Z8
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z6
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(SI), Z6
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(BX), Z6
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z6
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(SI), Z6
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(BX), Z6
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DI)
+	VPXORD       Z9, Z9, Z9
+	VPBROADCASTD constantffffffff<>+0(SB), Z6
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z10
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(SI), Z10
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(BX), Z10
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z10
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(SI), Z10
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(BX), Z10
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DI)
+	VPXORD       Z11, Z11, Z11
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z10
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(SI), Z10
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(BX), Z10
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z10
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(SI), Z10
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(BX), Z10
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 256(DI)
+	VPXORD       Z12, Z12, Z12
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z10
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(SI), Z10
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(BX), Z10
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z10
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(SI), Z10
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(BX), Z10
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 320(DI)
+	VPXORD       Z13, Z13, Z13
+	VPBROADCASTD constantffffffff<>+0(SB), Z10
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(SI), Z14
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(BX), Z14
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(SI), Z14
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(BX), Z14
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 384(DI)
+	VPXORD       Z15, Z15, Z15
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(SI), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(BX), Z14
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(SI), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(BX), Z14
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 448(DI)
+	VPXORD       Z16, Z16, Z16
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z14
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(SI), Z14
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    384(BX), Z14
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z14
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(SI), Z14
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    896(BX), Z14
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 512(DI)
+	VPXORD       Z17, Z17, Z17
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(SI), Z18
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z18
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(SI), Z18
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z18
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 576(DI)
+	VPXORD       Z19, Z19, Z19
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z18
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(SI), Z18
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z18
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z18
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(SI), Z18
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z18
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 640(DI)
+	VPXORD       Z20, Z20, Z20
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z18
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(SI), Z18
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z18
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z18
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(SI), Z18
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z18
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VMOVUPS      Z0, 704(DI)
+	VPXORD       Z21, Z21, Z21
+	VPBROADCASTD constantffffffff<>+0(SB), Z18
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+
+draw256:
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     256(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       (DI), Z1, Z1
+	VPMULHRSW    Z23, Z7, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z8, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z9, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       64(DI), Z1, Z1
+	VPMULHRSW    Z26, Z7, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z8, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z9, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       128(DI), Z1, Z1
+	VPMULHRSW    Z29, Z7, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z8, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z9, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z7, Z7
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z8, Z8
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z9, Z9
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     320(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       192(DI), Z1, Z1
+	VPMULHRSW    Z23, Z11, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z12, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       256(DI), Z1, Z1
+	VPMULHRSW    Z26, Z11, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z12, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       320(DI), Z1, Z1
+	VPMULHRSW    Z29, Z11, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z12, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z13, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z11, Z11
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z12, Z12
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z13, Z13
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     384(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       384(DI), Z1, Z1
+	VPMULHRSW    Z23, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z16, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       448(DI), Z1, Z1
+	VPMULHRSW    Z26, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z16, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       512(DI), Z1, Z1
+	VPMULHRSW    Z29, Z15, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z16, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z17, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z16, Z16
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z17, Z17
+	VPBROADCASTD (R9), Z0
+	VPMULHUW     448(R8), Z0, Z0
+	VPBROADCASTD 4(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       576(DI), Z1, Z1
+	VPMULHRSW    Z23, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z24, Z20, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z25, Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z3
+	VPBROADCASTD 8(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       640(DI), Z1, Z1
+	VPMULHRSW    Z26, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z27, Z20, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z28, Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z4
+	VPBROADCASTD 12(R9), Z1
+	VPSUBW       Z1, Z0, Z1
+	VPSUBW       704(DI), Z1, Z1
+	VPMULHRSW    Z29, Z19, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z30, Z20, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMULHRSW    Z31, Z21, Z2
+	VPSUBW       Z2, Z1, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z19, Z19
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z20, Z20
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z21, Z21
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draw256
+	VPSLLD       $0x10, Z6, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 8(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z7, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(DX), Z1, Z1
+	VMOVUPS      Z1, 256(DX)
+	VPSLLD       $0x10, Z8, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(SI), Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	VPSLLD       $0x10, Z9, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(BX), Z1, Z1
+	VMOVUPS      Z1, 256(BX)
+	VPSRLD       $0x10, Z6, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 24(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z7, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(DX), Z1, Z1
+	VMOVUPS      Z1, 768(DX)
+	VPSRLD       $0x10, Z8, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(SI), Z1, Z1
+	VMOVUPS      Z1, 768(SI)
+	VPSRLD       $0x10, Z9, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(BX), Z1, Z1
+	VMOVUPS      Z1, 768(BX)
+	VPSLLD       $0x10, Z10, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 10(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z11, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(DX), Z1, Z1
+	VMOVUPS      Z1, 320(DX)
+	VPSLLD       $0x10, Z12, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(SI), Z1, Z1
+	VMOVUPS      Z1, 320(SI)
+	VPSLLD       $0x10, Z13, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(BX), Z1, Z1
+	VMOVUPS      Z1, 320(BX)
+	VPSRLD       $0x10, Z10, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 26(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z11, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(DX), Z1, Z1
+	VMOVUPS      Z1, 832(DX)
+	VPSRLD       $0x10, Z12, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(SI), Z1, Z1
+	VMOVUPS      Z1, 832(SI)
+	VPSRLD       $0x10, Z13, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(BX), Z1, Z1
+	VMOVUPS      Z1, 832(BX)
+	VPSLLD       $0x10, Z14, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 12(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z15, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(DX), Z1, Z1
+	VMOVUPS      Z1, 384(DX)
+	VPSLLD       $0x10, Z16, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(SI), Z1, Z1
+	VMOVUPS      Z1, 384(SI)
+	VPSLLD       $0x10, Z17, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(BX), Z1, Z1
+	VMOVUPS      Z1, 384(BX)
+	VPSRLD       $0x10, Z14, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 28(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z15, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(DX), Z1, Z1
+	VMOVUPS      Z1, 896(DX)
+	VPSRLD       $0x10, Z16, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(SI), Z1, Z1
+	VMOVUPS      Z1, 896(SI)
+	VPSRLD       $0x10, Z17, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(BX), Z1, Z1
+	VMOVUPS      Z1, 896(BX)
+	VPSLLD       $0x10, Z18, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 14(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z19, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       448(DX), Z1, Z1
+	VMOVUPS      Z1, 448(DX)
+	VPSLLD       $0x10, Z20, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       448(SI), Z1, Z1
+	VMOVUPS      Z1, 448(SI)
+	VPSLLD       $0x10, Z21, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       448(BX), Z1, Z1
+	VMOVUPS      Z1, 448(BX)
+	VPSRLD       $0x10, Z18, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 30(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z19, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(DX), Z1, Z1
+	VMOVUPS      Z1, 960(DX)
+	VPSRLD       $0x10, Z20, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(SI), Z1, Z1
+	VMOVUPS      Z1, 960(SI)
+	VPSRLD       $0x10, Z21, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(BX), Z1, Z1
+	VMOVUPS      Z1, 960(BX)
+	VZEROUPPER
+	RET
+
+// func aimAVX512(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·fetch3AVX512(SB), $0-80
+TEXT ·aimAVX512(SB), $0-48
 	VPBROADCASTD constant37800000<>+0(SB), Z8
 	VPBROADCASTD constant3f880000<>+0(SB), Z9
 	VPBROADCASTD constant3f900000<>+0(SB), Z10
-	VPBROADCASTD constantffffffff<>+0(SB), Z11
+	VPBROADCASTD constant00000010<>+0(SB), Z11
+	VMOVUPS      lastColumnAVX512<>+0(SB), Z7
 	MOVQ         noise_base+0(FP), AX
 	MOVQ         weights+24(FP), CX
-	MOVQ         places+32(FP), DX
-	MOVQ         table_base+40(FP), BX
-	MOVQ         from+64(FP), SI
-	MOVQ         noise_len+8(FP), R8
-	SUBQ         $0x00000010, R8
+	MOVQ         slots+32(FP), DX
+	MOVQ         doubts+40(FP), BX
+	XORQ         SI, SI
+	MOVQ         noise_len+8(FP), DI
+	SUBQ         $0x00000010, DI
 	JMP          urnsTest
 
 urns:
-	VMOVUPS    (CX)(SI*4), Z0
-	VADDPS     2048(CX)(SI*4), Z0, Z1
-	VADDPS     4096(CX)(SI*4), Z1, Z2
-	VMULPS     Z8, Z2, Z3
-	VPMOVZXWD  (AX)(SI*2), Z4
-	VCVTDQ2PS  Z4, Z4
-	VADDPS     Z9, Z4, Z4
-	VMULPS     Z3, Z4, Z4
-	VMULPS     Z10, Z3, Z3
-	VMOVUPS    Z3, Z5
-	VSUBPS     Z0, Z4, Z0
-	VPMINUD    Z0, Z5, Z5
-	VPSRAD     $0x1f, Z0, Z0
-	VSUBPS     Z1, Z4, Z1
-	VPMINUD    Z1, Z5, Z5
-	VPSRAD     $0x1f, Z1, Z1
-	VPSUBD     Z3, Z5, Z5
-	VPMOVD2M   Z5, K1
-	KMOVW      K1, DI
-	TESTL      DI, DI
-	JNE        done
-	VMOVUPS    Z11, Z2
-	VPXORD     Z6, Z6, Z6
-	VPXORD     Z1, Z2, Z2
-	VMOVUPS    4096(DX)(SI*4), Z7
-	VPSUBD     Z2, Z7, Z7
-	VMOVUPS    Z7, 4096(DX)(SI*4)
-	VPANDD     Z2, Z7, Z7
-	VPXORD     Z7, Z6, Z6
-	VPXORD     Z0, Z1, Z1
-	VMOVUPS    2048(DX)(SI*4), Z7
-	VPSUBD     Z1, Z7, Z7
-	VMOVUPS    Z7, 2048(DX)(SI*4)
-	VPANDD     Z1, Z7, Z7
-	VPXORD     Z7, Z6, Z6
-	VMOVUPS    (DX)(SI*4), Z7
-	VPSUBD     Z0, Z7, Z7
-	VMOVUPS    Z7, (DX)(SI*4)
-	VPANDD     Z0, Z7, Z7
-	VPXORD     Z7, Z6, Z6
-	VPXORD     Z4, Z4, Z4
-	KXNORW     K0, K0, K1
-	VGATHERDPS (BX)(Z6*4), K1, Z4
-	VPXORD     (CX)(SI*4), Z4, Z7
-	VPANDD     Z0, Z7, Z7
-	VPXORD     (CX)(SI*4), Z7, Z7
-	VMOVUPS    Z7, (CX)(SI*4)
-	VPXORD     2048(CX)(SI*4), Z4, Z7
-	VPANDD     Z1, Z7, Z7
-	VPXORD     2048(CX)(SI*4), Z7, Z7
-	VMOVUPS    Z7, 2048(CX)(SI*4)
-	VPXORD     4096(CX)(SI*4), Z4, Z7
-	VPANDD     Z2, Z7, Z7
-	VPXORD     4096(CX)(SI*4), Z7, Z7
-	VMOVUPS    Z7, 4096(CX)(SI*4)
-	ADDQ       $0x00000010, SI
+	VMOVUPS   (CX)(SI*4), Z0
+	VADDPS    2048(CX)(SI*4), Z0, Z1
+	VADDPS    4096(CX)(SI*4), Z1, Z2
+	VADDPS    6144(CX)(SI*4), Z2, Z3
+	VMULPS    Z8, Z3, Z3
+	VPMOVZXWD (AX)(SI*2), Z4
+	VCVTDQ2PS Z4, Z4
+	VADDPS    Z9, Z4, Z4
+	VMULPS    Z3, Z4, Z4
+	VMULPS    Z10, Z3, Z3
+	VMOVUPS   Z3, Z5
+	VPXORD    Z6, Z6, Z6
+	VSUBPS    Z0, Z4, Z0
+	VPMINUD   Z0, Z5, Z5
+	VPSRAD    $0x1f, Z0, Z0
+	VPADDD    Z0, Z6, Z6
+	VSUBPS    Z1, Z4, Z1
+	VPMINUD   Z1, Z5, Z5
+	VPSRAD    $0x1f, Z1, Z1
+	VPADDD    Z1, Z6, Z6
+	VSUBPS    Z2, Z4, Z2
+	VPMINUD   Z2, Z5, Z5
+	VPSRAD    $0x1f, Z2, Z2
+	VPADDD    Z2, Z6, Z6
+	VPSUBD    Z3, Z5, Z5
+	VPMOVD2M  Z5, K1
+	KMOVW     K1, (BX)
+	ADDQ      $0x00000002, BX
+	VPSLLD    $0x09, Z6, Z6
+	VPADDD    Z7, Z6, Z6
+	VMOVUPS   Z6, (DX)(SI*4)
+	VPADDD    Z11, Z7, Z7
+	ADDQ      $0x00000010, SI
 
 urnsTest:
-	CMPQ SI, R8
+	CMPQ SI, DI
 	JLE  urns
-
-done:
-	MOVQ SI, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func fetch4AVX512(noise []uint16, weights *[4][512]float32, places *[4][512]int32, table []float32, from int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·fetch4AVX512(SB), $0-80
-	VPBROADCASTD constant37800000<>+0(SB), Z9
-	VPBROADCASTD constant3f880000<>+0(SB), Z10
-	VPBROADCASTD constant3f900000<>+0(SB), Z11
-	VPBROADCASTD constantffffffff<>+0(SB), Z12
-	MOVQ         noise_base+0(FP), AX
-	MOVQ         weights+24(FP), CX
-	MOVQ         places+32(FP), DX
-	MOVQ         table_base+40(FP), BX
-	MOVQ         from+64(FP), SI
-	MOVQ         noise_len+8(FP), R8
-	SUBQ         $0x00000010, R8
-	JMP          urnsTest
+DATA constant00000010<>+0(SB)/4, $0x00000010
+GLOBL constant00000010<>(SB), RODATA|NOPTR, $4
 
-urns:
-	VMOVUPS    (CX)(SI*4), Z0
-	VADDPS     2048(CX)(SI*4), Z0, Z1
-	VADDPS     4096(CX)(SI*4), Z1, Z2
-	VADDPS     6144(CX)(SI*4), Z2, Z3
-	VMULPS     Z9, Z3, Z4
-	VPMOVZXWD  (AX)(SI*2), Z5
-	VCVTDQ2PS  Z5, Z5
-	VADDPS     Z10, Z5, Z5
-	VMULPS     Z4, Z5, Z5
-	VMULPS     Z11, Z4, Z4
-	VMOVUPS    Z4, Z6
-	VSUBPS     Z0, Z5, Z0
-	VPMINUD    Z0, Z6, Z6
-	VPSRAD     $0x1f, Z0, Z0
-	VSUBPS     Z1, Z5, Z1
-	VPMINUD    Z1, Z6, Z6
-	VPSRAD     $0x1f, Z1, Z1
-	VSUBPS     Z2, Z5, Z2
-	VPMINUD    Z2, Z6, Z6
-	VPSRAD     $0x1f, Z2, Z2
-	VPSUBD     Z4, Z6, Z6
-	VPMOVD2M   Z6, K1
-	KMOVW      K1, DI
-	TESTL      DI, DI
-	JNE        done
-	VMOVUPS    Z12, Z3
-	VPXORD     Z7, Z7, Z7
-	VPXORD     Z2, Z3, Z3
-	VMOVUPS    6144(DX)(SI*4), Z8
-	VPSUBD     Z3, Z8, Z8
-	VMOVUPS    Z8, 6144(DX)(SI*4)
-	VPANDD     Z3, Z8, Z8
-	VPXORD     Z8, Z7, Z7
-	VPXORD     Z1, Z2, Z2
-	VMOVUPS    4096(DX)(SI*4), Z8
-	VPSUBD     Z2, Z8, Z8
-	VMOVUPS    Z8, 4096(DX)(SI*4)
-	VPANDD     Z2, Z8, Z8
-	VPXORD     Z8, Z7, Z7
-	VPXORD     Z0, Z1, Z1
-	VMOVUPS    2048(DX)(SI*4), Z8
-	VPSUBD     Z1, Z8, Z8
-	VMOVUPS    Z8, 2048(DX)(SI*4)
-	VPANDD     Z1, Z8, Z8
-	VPXORD     Z8, Z7, Z7
-	VMOVUPS    (DX)(SI*4), Z8
-	VPSUBD     Z0, Z8, Z8
-	VMOVUPS    Z8, (DX)(SI*4)
-	VPANDD     Z0, Z8, Z8
-	VPXORD     Z8, Z7, Z7
-	VPXORD     Z5, Z5, Z5
-	KXNORW     K0, K0, K1
-	VGATHERDPS (BX)(Z7*4), K1, Z5
-	VPXORD     (CX)(SI*4), Z5, Z8
-	VPANDD     Z0, Z8, Z8
-	VPXORD     (CX)(SI*4), Z8, Z8
-	VMOVUPS    Z8, (CX)(SI*4)
-	VPXORD     2048(CX)(SI*4), Z5, Z8
-	VPANDD     Z1, Z8, Z8
-	VPXORD     2048(CX)(SI*4), Z8, Z8
-	VMOVUPS    Z8, 2048(CX)(SI*4)
-	VPXORD     4096(CX)(SI*4), Z5, Z8
-	VPANDD     Z2, Z8, Z8
-	VPXORD     4096(CX)(SI*4), Z8, Z8
-	VMOVUPS    Z8, 4096(CX)(SI*4)
-	VPXORD     6144(CX)(SI*4), Z5, Z8
-	VPANDD     Z3, Z8, Z8
-	VPXORD     6144(CX)(SI*4), Z8, Z8
-	VMOVUPS    Z8, 6144(CX)(SI*4)
-	ADDQ       $0x00000010, SI
+DATA lastColumnAVX512<>+0(SB)/4, $0x00000600
+DATA lastColumnAVX512<>+4(SB)/4, $0x00000601
+DATA lastColumnAVX512<>+8(SB)/4, $0x00000602
+DATA lastColumnAVX512<>+12(SB)/4, $0x00000603
+DATA lastColumnAVX512<>+16(SB)/4, $0x00000604
+DATA lastColumnAVX512<>+20(SB)/4, $0x00000605
+DATA lastColumnAVX512<>+24(SB)/4, $0x00000606
+DATA lastColumnAVX512<>+28(SB)/4, $0x00000607
+DATA lastColumnAVX512<>+32(SB)/4, $0x00000608
+DATA lastColumnAVX512<>+36(SB)/4, $0x00000609
+DATA lastColumnAVX512<>+40(SB)/4, $0x0000060a
+DATA lastColumnAVX512<>+44(SB)/4, $0x0000060b
+DATA lastColumnAVX512<>+48(SB)/4, $0x0000060c
+DATA lastColumnAVX512<>+52(SB)/4, $0x0000060d
+DATA lastColumnAVX512<>+56(SB)/4, $0x0000060e
+DATA lastColumnAVX512<>+60(SB)/4, $0x0000060f
+GLOBL lastColumnAVX512<>(SB), RODATA|NOPTR, $64
 
-urnsTest:
-	CMPQ SI, R8
-	JLE  urns
-
-done:
-	MOVQ SI, ret+72(FP)
-	VZEROUPPER
-	RET
-
-// func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, sides [][2]uint32) int
+// func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 // Requires: AVX, AVX512BW, AVX512F, BMI2
-TEXT ·siftAVX512(SB), $0-120
+TEXT ·siftAVX512(SB), $0-144
 	MOVQ noise_base+0(FP), AX
 	MOVQ counts_base+24(FP), CX
 	MOVQ cells_base+48(FP), DX
-	MOVQ sides_base+88(FP), BX
-	MOVQ shift+72(FP), SI
-	MOVQ draws+80(FP), DI
-	XORQ R8, R8
-	MOVQ counts_len+32(FP), R10
-	SUBQ $0x00000001, R10
+	MOVQ under_base+88(FP), BX
+	MOVQ over_base+112(FP), SI
+	MOVQ shift+72(FP), DI
+	MOVQ draws+80(FP), R8
+	XORQ R9, R9
+	MOVQ counts_len+32(FP), R11
+	SUBQ $0x00000001, R11
 	JMP  urnsTest
 
 urns:
-	SHRXL        SI, (CX)(R8*4), R9
-	CMPL         (DX)(R9*4), $0x00
+	SHRXL        DI, (CX)(R9*4), R10
+	CMPL         (DX)(R10*4), $0x00
 	JE           done
 	VMOVUPS      (AX), Z0
-	VPBROADCASTW (DX)(R9*4), Z1
+	VPBROADCASTW (DX)(R10*4), Z1
 	VPCMPGTW     Z0, Z1, K1
-	KMOVD        K1, (BX)(R8*8)
-	VPBROADCASTW 2(DX)(R9*4), Z1
+	KMOVD        K1, (BX)(R9*4)
+	VPBROADCASTW 2(DX)(R10*4), Z1
 	VPCMPGTW     Z1, Z0, K1
-	KMOVD        K1, 4(BX)(R8*8)
-	LEAQ         (AX)(DI*2), AX
-	ADDQ         $0x00000001, R8
+	KMOVD        K1, (SI)(R9*4)
+	LEAQ         (AX)(R8*2), AX
+	ADDQ         $0x00000001, R9
 
 urnsTest:
-	CMPQ R8, R10
+	CMPQ R9, R11
 	JLE  urns
 
 done:
-	MOVQ R8, ret+112(FP)
+	MOVQ R9, ret+136(FP)
+	VZEROUPPER
+	RET
+
+// func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·countSureAVX512(SB), $0-56
+	VBROADCASTSS run+40(FP), Z0
+	VPBROADCASTD constant55555555<>+0(SB), Z3
+	VPBROADCASTD constant33333333<>+0(SB), Z4
+	VPBROADCASTD constant0f0f0f0f<>+0(SB), Z5
+	VPBROADCASTD constant00000001<>+0(SB), Z6
+	VPBROADCASTD constant01010101<>+0(SB), Z7
+	MOVQ         counts_base+0(FP), AX
+	MOVQ         under+24(FP), CX
+	MOVQ         over+32(FP), DX
+	MOVQ         doubts+48(FP), BX
+	XORQ         SI, SI
+	MOVQ         counts_len+8(FP), DI
+	SUBQ         $0x00000010, DI
+	JMP          urnsTest
+
+urns:
+	VPANDD   (CX)(SI*4), Z0, Z1
+	VPANDD   (DX)(SI*4), Z0, Z2
+	VPXORD   Z1, Z2, Z2
+	VPXORD   Z0, Z2, Z2
+	VPMINUD  Z6, Z2, Z2
+	VPSLLD   $0x1f, Z2, Z2
+	VPMOVD2M Z2, K1
+	KMOVW    K1, (BX)
+	ADDQ     $0x00000002, BX
+	VPSRLD   $0x01, Z1, Z2
+	VPANDD   Z3, Z2, Z2
+	VPANDD   Z3, Z1, Z1
+	VPADDD   Z2, Z1, Z1
+	VPSRLD   $0x02, Z1, Z2
+	VPANDD   Z4, Z2, Z2
+	VPANDD   Z4, Z1, Z1
+	VPADDD   Z2, Z1, Z1
+	VPSRLD   $0x04, Z1, Z2
+	VPANDD   Z5, Z2, Z2
+	VPANDD   Z5, Z1, Z1
+	VPADDD   Z2, Z1, Z1
+	VPMULLD  Z7, Z1, Z1
+	VPSRLD   $0x18, Z1, Z1
+	VPADDD   (AX)(SI*4), Z1, Z1
+	VMOVUPS  Z1, (AX)(SI*4)
+	ADDQ     $0x00000010, SI
+
+urnsTest:
+	CMPQ SI, DI
+	JLE  urns
 	VZEROUPPER
 	RET
 

@@ -3,6 +3,7 @@ package balls
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -39,25 +40,25 @@ var jobs = []struct {
 func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
 	for _, tally := range tallies {
 		for i, s := range tally.States {
-			lines = append(lines, fmt.Sprint(tally.Counts[i], " at ", rule.Describe(s)))
+			lines = append(lines, fmt.Sprint(tally.Draws, ": ", tally.Counts[i], " at ", rule.Describe(s)))
 		}
 	}
+	slices.Sort(lines)
 	return lines
 }
 
 // unhurried kernels settle nothing, so that every draw is made at full precision.
 var unhurried = &kernels{
-	fill: fill, slide: portable.slide,
+	fill: fill, slide: portable.slide, countSure: countSure,
 	walk: func(_, _, _ []uint16, _ []fork, _ []bool) int { return 0 },
-	sift: func(noise []uint16, counts []int32, cells []uint32, shift, draws int, sides [][2]uint32) int {
-		defer clear(sides)
-		return sift(noise, counts, cells, shift, draws, sides)
+	sift: func(_ []uint16, counts []int32, _ []uint32, _, _ int, under, over []uint32) int {
+		clear(under)
+		clear(over)
+		return len(counts)
 	},
-	fetch: [...]fetchKernel{3: fetchNothing, 4: fetchNothing},
-}
-
-func fetchNothing(_ []uint16, _ *[maxWays][shelfUrns]float32, _ *[maxWays][shelfUrns]int32, _ []float32, from int) int {
-	return from
+	aim: func(_ []uint16, _ *[maxWays * shelfUrns]float32, _ *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
+		copy(doubts[:], slices.Repeat([]byte{0xff}, len(doubts)))
+	},
 }
 
 func TestKernelsMakeTheSameDrawsAsFullPrecision(t *testing.T) {
@@ -140,7 +141,7 @@ func TestPickSplitsTheUniformAtTheExactChance(t *testing.T) {
 		for prefix := range prefixes {
 			i := prefix % noiseRoom
 			want := bit((float64(prefix)+noise.tail(i))/prefixes >= chance)
-			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want {
+			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want || noise.pickOfTwo(i, uint16(prefix), chance, 1) != want {
 				t.Fatalf("at the chance %v, the prefix %d and the tail %v gave draw %d", chance, prefix, noise.tail(i), got)
 			}
 		}

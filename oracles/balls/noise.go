@@ -16,14 +16,14 @@ const (
 // bits, the prefix, are made in bulk. They settle nearly every draw; the rest
 // are made on a tie, so that no probability is rounded.
 type noise struct {
-	buffer  [noiseRoom + overrun]uint16
-	streams [3*streams + 1]uint64 // the words a, b and c of each generator, then their one counter
+	buffer  *[noiseRoom + overrun]uint16 // on its own, where the allocator aligns it to a cache line
+	streams [3*streams + 1]uint64        // the words a, b and c of each generator, then their one counter
 	key     uint64
 	fill    func(*[3*streams + 1]uint64, []uint16)
 }
 
 func newNoise(random *generator, k *kernels) *noise {
-	n := &noise{key: random.next(), fill: k.fill}
+	n := &noise{buffer: new([noiseRoom + overrun]uint16), key: random.next(), fill: k.fill}
 	for i := range 3 * streams {
 		n.streams[i] = random.next()
 	}
@@ -72,6 +72,16 @@ func (n *noise) pick(i int, prefix uint16, sums []float64) int {
 		return draw
 	}
 	return locate(min((float64(prefix)+n.tail(i))*unit, justUnder(sums[last])), sums[:last])
+}
+
+// pickOfTwo is pick for two ways, with its common case made quick.
+func (n *noise) pickOfTwo(i int, prefix uint16, first, total float64) int {
+	unit := total / prefixes
+	over := bit(float64(prefix)*unit >= first)
+	if over == bit((float64(prefix)+1)*unit >= first) {
+		return over
+	}
+	return n.pick(i, prefix, []float64{first, total})
 }
 
 // locate counts the sums that a point has reached.

@@ -30,7 +30,7 @@ func choosePlan(rule *rules.Rule, urns int64, draws int) plan {
 			return p
 		}
 	}
-	if block, ways := crowdBlock(urns), len(rule.Draws); block >= leastCrowd && 2 <= ways && ways <= maxWays {
+	if block, ways := crowdBlock(urns, draws), len(rule.Draws); block >= leastCrowd && 2 <= ways && ways <= maxWays {
 		return plan{func(j *job) error { return tallyAutomaton(j, nil) }, block}
 	}
 	return general
@@ -39,8 +39,8 @@ func choosePlan(rule *rules.Rule, urns int64, draws int) plan {
 // countingPlan returns no method if none suits.
 func countingPlan(c *counting, urns int64, draws int) plan {
 	ways := len(c.adds)
-	if l := linearOf(c, draws); l != nil && (urns >= tile/2 || ways > 2) {
-		return plan{l.tally, tile * blockSize((urns+tile-1)/tile, min(1<<(7+2*min(l.cuts(), 2)), 1<<23/draws))}
+	if l := linearOf(c, draws); l != nil && (urns >= tile/4 || ways > 2) {
+		return plan{l.tally, tile * blockSize((urns+tile-1)/tile, min(1<<(4+3*min(l.cuts(), 2)), 1<<22/draws))}
 	}
 	if ways < 2 || ways > maxWays {
 		return plan{}
@@ -52,11 +52,11 @@ func countingPlan(c *counting, urns int64, draws int) plan {
 		}
 		return plan{}
 	}
-	return plan{func(j *job) error { return tallyAutomaton(j, newBrackets(j, c, tables)) }, crowdBlock(urns)}
+	return plan{func(j *job) error { return tallyAutomaton(j, newBrackets(j, c, tables)) }, crowdBlock(urns, draws)}
 }
 
 // crowdBlock is large, for the methods that evaluate formulas once for a whole block.
-func crowdBlock(urns int64) int { return blockSize(urns, 1<<19) }
+func crowdBlock(urns int64, draws int) int { return blockSize(urns, min(1<<19, 1<<34/draws)) }
 
 // blockSize cuts the urns into two, four, eight or more equal blocks, which share out evenly among cores.
 func blockSize(urns int64, most int) int {

@@ -1,14 +1,13 @@
 package balls
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 )
 
 const (
 	// tile is the urns in one call of a slideKernel.
-	tile = 128
+	tile = 256
 	// longestStretch is the draws in one call, at most.
 	longestStretch = noiseRoom / tile
 	// fullScale is the largest total weight there, which leaves room for the sign of a difference.
@@ -19,7 +18,7 @@ const (
 // 16-bit arithmetic. The point of a draw is its prefix times the total, and a
 // cut is that draw's offset plus multiples of the urn's counts. An urn whose
 // point ever comes within the band past a cut has its bit set in doubts, and its
-// counts left alone.
+// counts left alone. The noise of a draw alternates between the halves of the tile.
 type slideKernel func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[tile / 8]byte)
 
 // Without vector registers sixteen bits are no faster, so the twin leaves every urn to replay.
@@ -115,8 +114,7 @@ func (l *linear) setSlopes(s *stretch, most float64) (scale float64, slack [maxW
 // tally is the method for a linear rule.
 func (l *linear) tally(j *job) error {
 	counts, noise := l.newCounts((j.urns+tile-1)/tile*tile), newNoise(j.random, j.kernels)
-	longest := longestStretch / min(2, l.cuts()) // a doubt costs a whole stretch, and each cut brings its own
-	s, slide, n := &stretch{draws: make([][4]uint32, longest)}, j.kernels.slide[len(l.adds)], 0
+	s, slide, n := &stretch{draws: make([][4]uint32, longestStretch)}, j.kernels.slide[len(l.adds)], 0
 	var doubts [tile / 8]byte
 	var t times
 	for _, stop := range j.stops {
@@ -124,17 +122,13 @@ func (l *linear) tally(j *job) error {
 			if err := j.ctx.Err(); err != nil {
 				return err
 			}
-			l.prepare(s, n, min(longest, stop.horizon-n))
+			l.prepare(s, n, min(longestStretch, stop.horizon-n))
 			for first := 0; first < j.urns; first += tile {
 				slide(noise.take(tile*len(s.draws)), s.draws, &s.fields, counts.all[first:], counts.stride, &doubts)
-				for half := range 2 {
-					for set := binary.LittleEndian.Uint64(doubts[8*half:]); set != 0; set &= set - 1 {
-						lane := bits.TrailingZeros64(set)
-						urn := first + half*tile/2 + lane
-						counts.get(urn, n, &t)
-						l.replay(s, noise, 2*lane+half, &t)
-						counts.set(urn, &t)
-					}
+				for lane := range flagged(doubts[:]) {
+					counts.get(first+lane, n, &t)
+					l.replay(s, noise, lane%(tile/2)*2+lane/(tile/2), &t)
+					counts.set(first+lane, &t)
 				}
 			}
 		}

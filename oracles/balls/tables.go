@@ -16,8 +16,9 @@ type table struct {
 	strides times // how far each way moves along the values
 }
 
-func (t *table) at(by *times) float64 {
-	return t.values[by[0]*t.strides[0]+by[1]*t.strides[1]+by[2]*t.strides[2]+by[3]*t.strides[3]]
+// afterTwo is the weight once the urn has gone each of two ways so often.
+func (t *table) afterTwo(firsts, seconds int) float64 {
+	return t.values[firsts*t.strides[0]+seconds*t.strides[1]]
 }
 
 // tablesOf returns a table for each draw's weight. It returns nil if there are

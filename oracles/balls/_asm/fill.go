@@ -12,10 +12,9 @@ func fill(w width) {
 	const word, together = 32 * 8, 4 // the bytes in one word of every generator
 	k := w.function("fill", "func(state *[97]uint64, out []uint16)")
 	a, b, c := k.vectors(together), k.vectors(together), k.vectors(together)
-	count, minusOne, bits, shifted := k.vector(), k.vector(), k.vector(), k.vector()
+	count, minusOne, bits, shifted := k.vector(), k.spread(1<<32-1), k.vector(), k.vector()
 	state, out := array("state"), slice("out")
 	counter := state.Offset(3 * word)
-	VPBROADCASTD(constant(1<<32-1), minusOne)
 
 	for first := 0; first < word; first += together * k.bytes {
 		each := func(move func(place, register Op)) {

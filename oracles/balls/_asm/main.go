@@ -17,10 +17,9 @@ func main() {
 		for cuts := 1; cuts <= 3; cuts++ {
 			slide(w, cuts)
 		}
-		for ways := 3; ways <= 4; ways++ {
-			fetch(w, ways)
-		}
+		aim(w)
 		sift(w)
+		countSure(w)
 	}
 	walk(avx2) // it is bound by its loads, so wider registers would not help
 	Generate()
@@ -70,14 +69,23 @@ func (k *kernel) finish() {
 	RET()
 }
 
-// signs gathers the sign of each 32-bit lane.
-func (k *kernel) signs(lanes reg.Register, into reg.GPVirtual) {
+// storeSigns writes one bit for each 32-bit lane.
+func (k *kernel) storeSigns(lanes reg.Register, into Mem) {
 	if k.width == avx512 {
 		VPMOVD2M(lanes, reg.K1)
-		KMOVW(reg.K1, into.As32())
+		KMOVW(reg.K1, into)
 	} else {
-		VMOVMSKPS(lanes, into.As32())
+		bits := GP32()
+		VMOVMSKPS(lanes, bits)
+		MOVB(bits.As8(), into)
 	}
+}
+
+// spread returns a register that has the same 32 bits in every lane.
+func (k *kernel) spread(bits uint32) reg.Register {
+	v := k.vector()
+	VPBROADCASTD(constant(bits), v)
+	return v
 }
 
 func (k *kernel) xor(x, y, into Op) {

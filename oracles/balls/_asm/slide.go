@@ -9,7 +9,7 @@ import (
 )
 
 // tile is the urns in one call. Urns i and tile/2 + i share 32 bits of a register, low and high.
-const tile = 128
+const tile = 256
 
 // Where the fields of a stretch lie.
 const (
@@ -27,7 +27,7 @@ type slider struct {
 	counts                 []Mem
 
 	point, gap, term reg.Register
-	under            []reg.Register // by cut, where there are no mask registers
+	under            []reg.Register // by cut
 	one              Op
 	rates            [][]Op // by cut, then by count
 }
@@ -42,7 +42,7 @@ type lanes struct {
 
 func slide(w width, cuts int) {
 	k := w.function(fmt.Sprint("slide", cuts),
-		"func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[16]byte)")
+		"func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)")
 	s := &slider{kernel: k, stretch: array("stretch"), doubts: array("doubts"), counts: []Mem{slice("counts")}}
 	for stride := integer("stride"); len(s.counts) < cuts; {
 		s.counts = append(s.counts, Mem{Base: GP64()})
@@ -74,12 +74,14 @@ func slide(w width, cuts int) {
 // does not change has the registers left over, and then the stack.
 func (s *slider) allocate(cuts int) []lanes {
 	s.spill = Mem{Base: GP64()}
-	LEAQ(AllocLocal(18*s.bytes).Offset(s.bytes), s.spill.Base)
+	LEAQ(AllocLocal(32*s.bytes).Offset(s.bytes), s.spill.Base)
 	ANDQ(I8(-s.bytes), s.spill.Base)
-	if s.point, s.gap, s.term = s.vector(), s.vector(), s.vector(); s.width == avx2 {
-		s.under = s.vectors(cuts)
+	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), s.vectors(cuts)
+	size := 8
+	for size*(cuts+1) > s.registers-s.used {
+		size /= 2
 	}
-	group := make([]lanes, min(4, (s.registers-s.used)/(cuts+1)&^1))
+	group := make([]lanes, size)
 	for v := range group {
 		group[v] = lanes{nearest: s.vector(), counts: s.vectors(cuts)}
 	}
@@ -140,7 +142,6 @@ func (s *slider) begin(l lanes) {
 }
 
 func (s *slider) draw(l lanes, noise, draw Mem) {
-	masks := []reg.Register{reg.K1, reg.K2, reg.K3}
 	VPBROADCASTD(draw, s.point)
 	VPMULHUW(noise.Offset(l.offset), s.point, s.point)
 	for j, base := range l.bases {
@@ -152,19 +153,11 @@ func (s *slider) draw(l lanes, noise, draw Mem) {
 			VPSUBW(s.term, s.gap, s.gap)
 		}
 		VPMINUW(s.gap, l.nearest, l.nearest)
-		if s.width == avx512 {
-			VPMOVW2M(s.gap, masks[j])
-		} else {
-			VPSRAW(Imm(15), s.gap, s.under[j])
-		}
+		VPSRAW(Imm(15), s.gap, s.under[j])
 	}
 	for c, count := range l.counts {
-		if s.width == avx512 {
-			VPADDW(s.one, count, masks[c], count)
-		} else {
-			VPAND(s.one, s.under[c], s.under[c])
-			VPADDW(s.under[c], count, count)
-		}
+		s.and(s.one, s.under[c], s.under[c])
+		VPADDW(s.under[c], count, count)
 	}
 }
 
@@ -178,16 +171,12 @@ func (s *slider) end(l lanes) {
 			}
 			VPSRLD(Imm(16), words, into)
 		}
-		doubtful, flags, at := s.point, GP64(), s.doubts.Offset((l.offset/4+half*tile/2)/8)
+		doubtful := s.point
 		widen(l.nearest, doubtful)
 		VPBROADCASTD(s.stretch.Offset(bandAt), s.term)
 		VPSUBD(s.term, doubtful, doubtful)
 		VPSRAD(Imm(31), doubtful, doubtful)
-		if s.signs(doubtful, flags); s.width == avx512 {
-			MOVW(flags.As16(), at)
-		} else {
-			MOVB(flags.As8(), at)
-		}
+		s.storeSigns(doubtful, s.doubts.Offset((l.offset/4+half*tile/2)/8))
 		VPBROADCASTD(s.stretch.Offset(shiftAt), s.term)
 		for c, count := range l.counts {
 			widen(count, s.gap)

@@ -35,22 +35,24 @@ func separateOf(c *counting, tables []table, draws int) *separate {
 	return s
 }
 
-// A shelf holds each urn's weights, and their places in the joined tables.
+// A shelf holds each urn's weights, and their places in the joined tables, in a column for each draw.
 type shelf struct {
-	weights [maxWays][shelfUrns]float32
-	places  [maxWays][shelfUrns]int32
+	weights [maxWays * shelfUrns]float32
+	places  [maxWays * shelfUrns]uint32
+	slots   [shelfUrns]uint32 // where in those each urn's draw fell
+	doubts  [shelfUrns / 8]byte
 }
 
 func (s *separate) put(on *shelf, urn int, t *times) {
 	for d := range s.tables {
 		place := d*s.length + t[d]
-		on.places[d][urn], on.weights[d][urn] = int32(place), s.joined[place]
+		on.places[d*shelfUrns+urn], on.weights[d*shelfUrns+urn] = uint32(place), s.joined[place]
 	}
 }
 
 func (s *separate) take(from *shelf, urn int, t *times) {
 	for d := range s.tables {
-		t[d] = int(from.places[d][urn]) - d*s.length
+		t[d] = int(from.places[d*shelfUrns+urn]) - d*s.length
 	}
 }
 
@@ -69,7 +71,7 @@ func (s *separate) tally(j *job) error {
 				if err := j.ctx.Err(); err != nil {
 					return err
 				}
-				s.draw(j.kernels.fetch[len(s.tables)], noise, urns, size)
+				s.draw(j.kernels, noise, urns, size)
 			}
 			for urn := range size {
 				s.take(urns, urn, &t)
@@ -82,42 +84,47 @@ func (s *separate) tally(j *job) error {
 	return nil
 }
 
-// draw makes one draw in the first so many urns, at full precision where the kernel stops.
-func (s *separate) draw(kernel fetchKernel, noise *noise, urns *shelf, size int) {
-	prefixes := noise.take(size)
-	for urn := 0; ; urn++ {
-		if urn = kernel(prefixes, &urns.weights, &urns.places, s.joined, urn); urn == size {
-			return
+// draw makes one draw in the first so many urns.
+func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
+	prefixes := noise.take((size + 63) &^ 63)
+	k.aim(prefixes, &urns.weights, &urns.slots, &urns.doubts)
+	for urn := range flagged(urns.doubts[:len(prefixes)/8]) {
+		if urn >= size {
+			break
 		}
 		var t times
 		var sums [maxWays]float64
 		s.take(urns, urn, &t)
-		for d := range s.tables {
-			sums[d] = sums[max(d-1, 0)] + s.tables[d].at(&t)
+		for d, table := range s.tables {
+			sums[d] = sums[max(d-1, 0)] + table.values[t[d]*table.strides[d]]
 		}
-		t[noise.pick(urn, prefixes[urn], sums[:len(s.tables)])]++
-		s.put(urns, urn, &t)
+		urns.slots[urn] = uint32(noise.pick(urn, prefixes[urn], sums[:len(s.tables)])*shelfUrns + urn)
+	}
+	urns.reinforce(size, s.joined)
+}
+
+// reinforce fetches the one weight of each urn that its draw changes.
+func (s *shelf) reinforce(size int, table []float32) {
+	for _, slot := range s.slots[:size] {
+		slot %= maxWays * shelfUrns
+		place := s.places[slot] + 1
+		s.places[slot], s.weights[slot] = place, table[place]
 	}
 }
 
-// A fetchKernel makes one draw in the urns from one on, and fetches the weight
-// that changes. It stops at or before the first urn whose prefix, widened by a
-// sixteenth on each side for rounding, covers a cut; it returns where.
-type fetchKernel func(noise []uint16, weights *[maxWays][shelfUrns]float32, places *[maxWays][shelfUrns]int32, table []float32, from int) int
-
-func fetch(noise []uint16, weights *[maxWays][shelfUrns]float32, places *[maxWays][shelfUrns]int32, table []float32, from int) int {
-	for urn := from; urn < min(len(noise), shelfUrns); urn++ {
-		a := weights[0][urn]
-		b := a + weights[1][urn]
-		c := b + weights[2][urn]
-		unit := (c + weights[3][urn]) / prefixes
+// aim finds the slot of each urn's draw. It flags an urn whose prefix, widened
+// by a sixteenth on each side for rounding, covers a cut.
+func aim(noise []uint16, weights *[maxWays * shelfUrns]float32, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
+	clear(doubts[:])
+	for urn := range min(len(noise), shelfUrns) {
+		a := weights[urn]
+		b := a + weights[shelfUrns+urn]
+		c := b + weights[2*shelfUrns+urn]
+		unit := (c + weights[3*shelfUrns+urn]) / prefixes
 		low, high := (float32(noise[urn])-1.0/16)*unit, (float32(noise[urn])+(1+1.0/16))*unit
-		way := (bit(low >= a) + bit(low >= b) + bit(low >= c)) % maxWays
-		if way != bit(high >= a)+bit(high >= b)+bit(high >= c) {
-			return urn
+		way := bit(low >= a) + bit(low >= b) + bit(low >= c)
+		if slots[urn] = uint32(way*shelfUrns + urn); way != bit(high >= a)+bit(high >= b)+bit(high >= c) {
+			doubts[urn/8] |= 1 << (urn % 8)
 		}
-		places[way][urn]++
-		weights[way][urn] = table[places[way][urn]]
 	}
-	return len(noise)
 }

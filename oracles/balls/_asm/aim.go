@@ -1,0 +1,55 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// shelf is the urns in one column of weights.
+const shelf = 512
+
+// aim measures each cut from the top of the widened prefix. As unsigned bits, a
+// negative gap is then larger than any other, and the least gap tells of a doubt.
+func aim(w width) {
+	k := w.function("aim", "func(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)")
+	sums, point, nearest, way, place := k.vectors(4), k.vector(), k.vector(), k.vector(), k.vector()
+	unit, reach, band := k.spread(math.Float32bits(0x1p-16)), k.spread(math.Float32bits(1+1.0/16)), k.spread(math.Float32bits(1+2.0/16))
+	step, total := k.spread(uint32(k.bytes/4)), sums[3]
+	lastColumn := GLOBL("lastColumn"+k.name, RODATA|NOPTR)
+	for lane := range k.bytes / 4 {
+		DATA(4*lane, U32(3*shelf+lane))
+	}
+	VMOVUPS(lastColumn, place)
+	noise, weights, slots, doubts, urn := slice("noise"), array("weights"), array("slots"), array("doubts"), zero()
+
+	loop("urns", urn, length("noise"), k.bytes/4, func() {
+		VMOVUPS(weights.Idx(urn, 4), sums[0])
+		for d := 1; d < len(sums); d++ {
+			VADDPS(weights.Idx(urn, 4).Offset(4*d*shelf), sums[d-1], sums[d])
+		}
+		VMULPS(unit, total, total)
+		VPMOVZXWD(noise.Idx(urn, 2), point)
+		VCVTDQ2PS(point, point)
+		VADDPS(reach, point, point)
+		VMULPS(total, point, point)
+		VMULPS(band, total, total)
+		VMOVUPS(total, nearest)
+		k.xor(way, way, way)
+		for _, gap := range sums[:3] {
+			VSUBPS(gap, point, gap)
+			VPMINUD(gap, nearest, nearest)
+			VPSRAD(Imm(31), gap, gap)
+			VPADDD(gap, way, way)
+		}
+		VPSUBD(total, nearest, nearest)
+		k.storeSigns(nearest, doubts)
+		ADDQ(U32(k.bytes/32), doubts.Base)
+		VPSLLD(Imm(uint64(math.Log2(shelf))), way, way)
+		VPADDD(place, way, way)
+		VMOVUPS(way, slots.Idx(urn, 4))
+		VPADDD(step, place, place)
+	})
+	k.finish()
+}
