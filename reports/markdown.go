@@ -59,7 +59,7 @@ func markdownSection(out io.Writer, s outline.Section, bars bool) {
 	}
 	names, rules, rows := make([]string, len(s.Columns)), make([]string, len(s.Columns)), make([][]string, len(s.Rows))
 	for i, column := range s.Columns {
-		names[i], rules[i] = literal(column.Name), map[bool]string{false: "---", true: "--:"}[column.Numeric]
+		names[i], rules[i] = literal(column.Name), map[bool]string{false: "---", true: "--:"}[column.Kind == outline.Whole]
 	}
 	for i, row := range s.Rows {
 		rows[i] = markdownCells(s, row)

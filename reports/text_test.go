@@ -27,7 +27,7 @@ func TestTextFitsItsWidth(t *testing.T) {
 func TestNarrowTextLosesNoWord(t *testing.T) {
 	for _, name := range []string{"verify", "suite", "audit", "sweep"} {
 		words := func(width int) []string {
-			return strings.Fields(render(t, reports.Text, specimen.All()[name], reports.Options{Width: width}))
+			return strings.Fields(render(t, reports.Text, specimen.All()[name], reports.Options{Width: width, Verbose: true}))
 		}
 		if diff := cmp.Diff(words(1000), words(1)); diff != "" {
 			t.Errorf("%s (-wide +narrow):\n%s", name, diff)

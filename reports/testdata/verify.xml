@@ -14,7 +14,7 @@
       <system-out>proved to 100 draws&#xA;</system-out>
     </testcase>
     <testcase name="exchangeability" classname="power:alpha=2" time="0">
-      <failure message="red red black has probability 1/25, but red black red has 1/20" type="fail">red red black has probability 1/25, but red black red has 1/20&#xA;replay: polya verify power:alpha=2 --draws 3&#xA;</failure>
+      <failure message="red red black has probability 1/25, but red black red has 1/20" type="fail">red red black has probability 1/25, but red black red has 1/20&#xA;in exact fractions&#xA;replay: polya verify power:alpha=2 --draws 3&#xA;</failure>
     </testcase>
     <testcase name="ranges" classname="power:alpha=2" time="0">
       <error message="inconclusive: no witness within 100 draws" type="inconclusive">no witness within 100 draws&#xA;replay: polya verify power:alpha=2&#xA;</error>

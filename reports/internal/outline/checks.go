@@ -4,54 +4,75 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/polya/checks/result"
 )
 
-// checkTable lists every check, with the witness and replay of any that did not pass.
-func checkTable(checks []result.Check) Section {
-	s := Section{Columns: []Column{{"check", false}, {"gap", true}, {"limit", true}, {"detects", true}, {"unit", false}}}
+// checkTable lists every check, with the replay of any that did not pass. A
+// witness that was expected is left to the finding that has it too.
+func checkTable(checks []result.Check, findings []result.Finding) Section {
+	s := Section{Columns: []Column{
+		{"check", Words}, {"draws", Whole}, {"gap", Decimals}, {"limit", Decimals}, {"detects", Decimals}, {"unit", Minor},
+	}}
 	for _, check := range checks {
-		s.Rows = append(s.Rows, checkRow(check))
+		row, witness := checkRow(check), Witness(check.Witness)
+		found := slices.ContainsFunc(findings, func(f result.Finding) bool { return Witness(f.Witness) == witness })
+		if troubled(check.Verdict) {
+			row.Replay = check.Replay
+		} else if found {
+			witness = ""
+		}
+		row.Notes = append(present(witness), row.Notes...)
+		s.Rows = append(s.Rows, row)
+	}
+	if !slices.ContainsFunc(checks, measured) {
+		s.Columns = []Column{{}, {}}
 	}
 	return s
 }
 
 func checkRow(check result.Check) Row {
-	row := Row{Status: status(check.Verdict), Notes: present(Witness(check.Witness), check.Reason)}
-	if troubled(check.Verdict) {
-		row.Replay = check.Replay
+	if !measured(check) {
+		return Row{Status: status(check.Verdict), Cells: []string{check.Name, argument(check)}}
 	}
 	gap, limit := value(check.Gap), value(check.Limit)
-	switch {
-	case check.Verdict == result.Skipped:
-		row.Cells, row.Notes = []string{check.Name, check.Reason}, nil
-	case !measured(check):
-		row.Cells = []string{check.Name, Measurement(check)}
-	default:
-		texts := Apart(rough, gap, limit)
-		row.Cells = []string{check.Name, texts[0], texts[1], optional(check.Detects, rough), check.Unit}
-		if limit > 0 && gap >= 0 {
-			row.Bar = new(gap / limit)
-		}
+	texts := Apart(rough, gap, limit)
+	row := Row{
+		Status: status(check.Verdict),
+		Cells:  []string{check.Name, when(check.Draws > 0, grouped(check.Draws)), texts[0], texts[1], optional(check.Detects, rough), check.Unit},
+		Notes:  present(check.Reason),
+	}
+	if limit > 0 && gap >= 0 {
+		row.Bar = new(gap / limit)
 	}
 	return row
 }
 
 // measured reports whether a check has numbers worth a column each. A proof's gap of 0 against a limit of 0 has not.
 func measured(check result.Check) bool {
-	return check.Basis != result.Proved && !(math.IsNaN(value(check.Gap)) && math.IsNaN(value(check.Detects)))
+	hasNumbers := !math.IsNaN(value(check.Gap)) || !math.IsNaN(value(check.Detects))
+	return hasNumbers && check.Basis != result.Proved && check.Verdict != result.Skipped
 }
 
 func troubled(verdict result.Verdict) bool {
 	return verdict != result.Pass && verdict != result.Skipped
 }
 
-// Measurement says in one phrase what a check measured, and how far it reached.
-func Measurement(check result.Check) string {
-	if !measured(check) {
-		return known(check.Basis, check.Limit, check.Draws, check.Verdict == result.Pass)
+// argument says how a check without numbers was decided. One that passes by
+// finding an expected counterexample must not read as if the property were proved.
+func argument(check result.Check) string {
+	switch {
+	case check.Verdict == result.Skipped, check.Verdict == result.Inconclusive:
+		return check.Reason
+	case check.Verdict == result.Pass && check.Witness == nil:
+		return join("; ", known(check.Basis, check.Limit, check.Draws, true), check.Reason)
 	}
+	return join("; ", check.Reason, known(check.Basis, check.Limit, 0, false))
+}
+
+// measurement says in one phrase what a check measured, and how far it reached.
+func measurement(check result.Check) string {
 	texts := Apart(rough, value(check.Gap), value(check.Limit))
 	return join("; ",
 		join(", ", around("gap ", texts[0], ""), around("limit ", texts[1], ""),
@@ -72,7 +93,7 @@ func known(basis result.Basis, bound *result.Float, draws int, holds bool) strin
 	case basis == result.Evidence:
 		return "evidence, not proof"
 	}
-	return join(",", string(basis), horizon)
+	return string(basis) + horizon
 }
 
 // findingTable lists what the rule turned out to be, each with its witness.
@@ -130,5 +151,8 @@ func Problems(r *result.Result) Section {
 
 // CheckNotes says all there is to say of a check, the most telling first.
 func CheckNotes(check result.Check) []string {
-	return present(Witness(check.Witness), check.Reason, when(measured(check) || check.Verdict == result.Pass, Measurement(check)))
+	if !measured(check) {
+		return present(Witness(check.Witness), argument(check))
+	}
+	return present(Witness(check.Witness), check.Reason, measurement(check))
 }

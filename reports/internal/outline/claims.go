@@ -12,7 +12,7 @@ import (
 
 // claimTable lists claims, the printed figure beside the true one.
 func claimTable(claims []result.Claim) Section {
-	s := Section{Columns: []Column{{"claim", false}, {"printed", false}, {"true", false}}}
+	s := Section{Columns: []Column{{"claim", Words}, {"printed", Words}, {"true", Words}}}
 	for _, claim := range claims {
 		row := Row{
 			Status: ruling(claim),

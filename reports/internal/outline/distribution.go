@@ -30,7 +30,7 @@ func Distribution(r *result.Result, everyValue bool) Section {
 	s := Section{
 		Title:   d.Of + " after " + count(d.Draws, "draw") + " of " + d.Rule,
 		Lines:   distributionLines(d),
-		Columns: []Column{{"value", true}, {"probability", true}, {"urns", true}, {"exactly", false}},
+		Columns: []Column{{"value", Decimals}, {"probability", Decimals}, {"urns", Whole}, {"exactly", Words}},
 	}
 	mass := d.P
 	if d.Counts != nil {

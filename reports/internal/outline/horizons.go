@@ -23,16 +23,16 @@ func ByMeasure(rows []result.Row) [][]result.Row {
 }
 
 func horizonTable(rows []result.Row, byParams bool) Section {
-	s := Section{Title: rows[0].Of + ", by horizon", Columns: []Column{{"subject", false}}}
+	s := Section{Title: rows[0].Of + ", by horizon", Columns: []Column{{"subject", Words}}}
 	params := slices.Sorted(maps.Keys(rows[0].Params))
 	if byParams = byParams && len(params) > 0; byParams {
 		s.Columns = nil
 		for _, name := range params {
-			s.Columns = append(s.Columns, Column{name, false})
+			s.Columns = append(s.Columns, Column{name, Words})
 		}
 	}
-	s.Columns = append(s.Columns, Column{"draws", true}, Column{"exact mean", true}, Column{"exact sd", true},
-		Column{"simulated mean", true}, Column{"sd", true}, Column{"urns", true})
+	s.Columns = append(s.Columns, Column{"draws", Whole}, Column{"exact mean", Decimals}, Column{"exact sd", Decimals},
+		Column{"simulated mean", Decimals}, Column{"sd", Decimals}, Column{"urns", Whole})
 
 	for _, line := range GroupBy(rows, func(row result.Row) [2]string { return [2]string{row.Subject, Setting(row, "")} }) {
 		cells := []string{line[0].Subject}

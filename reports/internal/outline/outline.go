@@ -19,9 +19,23 @@ type Section struct {
 
 // A Column is one column of a table.
 type Column struct {
-	Name    string
-	Numeric bool
+	Name string
+	Kind Kind
 }
+
+// A Kind is what a column holds, which decides how it is set.
+type Kind string
+
+// The kinds of column.
+const (
+	Words    Kind = "words"
+	Minor    Kind = "minor"    // words that a narrow terminal can spare
+	Whole    Kind = "whole"    // set flush right
+	Decimals Kind = "decimals" // lined up on their points
+)
+
+// Numeric reports whether the column holds numbers.
+func (c Column) Numeric() bool { return c.Kind == Whole || c.Kind == Decimals }
 
 // A Row is one line of a table, and what stands under it.
 type Row struct {

@@ -87,7 +87,7 @@ func Conclusion(r *result.Result) string {
 
 // Inputs gives the version, and lists the files that the run read.
 func Inputs(r *result.Result) Section {
-	s := Section{Lines: []string{join(" ", "polya", r.Version)}, Columns: []Column{{"input", false}, {"SHA-256", false}}}
+	s := Section{Lines: []string{join(" ", "polya", r.Version)}, Columns: []Column{{"input", Words}, {"SHA-256", Words}}}
 	for _, input := range r.Inputs {
 		s.Rows = append(s.Rows, Row{Cells: []string{input.Name, input.SHA256}})
 	}

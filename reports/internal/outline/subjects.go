@@ -61,7 +61,7 @@ func (s *Subject) Title() string {
 
 // Tables lists the subject's every check, finding and claim.
 func (s *Subject) Tables() []Section {
-	return slices.DeleteFunc([]Section{checkTable(s.Checks), findingTable(s.Findings), claimTable(s.Claims)}, Section.Empty)
+	return slices.DeleteFunc([]Section{checkTable(s.Checks, s.Findings), findingTable(s.Findings), claimTable(s.Claims)}, Section.Empty)
 }
 
 // Tally counts the subject's checks or claims by verdict.
@@ -85,7 +85,7 @@ func reach(checks []result.Check) string {
 
 // Overview gives a line to each subject that has checks.
 func Overview(subjects []*Subject) Section {
-	s := Section{Columns: []Column{{"subject", false}, {"draws", true}, {"passed", true}, {"skipped", true}, {"KS detects", false}}}
+	s := Section{Columns: []Column{{"subject", Words}, {"draws", Whole}, {"passed", Whole}, {"skipped", Whole}, {"KS detects", Words}}}
 	for _, subject := range subjects {
 		if len(subject.Checks) == 0 {
 			continue
