@@ -14,6 +14,7 @@ type spot struct {
 	state   oracles.State
 	moves   []flow
 	stepped bool
+	place   int // in the belief that a filter is building, if it is there
 }
 
 // A guess is a state and its probability.
@@ -26,6 +27,7 @@ type guess struct {
 type flow struct {
 	name int32
 	guess
+	chance float64 // the weight of a state's own move
 }
 
 const (
@@ -94,7 +96,7 @@ func (o *Observer) stepFrom(s *spot) error {
 		if !o.exact {
 			move.Chance = move.Chance.Approximated()
 		}
-		s.moves[i] = flow{int32(move.Name), guess{o.spot(move.Next), move.Chance}}
+		s.moves[i] = flow{int32(move.Name), guess{o.spot(move.Next), move.Chance}, move.Chance.Float64()}
 	}
 	return nil
 }

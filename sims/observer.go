@@ -73,10 +73,10 @@ func NewSizeObserver(rule *rules.Rule, step func(oracles.State) ([]oracles.Move,
 // Start is the view before any draw.
 func (o *Observer) Start() *View { return o.start }
 
-// Seeing is the view of someone who knows the state of a rule with counters. It copies them if need be.
+// Seeing is the view of someone who knows the state, which it copies if need be. It has no labels.
 func (o *Observer) Seeing(s oracles.State) *View {
 	if o.key = s.AppendKey(o.key[:0]); o.spots[string(o.key)] == nil {
-		s.Counters = slices.Clone(s.Counters)
+		s.Counters, s.Groups = slices.Clone(s.Counters), slices.Clone(s.Groups)
 	}
 	return o.view([]guess{{o.spot(s), number.Int(1)}}, 0, nil)
 }

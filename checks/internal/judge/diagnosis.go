@@ -3,6 +3,7 @@ package judge
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"example.com/polya/checks/internal/bet"
 	"example.com/polya/checks/internal/walk"
@@ -50,11 +51,13 @@ func (d *draws) sight(stop *walk.Stop) {
 	}
 }
 
-// earliest finds where a gap first shows: in one state if it can, else in a window of draws.
-func (d *draws) earliest() *result.Witness {
-	var found *result.Witness
-	draw := math.MaxInt
-	if d.sighted != nil {
+// earliestGap finds where a gap first shows: in one state if it can, else over several draws.
+func (p *paths) earliestGap() []result.Finding {
+	d, found, draw := p.draws, p.impossible, math.MaxInt
+	if found != nil {
+		draw = found.Draw
+	}
+	if d.sighted != nil && d.sighted.draw < draw {
 		found, draw = d.sighted.line.Testify(), d.sighted.draw
 	}
 	for k, f := range d.features {
@@ -75,7 +78,14 @@ func (d *draws) earliest() *result.Witness {
 			}
 		}
 	}
-	return found
+	if found == nil {
+		return nil
+	}
+	where := "over several draws"
+	if found.Draw > 0 {
+		where = "at draw " + strconv.Itoa(found.Draw)
+	}
+	return []result.Finding{{Name: "earliest gap", Value: where, Basis: result.Evidence, Witness: found}}
 }
 
 // biasFigure shows, by window, the first feature that has a lost bet there, or else the first name's share.

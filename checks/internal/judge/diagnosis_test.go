@@ -38,7 +38,7 @@ func TestTheFitNamesTheParameter(t *testing.T) {
 		{"polya", sequences(altered(func(_ *rand.Rand, path oracles.Path) { slices.Sort(path) })(random(1), 500, 20)), nil},
 	} {
 		var got []any
-		for _, finding := range found(concluded(t, options(c.rule, 20), c.data), "fit") {
+		for _, finding := range found(concluded(t, options(c.rule, 20), c.data), "diagnosis") {
 			got = append(got, finding.Value)
 		}
 		if diff := cmp.Diff(c.want, got); diff != "" {

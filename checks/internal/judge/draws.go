@@ -67,7 +67,7 @@ func (d *draws) timeless(view *sims.View) []byte {
 
 // takes says which cells have bets on the draws of each grouping.
 var takes = [...][byPhase + 1]bool{
-	walk.ByView:   {together: true, byWindow: true, byState: true, byPhase: true},
+	walk.ByView:   {together: true, byWindow: true, byPhase: true},
 	walk.ByChance: {together: true, byWindow: true},
 	walk.ByPhase:  {byPhase: true},
 }
@@ -77,7 +77,7 @@ func (d *draws) visit(stop *walk.Stop) {
 		return
 	}
 	taken, cell := takes[stop.Grouping], [...]int{byWindow: walk.Window(stop.Draws), byPhase: stop.Draws % walk.Cycle}
-	if stop.Grouping == walk.ByView {
+	if stop.View != nil {
 		cell[byState], taken[byState] = d.stateOf[string(d.timeless(stop.View))]
 		d.sight(stop)
 	}

@@ -40,12 +40,7 @@ func (j *Judge) diagnose(ctx context.Context) (findings []result.Finding) {
 	var fits []fit
 	switch {
 	case j.paths != nil:
-		if witness := cmp.Or(j.paths.earliest(), j.paths.impossible); witness != nil {
-			if w := j.paths.impossible; w != nil && w.Draw < witness.Draw {
-				witness = w
-			}
-			findings = append(findings, result.Finding{Name: "earliest gap", Value: "found", Basis: result.Evidence, Witness: witness})
-		}
+		findings = j.paths.earliestGap()
 		try = j.paths.kept.trial(ctx, j.rule)
 	case j.matched != nil:
 		draws := j.lengths.horizon()
@@ -63,7 +58,7 @@ func (j *Judge) diagnose(ctx context.Context) (findings []result.Finding) {
 	for _, f := range fits {
 		if f.logLikelihood >= fits[0].logLikelihood-asGood {
 			findings = append(findings, result.Finding{
-				Name: "fit", Value: "fits " + f.text, Basis: result.Evidence, Reason: "with this one change the data shows no gap",
+				Name: "diagnosis", Value: "fits " + f.text, Basis: result.Evidence, Reason: "with this one change the data shows no gap",
 			})
 		}
 	}

@@ -24,7 +24,8 @@ type rival struct {
 
 func newRival(rule, other *rules.Rule) (*rival, error) {
 	r := &rival{walker: walk.New(other, chain.New(other).Step, nil).Pool()}
-	if a, b := rule.Colours, other.Colours; (a == nil) != (b == nil) || a != nil && !(slices.Equal(a.Start, b.Start) && slices.Equal(a.Arrive, b.Arrive)) {
+	a, b := rule.Colours, other.Colours
+	if alike := a == b || a != nil && b != nil && slices.Equal(a.Start, b.Start) && slices.Equal(a.Arrive, b.Arrive); !alike {
 		return nil, fmt.Errorf("--versus: %s and %s do not have the same colours, so one sequence cannot be read under both", rule.Name, other.Name)
 	}
 	for _, name := range rule.Names {

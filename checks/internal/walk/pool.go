@@ -26,8 +26,10 @@ const Cycle = 120
 
 // Pools sum the later draws. A pool that is needed for others is settled early.
 type pools struct {
-	*strider
-	from int // the first draw that they take
+	strider *strider     // if the state can be seen
+	filter  *sims.Filter // otherwise
+	chances []float64    // at the draw that either made last
+	from    int          // the first draw that they take
 
 	coarse  uint // the bits of a chance that its level leaves out
 	byLevel []pool
@@ -43,34 +45,53 @@ type pool struct {
 
 const poolBits = 14
 
-// Pool lets the walker pool the draws that come after some thirty thousand views, if the rule allows.
+// Pool lets the walker do without views where they would be too many: past some
+// thirty thousand of them, or a thousand if the state is hidden.
 func (w *Walker) Pool() *Walker {
-	s := newStrider(w.rule)
-	if s == nil || w.width > 32 {
+	if w.Seating != nil {
+		w.from = 16
 		return w
 	}
-	w.pools = &pools{strider: s, coarse: 52}
-	for views := 1.0; views < 33_000 && w.pools.from < 256; {
-		w.pools.from++
-		views *= 1 + float64(w.width)/float64(w.pools.from)
+	if w.width > 64 { // the pools' memory grows with its square
+		return w
 	}
+	p := &pools{coarse: 52}
 	if w.width == 2 {
-		w.pools.coarse = 49 // eight levels to an octave
+		p.coarse = 49 // eight levels to an octave
 	}
+	if p.strider = newStrider(w.rule); p.strider != nil {
+		p.chances = p.strider.chances
+		for views := 1.0; views < 33_000 && p.from < 256; views *= 1 + float64(w.width)/float64(p.from) {
+			p.from++
+		}
+	} else {
+		p.filter, p.from = w.Observer.Filter(), 1+int(10/math.Log2(float64(w.width+1)))
+		p.chances = p.filter.Chances
+	}
+	w.pools = p
 	return w
 }
 
-// stride follows a path from a view for as long as the strider can, and returns the view there.
+func (p *pools) draw(name int32) bool {
+	if p.strider != nil {
+		return p.strider.draw(name)
+	}
+	return p.filter.Draw(name)
+}
+
+// stride follows a path from a view for as long as it can do without views, and returns the view there.
 func (w *Walker) stride(ctx context.Context, view *sims.View, path oracles.Path, end *End) *sims.View {
 	p, from := w.pools, end.Draws
-	if states, _ := view.Belief(); !p.enter(states[0]) {
+	if p.filter != nil {
+		p.filter.Enter(view)
+	} else if states, _ := view.Belief(); !p.strider.enter(states[0]) {
 		return view
 	}
-	if p.byLevel == nil {
+	if p.byLevel == nil && w.visit != nil {
 		p.byLevel, p.byPhase = make([]pool, 1<<poolBits), make([]pool, Cycle*w.width)
 	}
 	likelihood := 1.0
-	for n := from; n < len(path) && (n&0xfff != 0 || ctx.Err() == nil) && p.draw(path[n]); n++ {
+	for n := from; n < len(path) && (n&63 != 0 || ctx.Err() == nil && !w.full()) && p.draw(path[n]); n++ {
 		if w.visit != nil {
 			w.count(n, path[n-1], path[n])
 		}
@@ -83,13 +104,16 @@ func (w *Walker) stride(ctx context.Context, view *sims.View, path oracles.Path,
 		end.Draws++
 	}
 	end.Surprise -= math.Log(likelihood)
-	return w.Observer.Seeing(p.state())
+	if p.filter != nil {
+		return p.filter.View()
+	}
+	return w.Observer.Seeing(p.strider.state())
 }
 
 // count adds the draw that follows n others to its pools.
 func (w *Walker) count(n int, previous, name int32) {
 	p, window := w.pools, Window(n)
-	key := uint64(window)<<8 | uint64(previous)
+	key := uint64(window)<<16 | uint64(previous)
 	for _, chance := range p.chances {
 		key = (key<<16 | key>>48 + p.level(chance)) * 0x9e3779b97f4a7c15
 	}

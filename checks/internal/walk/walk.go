@@ -16,7 +16,7 @@ import (
 // A Stop is the draws made from one view, or in one pool. It is void once its visit returns.
 type Stop struct {
 	Grouping
-	View     *sims.View // nil for a pool
+	View     *sims.View // nil for a pool, and for the later draws of a partition
 	Draws    int        // made before; of a pool, the least that could be
 	Previous int32      // the name of the draw before, or -1
 	Branches []sims.Branch
@@ -82,7 +82,7 @@ const (
 func New(rule *rules.Rule, step func(oracles.State) ([]oracles.Move, error), visit func(*Stop)) *Walker {
 	w := &Walker{Observer: sims.NewSizeObserver(rule, step), rule: rule, visit: visit, width: int32(len(rule.Names))}
 	if rule.Colours != nil {
-		w.Seating = &Seating{colours: rule.Colours}
+		w.Seating = &Seating{colours: rule.Colours, from: math.MaxInt}
 	}
 	w.clear()
 	return w
@@ -188,9 +188,13 @@ func (w *Walker) extend(ctx context.Context, at, name int32) (int32, bool, error
 	return at, true, nil
 }
 
+func (w *Walker) full() bool {
+	return w.Observer.Held() > heldPerRun*min(w.runs, mostHeld/heldPerRun)+sims.MaxBelief
+}
+
 // makeRoom settles and forgets all but one view, if memory is full.
 func (w *Walker) makeRoom(ctx context.Context, keep *sims.View) (*sims.View, error) {
-	if w.Observer.Held() > heldPerRun*min(w.runs, mostHeld/heldPerRun)+sims.MaxBelief {
+	if w.full() {
 		w.Settle()
 		w.Spent += w.Observer.Held()
 		keep = w.Observer.Forget(keep)[0]

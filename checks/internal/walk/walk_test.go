@@ -3,6 +3,7 @@ package walk
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -48,7 +49,11 @@ func walked(t *testing.T, rule *rules.Rule, paths []oracles.Path, pooled bool) l
 			t.Fatal(err)
 		}
 		states, _ := end.View.Belief()
-		l.Surprise, l.Ends, l.Draws = l.Surprise+end.Surprise, append(l.Ends, rule.Describe(states[0])), append(l.Draws, end.Draws)
+		var ends []string
+		for _, state := range states {
+			ends = append(ends, rule.Describe(state))
+		}
+		l.Surprise, l.Ends, l.Draws = l.Surprise+end.Surprise, append(l.Ends, slices.Min(ends)), append(l.Draws, end.Draws)
 	}
 	w.Settle()
 	return l
@@ -61,11 +66,12 @@ func TestPoolingChangesNoSum(t *testing.T) {
 	}
 	for _, spec := range specs {
 		rule := ruletest.Load(t, spec)
-		if newStrider(rule) == nil {
-			continue
-		}
 		t.Run(spec, func(t *testing.T) {
-			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 6, 150)
+			draws := 150
+			if newStrider(rule) == nil {
+				draws = 25
+			}
+			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 6, draws)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -74,7 +80,7 @@ func TestPoolingChangesNoSum(t *testing.T) {
 			for i := range 3 {
 				paths[i] = paths[i][:len(paths[i])/(i+1)]
 				for range 10 {
-					paths[i] = append(paths[i], r.Int32N(int32(len(rule.Names))))
+					paths[i] = append(paths[i], r.Int32N(int32(max(2, len(rule.Names)))))
 				}
 			}
 			if diff := cmp.Diff(walked(t, rule, paths, false), walked(t, rule, paths, true), cmpopts.EquateApprox(1e-9, 0)); diff != "" {
