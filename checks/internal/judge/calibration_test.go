@@ -99,7 +99,7 @@ func TestCalibrationOfReach(t *testing.T) {
 				})(random(seed), runs, draws)
 				return named(t, fed(t, options(c.rule, draws), sequences(paths)).judgePaths().Checks, c.check)
 			}
-			wantCaught(t, func(seed int) result.Check { return check(seed, float64(*check(0, 0).Detects)) })
+			wantCaught(t, check)
 		})
 	}
 	t.Run(checkOrder, func(t *testing.T) {
@@ -113,15 +113,15 @@ func TestCalibrationOfReach(t *testing.T) {
 			}
 			return fed(t, options("polya", draws), values(counts)).judgeIndependence()[0]
 		}
-		wantCaught(t, func(seed int) result.Check { return check(seed, float64(*check(0, 0).Detects)) })
+		wantCaught(t, check)
 	})
 }
 
-func wantCaught(t *testing.T, check func(seed int) result.Check) {
+func wantCaught(t *testing.T, check func(seed int, gap float64) result.Check) {
 	t.Helper()
-	missed := 0
+	missed, detects := 0, float64(*check(0, 0).Detects)
 	for seed := range seeds() {
-		missed += int(indicator(check(seed+1).Verdict != result.Fail))
+		missed += int(indicator(check(seed+1, detects).Verdict != result.Fail))
 	}
 	if t.Logf("missed %d of %d", missed, seeds()); tooMany(missed, seeds(), 0.01) {
 		t.Error("it misses more than once in 100")

@@ -67,7 +67,7 @@ func TestVersus(t *testing.T) {
 	o := options("polya", 100)
 	o.Versus = "fair-coin"
 	for _, data := range []feed{sequences([]oracles.Path{record}), values([]float64{90})} {
-		if got := found(concluded(t, o, data), "log10 likelihood ratio")[0].Value.(float64); math.Abs(got-want) > 1e-6 {
+		if got := found(concluded(t, o, data), "log10 likelihood ratio")[0].Value.(float64); math.Abs(got-want) > 1e-4 {
 			t.Errorf("the ratio is 10^%v, want 10^%v", got, want)
 		}
 	}

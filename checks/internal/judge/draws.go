@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	mostStates = 256 // that get a cell of their own
+	mostStates = 256    // that get a cell of their own
+	mostViews  = 33_000 // two names for 256 draws
 	surveyed   = 1 << 11
 )
 
@@ -33,11 +34,15 @@ type draws struct {
 	key    []byte
 }
 
-func newDraws(ctx context.Context, rule *rules.Rule) (*draws, error) {
+// newDraws prepares for runs of at most horizon draws, or of any length if that is -1.
+func newDraws(ctx context.Context, rule *rules.Rule, horizon int) (*draws, error) {
 	d := &draws{rule: rule, stateOf: map[string]int{}}
-	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool()
+	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool(mostViews)
+	if horizon < 0 {
+		horizon = mostStates
+	}
 	// A fault of the rule that the survey meets may lie past the data's horizon. If not, the walk meets it too.
-	layers, _ := walk.Survey(ctx, d.Observer, mostStates, surveyed)
+	layers, _ := walk.Survey(ctx, d.Observer, min(horizon-1, mostStates), surveyed)
 	for _, view := range slices.Concat(layers...) {
 		if _, seen := d.stateOf[string(d.timeless(view))]; !seen && len(d.states) < mostStates {
 			d.stateOf[string(d.key)] = len(d.states)

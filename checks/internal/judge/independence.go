@@ -23,13 +23,16 @@ const (
 // improbable to come twice. Two given runs share a sequence of probability under
 // 2^-b with probability under 2^-b, and the union bound does the rest, in any order of rows.
 type repeats struct {
-	slots []int32 // an open-addressed index of known, from 1
+	slots *[2 * mostRemembered]slot // an open-addressed index of known
 	known []original
 	runs  int64
 
 	bits     float64 // of the most improbable sequence that came twice
 	row, was int
 }
+
+// A slot has enough of a key that a miss seldom needs the rest. A tag of 0 is empty.
+type slot struct{ tag, id uint16 }
 
 type original struct {
 	key [2]uint64
@@ -38,27 +41,29 @@ type original struct {
 
 // add returns a number for the run's sequence, or -1 once it remembers no more.
 func (r *repeats) add(end *walk.End, row int) int32 {
-	if r.slots == nil {
-		r.slots = make([]int32, 4*mostRemembered)
+	if r.runs++; r.slots == nil {
+		r.slots = new([2 * mostRemembered]slot)
 	}
-	r.runs++
-	slot := end.Key[0] % (4 * mostRemembered)
-	for r.slots[slot] != 0 && r.known[r.slots[slot]-1].key != end.Key {
-		slot = (slot + 1) % (4 * mostRemembered)
-	}
-	switch id := r.slots[slot]; {
-	case id != 0:
-		if bits := min(end.Surprise, walk.KeySurprise) / math.Ln2; bits > r.bits {
-			r.bits, r.row, r.was = bits, row, r.known[id-1].row
-		}
-	case r.runs <= mostRemembered:
-		r.known = append(r.known, original{end.Key, row})
-		r.slots[slot] = int32(len(r.known))
-	}
-	if r.runs > mostRemembered {
+	bits, full := min(end.Surprise, walk.KeySurprise)*math.Log2E, r.runs > mostRemembered
+	if full && bits <= r.bits {
 		return -1
 	}
-	return r.slots[slot] - 1
+	at, tag := end.Key[0], uint16(end.Key[1])|1
+	s := &r.slots[at%uint64(len(r.slots))]
+	for s.tag != 0 && (s.tag != tag || r.known[s.id].key != end.Key) {
+		at++
+		s = &r.slots[at%uint64(len(r.slots))]
+	}
+	if s.tag != 0 && bits > r.bits {
+		r.bits, r.row, r.was = bits, row, r.known[s.id].row
+	}
+	switch {
+	case full:
+		return -1
+	case s.tag == 0:
+		*s, r.known = slot{tag, uint16(len(r.known))}, append(r.known, original{end.Key, row})
+	}
+	return int32(s.id)
 }
 
 func (r *repeats) check(falseAlarm float64) result.Check {

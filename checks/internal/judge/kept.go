@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	mostKept    = 1 << 20 // draws
-	longestKept = 1 << 14
-	fitViews    = 1 << 16 // the states and branches that one trial may build
+	mostKept    = 1 << 19 // draws
+	longestKept = 1 << 16
+	fitViews    = 16 // a trial is too short to repay more
 )
 
 // Kept are evenly spaced runs, on which to try other parameters after a failure.
@@ -29,31 +29,30 @@ func (k *kept) add(path oracles.Path, index int64) {
 	if k.draws += int64(len(path)); index&(1<<k.spacing-1) != 0 {
 		return
 	}
-	// Long runs seldom meet the same state twice, so the more there are, the less of each is tried.
+	// Most is learnt early in a run, so the more runs there are, the less of each is kept.
 	path = path[:min(len(path), max(128, longestKept/int(index+1)))]
-	k.paths, k.size = append(k.paths, slices.Clone(path)), k.size+len(path)+8
+	k.paths, k.size = append(k.paths, slices.Clone(path)), k.size+len(path)+32
 	if k.size > mostKept {
 		half := k.paths[:0]
 		k.size = 0
 		for i := 0; i < len(k.paths); i += 2 {
-			half, k.size = append(half, k.paths[i]), k.size+len(k.paths[i])+8
+			half, k.size = append(half, k.paths[i]), k.size+len(k.paths[i])+32
 		}
 		k.paths, k.spacing = half, k.spacing+1
 	}
 }
 
-// trial tries rules on as many of the kept runs as the first rule can afford.
+// trial tries rules on the kept runs. Where the state is hidden a draw costs far more, so it takes only their beginnings.
 func (k *kept) trial(ctx context.Context, rule *rules.Rule) trial {
-	var paths []oracles.Path
-	first, _ := newRival(rule, rule) // a rule has its own names
-	for _, path := range k.paths {
-		paths = append(paths, path[:min(len(path), max(128, longestKept/len(k.paths)))])
-		if first.add(ctx, paths[len(paths)-1:]) != nil || first.walker.Observer.Held()+first.walker.Spent > fitViews {
-			break
+	paths := k.paths
+	if len(rule.Draws) > len(rule.Names) {
+		paths = nil
+		for _, path := range k.paths {
+			paths = append(paths, path[:min(len(path), 256, max(24, longestKept/len(k.paths)))])
 		}
 	}
 	return func(changed *rules.Rule) (float64, func() bool) {
-		r, err := newRival(rule, changed)
+		r, err := newRival(rule, changed, fitViews)
 		if err != nil || r.add(ctx, paths) != nil {
 			return math.Inf(-1), nil
 		}
@@ -62,7 +61,7 @@ func (k *kept) trial(ctx context.Context, rule *rules.Rule) trial {
 }
 
 func passes(ctx context.Context, rule *rules.Rule, paths []oracles.Path) bool {
-	d, err := newDraws(ctx, rule)
+	d, err := newDraws(ctx, rule, -1)
 	for _, path := range paths {
 		if err == nil {
 			_, err = d.Walk(ctx, path)

@@ -23,8 +23,8 @@ type paths struct {
 	impossible *result.Witness // the first
 	stratified bool
 
-	// The outcome that each view stands for, while the walker has spent no more.
-	outcomes map[*sims.View]int32
+	// The outcome that each view stands for, from 1, while the walker has spent no more.
+	outcomes []int32
 	spent    int
 	unseen   bool // whether the draws leave some final value unknown
 }
@@ -66,13 +66,13 @@ func (j *Judge) beginPaths(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	j.paths = &paths{outcomes: map[*sims.View]int32{}}
+	j.paths = new(paths)
 	if j.versus != nil {
-		if j.paths.rival, err = newRival(j.rule, j.versus); err != nil {
+		if j.paths.rival, err = newRival(j.rule, j.versus, mostViews); err != nil {
 			return err
 		}
 	}
-	j.paths.draws, err = newDraws(ctx, j.rule)
+	j.paths.draws, err = newDraws(ctx, j.rule, j.o.Draws)
 	return err
 }
 
@@ -105,26 +105,34 @@ func (j *Judge) addEnd(end *walk.End, draws, row int) error {
 		j.order.add(sequence, 0)
 		return nil
 	}
+	id, err := j.outcomeAt(end.View, row)
+	if err == nil {
+		j.finals.list[id].count++
+		j.order.add(sequence, j.finals.list[id].values[0])
+	}
+	return err
+}
+
+// outcomeAt numbers the outcome of a run that ends in a view.
+func (j *Judge) outcomeAt(view *sims.View, row int) (int32, error) {
+	p := j.paths
 	if p.spent != p.Spent {
-		clear(p.outcomes)
-		p.spent = p.Spent
+		p.outcomes, p.spent = nil, p.Spent
 	}
-	id, known := p.outcomes[end.View]
-	if !known {
-		states, _ := end.View.Belief()
-		final := outcomeOf(j.rule, &states[0])
-		for i := 1; i < len(states); i++ {
-			p.unseen = p.unseen || !slices.EqualFunc(final.values, outcomeOf(j.rule, &states[i]).values, alike)
-		}
-		var err error
-		if id, err = j.finals.place(final, row); err != nil {
-			return err
-		}
-		p.outcomes[end.View] = id
+	for view.ID >= len(p.outcomes) {
+		p.outcomes = append(p.outcomes, 0)
 	}
-	j.finals.list[id].count++
-	j.order.add(sequence, j.finals.list[id].values[0])
-	return nil
+	if id := p.outcomes[view.ID]; id > 0 {
+		return id - 1, nil
+	}
+	states, _ := view.Belief()
+	final := outcomeOf(j.rule, &states[0])
+	for i := 1; i < len(states); i++ {
+		p.unseen = p.unseen || !slices.EqualFunc(final.values, outcomeOf(j.rule, &states[i]).values, alike)
+	}
+	id, err := j.finals.place(final, row)
+	p.outcomes[view.ID] = id + 1
+	return id, err
 }
 
 func alike(x, y float64) bool {

@@ -15,7 +15,7 @@ import (
 // TestFaultTable prints the table of docs/testing-a-sampler.md, and holds it to its goals.
 func TestFaultTable(t *testing.T) {
 	if os.Getenv("POLYA_TABLE") == "" {
-		t.Skip("it takes some minutes; set POLYA_TABLE=1")
+		t.Skip("it takes a few minutes; set POLYA_TABLE=1")
 	}
 	var ratios []float64
 	fmt.Println("| fault | caught by | runs | runs for KS |\n|---|---|--:|--:|")
@@ -31,8 +31,7 @@ func TestFaultTable(t *testing.T) {
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(caught)), func(key string) bool { return !strings.HasPrefix(key, fmt.Sprint(runs, " ")) })
 		_, check, _ := strings.Cut(slices.MaxFunc(names, func(a, b string) int { return caught[a] - caught[b] }), " ")
 
-		law := lawOfReds(t, f.rule)
-		plain := runsForPower(mostForKS, func(seed, runs int) bool { return ksRejects(reds(f.sample(random(seed), runs, 100)), law) })
+		plain := runsForKS(f, lawOfReds(t, f.rule))
 		if plain == 0 {
 			fmt.Printf("| %s | %s | %d | over %d |\n", f.name, check, runs, mostForKS)
 			continue
@@ -51,6 +50,25 @@ func TestFaultTable(t *testing.T) {
 }
 
 const mostForKS = 200_000
+
+// runsForKS saves time on large samples by drawing them from a pool of a million final counts.
+func runsForKS(f fault, law sims.Law) int {
+	var pool []float64
+	return runsForPower(mostForKS, func(seed, runs int) bool {
+		r := random(seed)
+		if runs <= 10_000 {
+			return ksRejects(reds(f.sample(r, runs, 100)), law)
+		}
+		for len(pool) < 1_000_000 {
+			pool = append(pool, reds(f.sample(random(-1-len(pool)), 10_000, 100))...)
+		}
+		counts := make([]float64, runs)
+		for i := range counts {
+			counts[i] = pool[r.IntN(len(pool))]
+		}
+		return ksRejects(counts, law)
+	})
+}
 
 // runsForPower climbs a ladder of runs, by eighths, to the first rung at which
 // 99 seeds of 100 catch the fault. It returns 0 if that is past most.

@@ -22,8 +22,8 @@ type rival struct {
 	logLikelihood float64
 }
 
-func newRival(rule, other *rules.Rule) (*rival, error) {
-	r := &rival{walker: walk.New(other, chain.New(other).Step, nil).Pool()}
+func newRival(rule, other *rules.Rule, views float64) (*rival, error) {
+	r := &rival{walker: walk.New(other, chain.New(other).Step, nil).Pool(views)}
 	a, b := rule.Colours, other.Colours
 	if alike := a == b || a != nil && b != nil && slices.Equal(a.Start, b.Start) && slices.Equal(a.Arrive, b.Arrive); !alike {
 		return nil, fmt.Errorf("--versus: %s and %s do not have the same colours, so one sequence cannot be read under both", rule.Name, other.Name)
@@ -96,7 +96,7 @@ func (j *Judge) likelihoodRatio(ctx context.Context) (result.Finding, error) {
 	case math.IsInf(decades, 0):
 		finding.Value, finding.Reason = fmt.Sprint(decades), fmt.Sprintf("%s can give this data, and %s cannot", winner, loser)
 	default:
-		finding.Value = math.Round(decades*1e6) / 1e6
+		finding.Value = math.Round(decades*1e4) / 1e4
 		finding.Reason = fmt.Sprintf("the data is %s times as likely under %s as under %s", tenToThe(math.Abs(decades)), winner, loser)
 	}
 	return finding, nil

@@ -45,11 +45,10 @@ type pool struct {
 
 const poolBits = 14
 
-// Pool lets the walker do without views where they would be too many: past some
-// thirty thousand of them, or a thousand if the state is hidden.
-func (w *Walker) Pool() *Walker {
+// Pool lets the walker do without views from the draw at which there would be about this many.
+func (w *Walker) Pool(most float64) *Walker {
 	if w.Seating != nil {
-		w.from = 16
+		w.from = int(math.Log2(most))
 		return w
 	}
 	if w.width > 64 { // the pools' memory grows with its square
@@ -61,11 +60,11 @@ func (w *Walker) Pool() *Walker {
 	}
 	if p.strider = newStrider(w.rule); p.strider != nil {
 		p.chances = p.strider.chances
-		for views := 1.0; views < 33_000 && p.from < 256; views *= 1 + float64(w.width)/float64(p.from) {
+		for views := 1.0; views < most && p.from < 256; views *= 1 + float64(w.width)/float64(p.from) {
 			p.from++
 		}
 	} else {
-		p.filter, p.from = w.Observer.Filter(), 1+int(10/math.Log2(float64(w.width+1)))
+		p.filter, p.from = w.Observer.Filter(), 1+int(math.Log(most)/math.Log(float64(2*w.width+1)))
 		p.chances = p.filter.Chances
 	}
 	w.pools = p

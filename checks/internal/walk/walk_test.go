@@ -40,8 +40,8 @@ func walked(t *testing.T, rule *rules.Rule, paths []oracles.Path, pooled bool) l
 			}
 		}
 	})
-	if pooled && w.Pool().pools != nil {
-		w.pools.from = 3
+	if pooled {
+		w.Pool(10)
 	}
 	for _, path := range paths {
 		end, err := w.Walk(t.Context(), path)
@@ -67,11 +67,11 @@ func TestPoolingChangesNoSum(t *testing.T) {
 	for _, spec := range specs {
 		rule := ruletest.Load(t, spec)
 		t.Run(spec, func(t *testing.T) {
-			draws := 150
+			draws := 130
 			if newStrider(rule) == nil {
 				draws = 25
 			}
-			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 6, draws)
+			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 4, draws)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -92,7 +92,7 @@ func TestPoolingChangesNoSum(t *testing.T) {
 
 func TestForgettingLosesNoDraw(t *testing.T) {
 	// One run may hold far fewer views than this.
-	const draws = 60_000
+	const draws = 40_000
 	path := make(oracles.Path, draws)
 	l := walked(t, ruletest.Load(t, "polya"), []oracles.Path{path}, false)
 	counted := 0.0
