@@ -8,6 +8,7 @@ const (
 
 	// The costs, in nanoseconds as measured, by which a job changes method.
 	walkCost  = 0.15 // a draw by table
+	countCost = 0.4  // finding where an urn is
 	stateCost = 70   // one state of a layer
 	batchCost = 7    // a draw in a batch
 )
@@ -22,13 +23,12 @@ type automaton struct {
 	n     int
 
 	now, between, after *layer
-	wanted              []bool // of the states now: whether an urn may be there
+	occupied, waste     int // the states that held urns when last counted, and the others expanded since
 
 	// An urn is held as the edge by which it came: four times its last state, plus its choices.
 	edges       []uint16
 	heads, then []int32 // the state at the end of each edge, now and after this step
 	forks       []fork  // by edge
-	seen        []bool  // by edge
 }
 
 // A fork is the threshold of the first choice, then that of the second if the
@@ -40,7 +40,7 @@ type fork = [4]uint16
 func tallyAutomaton(j *job, rival *brackets) error {
 	a := &automaton{
 		job: j, noise: newNoise(j.random, j.kernels), batch: newBatch(j.rule, batchWidth),
-		now: new(layer), between: new(layer), after: new(layer), wanted: []bool{true}, edges: make([]uint16, j.urns),
+		now: new(layer), between: new(layer), after: new(layer), edges: make([]uint16, j.urns),
 	}
 	a.heads = []int32{a.now.reach(startRow(j.rule), 0)}
 	firsts := func(urn int) int { return a.now.firsts[a.heads[a.edges[urn]]] }
@@ -49,7 +49,9 @@ func tallyAutomaton(j *job, rival *brackets) error {
 			return err
 		}
 		if a.n == j.stops[0].horizon {
-			a.record()
+			a.count()
+			j.stops[0].merge(&a.now.census)
+			j.stops = j.stops[1:]
 			continue
 		}
 		if rival != nil {
@@ -74,22 +76,38 @@ func tallyAutomaton(j *job, rival *brackets) error {
 	return rival.tally(counts, a.n)
 }
 
-// record counts the urns at the next stop.
-func (a *automaton) record() {
-	urns, heads := a.now.counts, a.heads
-	clear(urns)
+// count finds how many urns are in each state now.
+func (a *automaton) count() {
+	byEdge := make([]int32, len(a.heads))
 	for _, edge := range a.edges {
-		urns[heads[edge]]++
+		byEdge[edge]++
 	}
-	a.stops[0].merge(&a.now.census)
-	a.stops = a.stops[1:]
+	clear(a.now.counts)
+	for edge, urns := range byEdge {
+		a.now.counts[a.heads[edge]] += int64(urns)
+	}
+}
+
+// prune returns the urns in each state, once states that may be empty have cost
+// as much as counting does. Until then it returns nil.
+func (a *automaton) prune() []int64 {
+	if a.waste += 2 * max(0, a.now.size()-a.occupied); stateCost*float64(a.waste) < countCost*float64(a.urns) {
+		return nil
+	}
+	a.count()
+	a.occupied, a.waste = 0, 0
+	for _, urns := range a.now.counts {
+		a.occupied += bit(urns > 0)
+	}
+	return a.now.counts
 }
 
 // step moves every urn. It moves none and returns false if a state ahead is at
 // fault: some other method must then find out whether an urn really gets there.
 func (a *automaton) step() bool {
 	draws := 1 + bit(len(a.rule.Draws) == 2 && a.n+1 < a.stops[0].horizon)
-	moving, err := a.now.expand(a.batch, a.wanted, a.between)
+	urnsAt := a.prune()
+	moving, err := a.now.expand(a.batch, urnsAt, a.between)
 	if draws == 1 {
 		a.between, a.after = a.after, a.between
 	} else if err == nil {
@@ -102,31 +120,20 @@ func (a *automaton) step() bool {
 		a.n = a.stops[0].horizon
 		return true
 	}
-	a.setForks(draws)
+	a.setForks(urnsAt, draws)
 	for edges := range slices.Chunk(a.edges, noiseRoom/2) {
 		a.move(edges, draws)
-	}
-	a.wanted = resized(a.wanted, a.after.size())
-	clear(a.wanted)
-	for edge, head := range a.heads {
-		if a.seen[edge] {
-			for _, state := range a.then[maxWays*head:][:maxWays] {
-				a.wanted[state] = true
-			}
-		}
 	}
 	a.now, a.after, a.heads, a.then, a.n = a.after, a.now, a.then, a.heads, a.n+draws
 	return true
 }
 
 // setForks gives each edge the fork of its head, and finds the heads of the edges onward.
-func (a *automaton) setForks(draws int) {
-	a.forks, a.seen = resized(a.forks, len(a.heads)), resized(a.seen, len(a.heads))
-	a.then = resized(a.then, maxWays*a.now.size())
-	clear(a.seen)
+func (a *automaton) setForks(urnsAt []int64, draws int) {
+	a.forks, a.then = resized(a.forks, len(a.heads)), resized(a.then, maxWays*a.now.size())
 	clear(a.then)
 	for edge, state := range a.heads {
-		if !a.wanted[state] {
+		if urnsAt != nil && urnsAt[state] == 0 {
 			continue
 		}
 		cuts, next, first := &a.now.thresholds[state], &a.now.next[state], uint16(maxWays*state)
@@ -147,11 +154,10 @@ func (a *automaton) setForks(draws int) {
 func (a *automaton) move(edges []uint16, draws int) {
 	noise, second, ways := a.noise.take(draws*len(edges)), (draws-1)*len(edges), len(a.rule.Draws)
 	for urn := 0; urn < len(edges); urn++ {
-		if urn += a.kernels.walk(noise[urn:], noise[second+urn:], edges[urn:], a.forks, a.seen); urn == len(edges) {
+		if urn += a.kernels.walk(noise[urn:], noise[second+urn:], edges[urn:], a.forks); urn == len(edges) {
 			return
 		}
 		state := a.heads[edges[urn]]
-		a.seen[edges[urn]] = true
 		way := a.noise.pick(urn, noise[urn]^signBit, a.now.sums[state][:ways])
 		if draws == 2 {
 			way = 2*way + a.noise.pick(second+urn, noise[second+urn]^signBit, a.between.sums[a.now.next[state][way]][:2])
@@ -163,9 +169,9 @@ func (a *automaton) move(edges []uint16, draws int) {
 }
 
 // walk makes two choices for each urn, with a prefix from first and one from
-// second, and marks the edge that it leaves as seen. It stops at or before the
-// first urn for which a prefix equals its threshold, and returns how many it moved.
-func walk(first, second, edges []uint16, forks []fork, seen []bool) int {
+// second. It stops at or before the first urn for which a prefix equals its
+// threshold, and returns how many it moved.
+func walk(first, second, edges []uint16, forks []fork) int {
 	first, second = first[:len(edges)], second[:len(edges)]
 	for urn, edge := range edges {
 		fork := &forks[edge]
@@ -175,7 +181,7 @@ func walk(first, second, edges []uint16, forks []fork, seen []bool) int {
 		if gap == 0 || gapAgain == 0 {
 			return urn
 		}
-		edges[urn], seen[edge] = fork[3]+uint16(2*over+uint32(gapAgain)>>31), true
+		edges[urn] = fork[3] + uint16(2*over+uint32(gapAgain)>>31)
 	}
 	return len(edges)
 }

@@ -50,7 +50,7 @@ func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
 // unhurried kernels settle nothing, so that every draw is made at full precision.
 var unhurried = &kernels{
 	fill: fill, slide: portable.slide, countSure: countSure,
-	walk: func(_, _, _ []uint16, _ []fork, _ []bool) int { return 0 },
+	walk: func(_, _, _ []uint16, _ []fork) int { return 0 },
 	sift: func(_ []uint16, counts []int32, _ []uint32, _, _ int, under, over []uint32) int {
 		clear(under)
 		clear(over)

@@ -26,10 +26,10 @@ func (l *layer) reach(row []float64, firsts int) int32 {
 	return int32(place)
 }
 
-// expand finds the ways out of the states that are wanted, which are all if
-// that is nil, and so makes the next layer. A halted state leads only to itself.
+// expand finds the ways out of the states that hold urns, or of all if urns
+// is nil, and so makes the next layer. A halted state leads only to itself.
 // It reports whether any state has not halted.
-func (l *layer) expand(b *batch, wanted []bool, to *layer) (moving bool, err error) {
+func (l *layer) expand(b *batch, urns []int64, to *layer) (moving bool, err error) {
 	l.sums, l.thresholds, l.next = resized(l.sums, l.size()), resized(l.thresholds, l.size()), resized(l.next, l.size())
 	to.empty()
 	to.firsts = to.firsts[:0]
@@ -42,7 +42,7 @@ func (l *layer) expand(b *batch, wanted []bool, to *layer) (moving bool, err err
 	}
 	for place := 0; place < l.size() && err == nil; {
 		for b.live = 0; place < l.size() && b.live < batchWidth; place++ {
-			if wanted == nil || wanted[place] {
+			if urns == nil || urns[place] > 0 {
 				b.push(place, l.row(place))
 			}
 		}

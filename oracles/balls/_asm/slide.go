@@ -76,7 +76,10 @@ func (s *slider) allocate(cuts int) []lanes {
 	s.spill = Mem{Base: GP64()}
 	LEAQ(AllocLocal(32*s.bytes).Offset(s.bytes), s.spill.Base)
 	ANDQ(I8(-s.bytes), s.spill.Base)
-	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), s.vectors(cuts)
+	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), []reg.Register{reg.K1, reg.K2, reg.K3}
+	if s.width == avx2 {
+		s.under = s.vectors(cuts)
+	}
 	size := 8
 	for size*(cuts+1) > s.registers-s.used {
 		size /= 2
@@ -153,11 +156,19 @@ func (s *slider) draw(l lanes, noise, draw Mem) {
 			VPSUBW(s.term, s.gap, s.gap)
 		}
 		VPMINUW(s.gap, l.nearest, l.nearest)
-		VPSRAW(Imm(15), s.gap, s.under[j])
+		if s.width == avx512 {
+			VPMOVW2M(s.gap, s.under[j])
+		} else {
+			VPSRAW(Imm(15), s.gap, s.under[j])
+		}
 	}
 	for c, count := range l.counts {
-		s.and(s.one, s.under[c], s.under[c])
-		VPADDW(s.under[c], count, count)
+		if s.width == avx512 {
+			VPADDW(s.one, count, s.under[c], count)
+		} else {
+			VPAND(s.one, s.under[c], s.under[c])
+			VPADDW(s.under[c], count, count)
+		}
 	}
 }
 

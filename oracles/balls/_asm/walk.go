@@ -8,15 +8,14 @@ import (
 
 // walk loads the forks of sixteen urns, transposes them, and makes both choices.
 func walk(w width) {
-	k := w.function("walk", "func(first, second, edges []uint16, forks [][4]uint16, seen []bool) int")
+	k := w.function("walk", "func(first, second, edges []uint16, forks [][4]uint16) int")
 	loaded, mixed, spare := k.vectors(4), k.vectors(4), k.vector()
-	first, second, edges, forks, seen := slice("first"), slice("second"), slice("edges"), slice("forks"), slice("seen")
+	first, second, edges, forks := slice("first"), slice("second"), slice("edges"), slice("forks")
 	urn, edge := zero(), GP64()
 	loop("urns", urn, length("edges"), 16, func() {
 		for v, into := range loaded { // plain loads beat the gather instruction
 			for slot, lane := range []int{2 * v, 2*v + 1, 2*v + 8, 2*v + 9} {
 				MOVWQZX(edges.Idx(urn, 2).Offset(2*lane), edge)
-				MOVB(Imm(1), seen.Idx(edge, 1))
 				if slot == 0 {
 					VPBROADCASTQ(forks.Idx(edge, 8), into)
 					continue
