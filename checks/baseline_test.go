@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/prop"
+
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/ruletest"
 )
@@ -169,4 +172,17 @@ func TestTheCatalogueHasNoBaselines(t *testing.T) {
 	if err := UpdateBaseline(t.Context(), ruleAt(t, "polya", 5), nil); err == nil || !strings.Contains(err.Error(), "polya rules polya > polya.toml") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAnyRuleMatchesItsOwnBaseline(t *testing.T) {
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = 30
+	properties := gopter.NewProperties(parameters)
+	properties.Property("what is written reads back within its bounds", prop.ForAll(func(rule string) bool {
+		r := newRepository(t, rule)
+		r.update("", 5)
+		r.expect("", 5, result.Pass)
+		return !t.Failed()
+	}, ruletest.Rules()))
+	properties.TestingRun(t)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/oracles/clocks"
@@ -16,8 +17,8 @@ const (
 	// Sequences grow until there are this many. More would leave each too rare to judge.
 	enoughSequences = 128
 	longestSequence = 16
-	// The reach of one frequency is far finer than KS's on as many urns, so --detect is capped here.
-	mostPaths = 100_000
+	// Whole paths cost far more than tallies, so they follow --detect only this far.
+	finestFrequency = 0.01
 )
 
 // A prefix is a node in the tree of the first draws.
@@ -127,17 +128,23 @@ func frequencies(ctx context.Context, s *Subject, falseAlarm float64) (part resu
 	return part, nil
 }
 
+// urns is how many reach detect even if one sequence takes half the probability.
+// Fewer would do where all are rare, but only because detect is then large beside them.
+func (e *enumeration) urns(detect, falseAlarm float64) int64 {
+	return urnsFor(bound.KS, detect, falseAlarm/float64(len(e.paths)+1))
+}
+
 func (e *enumeration) hold(ctx context.Context, s *Subject, o sims.Oracle, falseAlarm float64) (result.Check, error) {
 	name := "exchangeability frequencies " + o.Name
 	if e.draws == 0 {
 		return result.Check{Name: name, Verdict: result.Skipped, Reason: "there are no draws"}, nil
 	}
-	detect := s.Detect
+	detect := max(s.Detect, finestFrequency)
 	if o.Name == "clocks" {
 		detect = max(detect, clocksDetect)
 	}
 	paths, counts := append(slices.Clip(e.paths), nil), make([]int64, len(e.paths)+1)
-	err := s.Run.Paths(ctx, o, min(UrnsFor(detect, falseAlarm), mostPaths), e.draws, func(block []oracles.Path) error {
+	err := s.Run.Paths(ctx, o, e.urns(detect, falseAlarm), e.draws, func(block []oracles.Path) error {
 		for _, path := range block {
 			cell := e.cell(path)
 			if counts[cell]++; cell == len(e.paths) && counts[cell] == 1 {

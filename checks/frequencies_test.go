@@ -39,6 +39,11 @@ func TestEverySamplersSequencesMatchTheEnumeration(t *testing.T) {
 		if err != nil || part.Verdict() != result.Pass || len(part.Checks) != len(s.Samplers) {
 			t.Errorf("%s: %v %+v", spec, err, part.Checks)
 		}
+		for _, check := range part.Checks {
+			if float64(*check.Detects) > s.Detect {
+				t.Errorf("%s: %s falls short of the reach, at %v", spec, check.Name, *check.Detects)
+			}
+		}
 	}
 }
 

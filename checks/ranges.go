@@ -14,16 +14,19 @@ import (
 	"example.com/polya/rules"
 )
 
-// The states that one choice of parameters may take. With two colours they reach
-// 14 and 61 draws. The lowest and highest choices get the deeper look.
-const shallowStates, deepStates = 120, 2000
+const (
+	// searchStates are shared among the choices: with two colours, 14 draws each for a hundred.
+	searchStates = 12_000
+	// deepStates, or 61 draws, are for each of the lowest and the highest choice.
+	deepStates = 2000
+)
 
 // A prober runs the exact checks of a subject's expectations at other parameters.
 type prober struct {
 	*Subject
 	space search.Space
 
-	shortest  int           // the least horizon to which an expected true was shown
+	shortest  int           // the fewest draws at which an expected true was cut short
 	undecided *result.Check // the first that even the deeper look left open
 }
 
@@ -33,22 +36,22 @@ func ranges(ctx context.Context, s *Subject, _ float64) (result.Part, error) {
 	if err != nil || len(space) == 0 {
 		return result.Part{}, err
 	}
-	p := &prober{Subject: s, space: space, shortest: -1}
+	p := &prober{Subject: s, space: space, shortest: s.Draws}
 	check, err := p.search(ctx)
 	return result.Part{Checks: []result.Check{check}}, err
 }
 
 func (p *prober) search(ctx context.Context) (result.Check, error) {
 	corners, every := p.space.Corners(), p.space.Every()
-	random, decided := search.Tries-len(corners), false
+	random, states, decided := search.Tries-len(corners), searchStates/search.Tries, false
 	if every != nil {
-		random = 0
+		random, states = 0, searchStates/len(every)
 	}
 	var tried int
 	for _, pass := range []struct {
 		first          []search.Choice
 		random, states int
-	}{{slices.Concat(corners, every), random, shallowStates}, {corners[:2], 0, deepStates}} {
+	}{{slices.Concat(corners, every), random, states}, {corners[:2], 0, deepStates}} {
 		var failed result.Check // with fault, at the last choice that failed, which is the simplest
 		var fault error
 		failure, count, err := p.space.Find(p.Run.Seed, pass.first, pass.random, func(c search.Choice) bool {
@@ -65,7 +68,7 @@ func (p *prober) search(ctx context.Context) (result.Check, error) {
 		}
 		tried = max(tried, count)
 	}
-	check := result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: max(p.shortest, 0)}
+	check := result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: p.shortest}
 	switch check.Reason = fmt.Sprintf("the expectations hold at the %d choices tried", tried); {
 	case p.undecided != nil:
 		return *p.undecided, nil
@@ -93,8 +96,8 @@ func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result
 		if slices.Index(order, check.Verdict) > slices.Index(order, worst.Verdict) {
 			worst = check
 		}
-		if check.Verdict == result.Pass && check.Witness == nil && (p.shortest < 0 || check.Draws < p.shortest) {
-			p.shortest = check.Draws
+		if check.Verdict == result.Pass && check.Witness == nil && check.Draws < p.horizon(rule) {
+			p.shortest = min(p.shortest, check.Draws)
 		}
 	}
 	if worst.Verdict == result.Inconclusive && p.undecided == nil && states < graphStates {

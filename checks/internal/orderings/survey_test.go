@@ -221,3 +221,15 @@ func TestASurveyHeedsItsContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestACounterThatAWeightReadsOnlyThroughAnotherStillCounts(t *testing.T) {
+	// Only the order of the first two draws sets early, which reaches the weight at the fifth, through late.
+	rule := ruletest.Parse(t, `start = { early = 0, late = 0 }
+		draw = [
+			{ name = "a", weight = "1 + late", adds = { early = "n == 0 ? 1 : 0", late = "n == 3 ? early : 0" } },
+			{ name = "b", weight = 1, adds = { late = "n == 3 ? early : 0" } }]`)
+	survey := take(t, rule, 5, 1e6)
+	if w := survey.Exchangeable.Witness; w == nil || len(w.Sequence) != 5 || !survey.split {
+		t.Errorf("got %+v, want orderings that stay apart and a witness of five draws", w)
+	}
+}

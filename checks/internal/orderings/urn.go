@@ -54,9 +54,9 @@ func liveCounters(rule *rules.Rule) []int {
 	for _, draw := range rule.Draws {
 		draw.Weight.Uses(read)
 	}
-	for i := 0; i < len(live); i++ { // it grows
+	for followed := 0; followed != len(live); followed++ { // reading adds to live
 		for _, draw := range rule.Draws {
-			draw.Adds[live[i]].Uses(read)
+			draw.Adds[live[followed]].Uses(read)
 		}
 	}
 	return live
