@@ -120,10 +120,14 @@ func frequencies(ctx context.Context, s *Subject, falseAlarm float64) (part resu
 	}
 	for _, o := range s.Samplers {
 		check, err := e.hold(ctx, s, o, falseAlarm/float64(len(s.Samplers)))
+		line := []result.Check{check}
+		if err == nil && o.Name != "coin" { // which evaluates no formula
+			err = s.excuseRounding(ctx, line)
+		}
 		if err != nil {
 			return part, err
 		}
-		part.Checks = append(part.Checks, check)
+		part.Checks = append(part.Checks, line...)
 	}
 	return part, nil
 }
