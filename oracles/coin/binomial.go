@@ -14,10 +14,12 @@ func (g *generator) binomial(n int, hit, miss float64) int {
 	} else {
 		rarer = g.binomialByRejection(trials, p)
 	}
-	if hit > miss {
-		rarer = n - rarer
-	}
-	return rarer
+	return hits(n, rarer, hit, miss)
+}
+
+// hits turns the count of the rarer side into that of the hits, without a branch.
+func hits(n, rarer int, hit, miss float64) int {
+	return rarer + int(math.Float64bits(miss-hit)>>63)*(n-2*rarer)
 }
 
 // binomialBySearch walks up the masses from 0. It needs p <= 1/2 and a small n*p.

@@ -41,10 +41,17 @@ func (shapes coin) Tallier(urns int64, horizons []int) (oracles.Tallier, error) 
 	}
 	// A page has a cell for every state only if that costs little memory and little time to read back.
 	room := min(1<<22/float64(max(len(horizons), 1)), 8*float64(urns))
+	ladders, made := make([]*ladder, len(horizons)), 0
+	for i, draws := range horizons[:min(len(horizons), 8)] { // each takes up to 2 MB
+		ladders[i], made = newLadder(draws-made, float64(urns)), draws
+	}
 	return &tallier{
 		horizons: slices.Clone(horizons),
 		block:    max(1, 1<<16/max(len(horizons)*len(shapes), 1)),
-		run:      shapes.run,
+		run: func(ctx context.Context, g *generator, urns int, pages []page) error {
+			shapes.run(g, urns, pages, ladders)
+			return ctx.Err()
+		},
 		cells: func(draws int) int {
 			if cells := math.Pow(float64(draws)+1, float64(len(shapes)-1)); cells <= room {
 				return int(math.Round(cells))
@@ -55,27 +62,50 @@ func (shapes coin) Tallier(urns int64, horizons []int) (oracles.Tallier, error) 
 	}, nil
 }
 
+// batch is the number of urns that advance together.
+const batch = 32
+
+type urn struct {
+	bias   *dirichlet
+	counts []int // of every side but the last, which follows from the horizon
+	first  int   // the first side's count since the last horizon
+}
+
 // run flips each urn's coin from one horizon to the next in a single multinomial step.
-func (shapes coin) run(ctx context.Context, g *generator, urns int, pages []page) error {
-	bias := newDirichlet(shapes)
-	last := len(shapes) - 1
-	counts := make([]int, last) // the last side's follows from the horizon
-	for range urns {
-		bias.pick(g)
-		clear(counts)
+func (shapes coin) run(g *generator, total int, pages []page, ladders []*ladder) {
+	urns := make([]urn, min(batch, total))
+	for i := range urns {
+		urns[i] = urn{bias: newDirichlet(shapes), counts: make([]int, len(shapes)-1)}
+	}
+	for ; total > 0; total -= batch {
+		urns = urns[:min(batch, total)]
+		for i := range urns {
+			urns[i].bias.pick(g)
+			clear(urns[i].counts)
+		}
 		made := 0
-		for i := range pages {
-			left := pages[i].draws - made
-			for side := range counts {
-				hits := g.binomial(left, bias.weights[side], bias.from[side+1])
-				counts[side] += hits
-				left -= hits
+		for h := range pages {
+			if ladders[h] != nil {
+				ladders[h].flip(g, urns)
 			}
-			made = pages[i].draws
-			pages[i].mark(counts)
+			for i := range urns {
+				urns[i].advance(g, pages[h].draws-made, ladders[h] != nil)
+				pages[h].mark(urns[i].counts)
+			}
+			made = pages[h].draws
 		}
 	}
-	return ctx.Err()
+}
+
+func (u *urn) advance(g *generator, flips int, firstKnown bool) {
+	for side := range u.counts {
+		came := u.first
+		if side > 0 || !firstKnown {
+			came = g.binomial(flips, u.bias.weights[side], u.bias.from[side+1])
+		}
+		u.counts[side] += came
+		flips -= came
+	}
 }
 
 func (shapes coin) state(draws int, counts []int) oracles.State {

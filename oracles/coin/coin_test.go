@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"testing"
 
@@ -100,6 +101,8 @@ func TestTalliesAreBetaBinomial(t *testing.T) {
 		"flat":                                {1, 1},
 		"lopsided, so that a swap shows":      {3, 1},
 		"one shape on either side of 1":       {2.0 / 3, 7.0 / 3},
+		"both below 1":                        {0.7, 0.5},
+		"and their sum too":                   {0.2, 0.7},
 		"plain Gamma variates underflow":      {0.001, 0.001},
 		"even their logarithms overflow":      {1e-310, 3e-310},
 		"tiny against huge":                   {0.001, 1e6},
@@ -184,6 +187,39 @@ func TestBinomial(t *testing.T) {
 			}
 			holdToLaw(t, counts, func(k int) float64 { return law.Prob(float64(k)) })
 		})
+	}
+}
+
+func TestLadder(t *testing.T) {
+	for _, law := range []distuv.Binomial{{N: 1, P: 0.3}, {N: 7, P: 0.5}, {N: 200, P: 0.0001}, {N: 200, P: 0.6237}, {N: maxLadder, P: 0.4999}} {
+		l, g, counts := newLadder(int(law.N), math.Inf(1)), newGenerator(seed(1)), make([]int64, int(law.N)+1)
+		urns := slices.Repeat([]urn{{bias: &dirichlet{weights: []float64{law.P, 1 - law.P}, from: []float64{1, 1 - law.P}}}}, batch)
+		for range 1_000_000 / batch {
+			l.flip(g, urns)
+			for _, u := range urns {
+				counts[u.first]++
+			}
+		}
+		holdToLaw(t, counts, func(k int) float64 { return law.Prob(float64(k)) })
+	}
+}
+
+func TestEveryRungHoldsItsMasses(t *testing.T) {
+	const n = 200
+	l := newLadder(n, math.Inf(1))
+	for rung := 1; rung*(n+1) < len(l.cells); rung++ {
+		var masses [n + 1]float64
+		for column, cell := range l.cells[rung*(n+1):][:n+1] {
+			stays := float64(cell&^aliasMask) * 0x1p-64
+			masses[column] += stays / (n + 1)
+			masses[cell&aliasMask] += (1 - stays) / (n + 1)
+		}
+		for k, mass := range masses {
+			// The reference is itself good to about 1e-12.
+			if want := (distuv.Binomial{N: n, P: float64(rung) / l.rungs}).Prob(float64(k)); math.Abs(mass-want) > 1e-10*want+1e-18 {
+				t.Fatalf("rung %d gives %d the chance %g, not %g", rung, k, mass, want)
+			}
+		}
 	}
 }
 

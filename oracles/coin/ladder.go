@@ -1,0 +1,81 @@
+package coin
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A ladder draws binomials of one small n several times faster than rejection.
+//
+// A flip is a uniform that falls below p. The flips that fall below the highest
+// rung under p are looked up in that rung's table. Few of the others fall between
+// the rung and p, and those are counted by search, so p is never rounded.
+type ladder struct {
+	n     int
+	rungs float64  // from 0 to 1, though only those up to 1/2 have tables
+	cells []uint64 // n+1 a rung, by Walker's alias method: the chance to stay, over the alias
+}
+
+const (
+	maxLadder = 512 // the n whose tables no longer fit a processor's cache
+	aliasMask = 1<<10 - 1
+)
+
+// newLadder returns nil unless the tables repay their making within this many uses.
+func newLadder(n int, uses float64) *ladder {
+	half := min(2*n, maxLadder)
+	if n < 1 || n > maxLadder || uses < float64(4*half*n) {
+		return nil
+	}
+	l := &ladder{n: n, rungs: float64(2 * half), cells: make([]uint64, (half+1)*(n+1))}
+	heights := make([]float64, n+1)
+	for rung := range half + 1 {
+		p := float64(rung) / l.rungs
+		heights[0] = float64(n+1) * math.Pow(1-p, float64(n))
+		for k := range n {
+			heights[k+1] = heights[k] * p * float64(n-k) / ((1 - p) * float64(k+1))
+		}
+		level(heights, l.cells[rung*(n+1):])
+	}
+	return l
+}
+
+// level tops up each column that is short of 1 from one that is tall.
+func level(heights []float64, cells []uint64) {
+	var short, tall []int
+	for k, height := range heights {
+		if cells[k] = uint64(k); height < 1 {
+			short = append(short, k)
+		} else {
+			tall = append(tall, k)
+		}
+	}
+	for len(short) > 0 && len(tall) > 0 {
+		k, donor := short[0], tall[0]
+		cells[k], short = uint64(heights[k]*(1<<54))<<10|uint64(donor), short[1:]
+		if heights[donor] -= 1 - heights[k]; heights[donor] < 1 {
+			short, tall = append(short, donor), tall[1:]
+		}
+	}
+}
+
+// flip counts, for each urn of a batch, how often the first side comes up in the ladder's n flips.
+func (l *ladder) flip(g *generator, urns []urn) {
+	// The tables are read in a loop of their own, with no branch, so that the waits for memory overlap.
+	var heights [batch]float64
+	for i := range urns {
+		bias := urns[i].bias
+		heights[i] = min(bias.weights[0], bias.from[1]) / bias.from[0] * l.rungs
+	}
+	for i := range urns {
+		column, point := bits.Mul64(g.source.Uint64(), uint64(l.n+1))
+		cell := l.cells[int(heights[i])*(l.n+1)+int(column)]
+		_, stays := bits.Sub64(point, cell&^aliasMask, 0)
+		urns[i].first = int(stays*column + (1-stays)*(cell&aliasMask))
+	}
+	for i := range urns {
+		u, rung := &urns[i], math.Floor(heights[i])
+		rarer := u.first + g.binomialBySearch(float64(l.n-u.first), (heights[i]-rung)/(l.rungs-rung))
+		u.first = hits(l.n, rarer, u.bias.weights[0], u.bias.from[1])
+	}
+}
