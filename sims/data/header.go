@@ -30,6 +30,9 @@ func isMissing(cell []byte) bool {
 }
 
 func (t *table) kindOf(cell []byte) (k kind) {
+	if len(cell) == 0 {
+		return aGap
+	}
 	if _, whole := parseWhole(cell); whole || !notDecimal(cell) {
 		k = aNumber
 	} else if _, grouped := ungroup(cell); grouped {

@@ -21,6 +21,10 @@ func (t *table) across(r *row, columns []int, open bool) []int {
 		}
 		columns = t.extended
 	}
+	if t.Column == "" && len(r.cells) < t.width { // the columns ascend, so a short row need not try each
+		reached, _ := slices.BinarySearch(columns, len(r.cells))
+		columns = columns[:max(reached, 1)]
+	}
 	for len(columns) > 1 {
 		last := r.cell(columns[len(columns)-1])
 		if len(last) == 1 && isLetter(rune(last[0])) || !isMissing(last) || t.names.one(last) != unknown {
