@@ -19,7 +19,7 @@ import (
 const (
 	plotWidth, plotHeight     = 990, 620
 	swatchWidth, swatchHeight = 100, 40
-	labelSize                 = 34
+	labelSize                 = 33
 )
 
 var (
@@ -50,9 +50,9 @@ func drawFigure(figure result.Figure) *drawing {
 	for _, m := range slices.SortedStableFunc(slices.Values(marks), func(a, b *mark) int { return a.depth() - b.depth() }) {
 		p.Add(m)
 	}
-	dress(&p.X, figure.LogX, 0.01)
-	dress(&p.Y, false, 0.04)
-	p.Y.Width, p.Y.Tick.Width = 0, 0
+	dress(&p.X, figure.LogX, 0.015)
+	dress(&p.Y, false, 0.08)
+	p.Y.Width, p.Y.Tick.Width, p.Y.Padding = 0, 0, 8
 
 	d := &drawing{Plot: svg(plotWidth, plotHeight, p.Draw)}
 	for _, named := range outline.GroupBy(marks, func(m *mark) string { return m.name }) {
@@ -94,9 +94,9 @@ func dress(axis *plot.Axis, logarithmic bool, margin float64) {
 	axis.Tick.Marker = plot.TickerFunc(roundTicks)
 }
 
-// roundTicks marks the multiples of 1, 2 or 5 times a power of ten that give three to six ticks.
+// roundTicks marks the multiples of 1, 2 or 5 times a power of ten that give three to seven ticks.
 func roundTicks(low, high float64) []plot.Tick {
-	const most = 5.5
+	const most = 6.9
 	step := math.Pow10(int(math.Floor(math.Log10((high - low) / most))))
 	for _, factor := range []float64{2, 2.5, 2} {
 		if (high-low)/step > most {
@@ -110,17 +110,19 @@ func roundTicks(low, high float64) []plot.Tick {
 	return labelled(values)
 }
 
-// logTicks marks at most six powers of ten, or round numbers where the range holds too few.
+// logTicks marks at most six powers of ten, and three times each where there is room.
 func logTicks(low, high float64) []plot.Tick {
-	first, last := int(math.Ceil(math.Log10(low))), int(math.Floor(math.Log10(high)))
-	if last <= first {
+	decades := math.Log10(high) - math.Log10(low)
+	if decades < 1 {
 		return roundTicks(low, high)
 	}
 	var values []float64
-	for power := first; power <= last; power += 1 + (last-first)/6 {
-		values = append(values, math.Pow10(power))
+	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power += 1 + int(decades/6) {
+		if values = append(values, math.Pow10(power)); decades < 3 {
+			values = append(values, 3*math.Pow10(power))
+		}
 	}
-	return labelled(values)
+	return labelled(slices.DeleteFunc(values, func(x float64) bool { return x < low || x > high }))
 }
 
 func labelled(values []float64) []plot.Tick {

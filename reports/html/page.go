@@ -27,6 +27,9 @@ var (
 // limitAt is where a gauge marks the limit, in per cent of its width. The rest is room to pass it.
 const limitAt = 75
 
+// leading are the kinds of figure that open a subject, the first last: what urns do, then how well the oracles agree.
+var leading = []string{"cdf-gap", "histogram", "fan"}
+
 // A page is what the template shows.
 type page struct {
 	*result.Result
@@ -35,7 +38,7 @@ type page struct {
 	Totals                    []string
 	Terms                     string
 	Opening, Problems, Inputs outline.Section
-	Law                       outline.Section
+	Law, Diagnosis            outline.Section
 	Rules, Audits, Others     []subject // those with checks, with claims, and with only figures
 	Horizons                  []horizon
 }
@@ -76,8 +79,14 @@ func newPage(r *result.Result, o reports.Options) page {
 		Result: r, Title: "polya " + string(r.Kind), Status: outline.Verdict(r), Totals: outline.Totals(r), Terms: outline.Terms(r),
 		Opening: outline.Reading(r), Problems: outline.Problems(r), Inputs: outline.Inputs(r), Law: outline.Distribution(r, o.Verbose),
 	}
+	if r.Kind == result.KindTest { // its findings say what is wrong with the data
+		p.Diagnosis = outline.Findings(r.Findings)
+	}
 	folded := outline.Summarised(r, o.Verbose)
 	for _, s := range outline.Subjects(r) {
+		slices.SortStableFunc(s.Figures, func(a, b result.Figure) int {
+			return slices.Index(leading, b.Kind) - slices.Index(leading, a.Kind)
+		})
 		switch {
 		case len(s.Claims) > 0:
 			p.Audits = append(p.Audits, subject{s, true})

@@ -92,7 +92,7 @@ func (m *mark) band(place placer) (path vg.Path) {
 
 // bars leaves a gap between bars that are wide enough to spare one.
 func (m *mark) bars(points []point, place placer) (path vg.Path) {
-	const narrowest, roomy, gap = 4, 16, 2
+	const narrowest, roomy, gap = 4, 24, 2
 	for _, p := range points {
 		foot, head := place(p.x-m.barWidth/2, 0), place(p.x+m.barWidth/2, p.y)
 		if width := head.X - foot.X; width >= roomy {

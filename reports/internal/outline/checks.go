@@ -93,11 +93,11 @@ func known(basis result.Basis, bound *result.Float, draws int, holds bool) strin
 	case basis == result.Evidence:
 		return "evidence, not proof"
 	}
-	return string(basis) + horizon
+	return cmp.Or(string(basis), when(draws > 0, "checked")) + horizon
 }
 
-// findingTable lists what the rule turned out to be, each with its witness.
-func findingTable(findings []result.Finding) Section {
+// Findings lists what the rule turned out to be, each with its witness.
+func Findings(findings []result.Finding) Section {
 	s := Section{Columns: []Column{{}, {}}}
 	for _, finding := range findings {
 		s.Rows = append(s.Rows, Row{

@@ -10,14 +10,14 @@ import (
 
 const (
 	mostUnbinned = 32   // values that still get a line each
-	binCount     = 21   // at most, apart from the two tails
+	binCount     = 21   // at most, apart from the two tails; odd
 	tailMass     = 1e-4 // what each tail may hold, so that the bins are spent where the mass is
 )
 
-// A bin is the values [from, to) of a distribution, and the share of a full bin's width that they cover.
+// A bin is the values [from, to) of a distribution, and the width that they cover.
 type bin struct {
 	from, to int
-	cover    float64
+	width    float64
 }
 
 // Distribution is the histogram of a law or a sample. It lists every value if
@@ -73,31 +73,39 @@ func frequencies(d *result.Distribution) []float64 {
 	return mass
 }
 
-// equalBins cuts the bulk of a distribution into bins whose width is a multiple
-// of the least step between values, so that a flat law on a lattice looks flat.
+// equalBins cuts the bulk of a distribution into bins of a whole number of the
+// least step between values. Where the steps do not share out equally, an odd
+// number of bins differ by one step, so that a symmetric law stays symmetric.
 func equalBins(values, mass []float64) []bin {
 	first, last := bulk(mass)
 	step := math.Inf(1)
 	for i := max(first, 1); i <= min(last+1, len(values)-1); i++ {
 		step = min(step, values[i]-values[i-1])
 	}
+	step = max(step, (values[last]/2-values[first]/2)*0x1p-40) // so that steps can be counted in floats
 	steps := func(i int) float64 { return math.Round(values[i]/step - values[first]/step) }
-	width := math.Ceil((steps(last) + 1) / binCount)
+	span, n := steps(last)+1, binCount
+	if each := math.Ceil(span / binCount); each >= 1 && each < math.Inf(1) {
+		if n = int(math.Ceil(span / each)); math.Mod(span, each) != 0 {
+			n |= 1
+		}
+	}
+	edge := func(k int) float64 { return math.Round(span * float64(k) / float64(n)) }
 
 	var bins []bin
 	if first > 0 {
-		bins = append(bins, bin{0, first, max(1, -steps(0)/width)})
+		bins = append(bins, bin{0, first, max(edge(1), -steps(0))})
 	}
-	for from, k := first, 1.0; from <= last; k++ {
+	for from, k := first, 1; from <= last; k++ {
 		to := from
-		for to <= last && (steps(to) < k*width || k == binCount) {
+		for to <= last && (steps(to) < edge(k) || k == n) {
 			to++
 		}
-		bins = append(bins, bin{from, to, min(1, (steps(last)+1)/width-(k-1))})
+		bins = append(bins, bin{from, to, edge(k) - edge(k-1)})
 		from = to
 	}
 	if last < len(values)-1 {
-		bins = append(bins, bin{last + 1, len(values), max(1, (steps(len(values)-1)-steps(last))/width)})
+		bins = append(bins, bin{last + 1, len(values), max(edge(1), steps(len(values)-1)-steps(last))})
 	}
 	return bins
 }
@@ -122,7 +130,7 @@ func binRows(d *result.Distribution, mass []float64, bins []bin) []Row {
 		if b.to > b.from {
 			ends = append(ends, d.Values[b.from], d.Values[b.to-1])
 		}
-		heights = append(heights, sum(mass[b.from:b.to])/b.cover)
+		heights = append(heights, sum(mass[b.from:b.to])/b.width)
 	}
 	labels, tallest := Apart(4, ends...), slices.Max(heights)
 

@@ -26,7 +26,7 @@ func horizonTable(rows []result.Row, byParams bool) Section {
 	s := Section{Title: rows[0].Of + ", by horizon", Columns: []Column{{"subject", Words}}}
 	params := slices.Sorted(maps.Keys(rows[0].Params))
 	if byParams = byParams && len(params) > 0; byParams {
-		s.Columns = nil
+		s.Columns, s.Lines = nil, []string{between([]string{rows[0].Subject, rows[len(rows)-1].Subject})}
 		for _, name := range params {
 			s.Columns = append(s.Columns, Column{name, Words})
 		}

@@ -50,7 +50,7 @@ func TestWitness(t *testing.T) {
 	}
 }
 
-// 101 values cannot fill 21 bins equally; the short last bin must not look like a dip.
+// 101 values cannot fill 21 bins equally; the shorter ones must not look like dips.
 func TestAFlatLawLooksFlat(t *testing.T) {
 	for _, draws := range []int{32, 100, 101, 4000} {
 		for _, row := range Distribution(specimen.Law(draws, false), false).Rows {
@@ -58,6 +58,37 @@ func TestAFlatLawLooksFlat(t *testing.T) {
 				t.Errorf("%d draws: the bar of %s is %g of the tallest", draws, row.Cells[0], *row.Bar)
 			}
 		}
+	}
+}
+
+func TestASymmetricLawLooksSymmetric(t *testing.T) {
+	for draws := 32; draws <= 320; draws++ {
+		r := specimen.Law(draws, false)
+		for i := range r.P {
+			r.P[i] = 1/float64(1+i) + 1/float64(1+draws-i) // most mass at the ends, where an odd bin would show
+		}
+		rows := Distribution(r, false).Rows
+		for i, row := range rows {
+			if mirror := rows[len(rows)-1-i]; math.Abs(*row.Bar-*mirror.Bar) > 1e-9 {
+				t.Fatalf("%d draws: the bars of %s and %s differ", draws, row.Cells[0], mirror.Cells[0])
+			}
+		}
+	}
+}
+
+func TestReachIsNeverRoundedDown(t *testing.T) {
+	checks := []result.Check{
+		{Name: "ks a", Detects: result.Some(0.002)}, {Name: "ks b", Detects: result.Some(0.0621)}, {Name: "mean", Detects: result.Some(5)},
+	}
+	if got, want := reach(checks), "0.002 to 0.063"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnExpectedCounterexampleIsNoProof(t *testing.T) {
+	check := result.Check{Verdict: result.Pass, Basis: result.Proved, Draws: 3, Witness: &result.Witness{Of: "x"}, Reason: "false, as expected"}
+	if got, want := argument(check), "false, as expected; in exact fractions"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -94,7 +125,7 @@ func TestEveryValueIsInExactlyOneBin(t *testing.T) {
 		}
 		next, bins := 0, equalBins(values, mass)
 		for _, b := range bins {
-			if b.from != next || !(b.cover > 0) {
+			if b.from != next || !(b.width > 0) {
 				return false
 			}
 			next = b.to

@@ -61,7 +61,7 @@ func (s *Subject) Title() string {
 
 // Tables lists the subject's every check, finding and claim.
 func (s *Subject) Tables() []Section {
-	return slices.DeleteFunc([]Section{checkTable(s.Checks, s.Findings), findingTable(s.Findings), claimTable(s.Claims)}, Section.Empty)
+	return slices.DeleteFunc([]Section{checkTable(s.Checks, s.Findings), Findings(s.Findings), claimTable(s.Claims)}, Section.Empty)
 }
 
 // Tally counts the subject's checks or claims by verdict.
@@ -80,7 +80,13 @@ func reach(checks []result.Check) string {
 	if len(reaches) == 0 {
 		return ""
 	}
-	return between([]string{Number(slices.Min(reaches), 2), Number(slices.Max(reaches), 2)})
+	return between([]string{roundedUp(slices.Min(reaches)), roundedUp(slices.Max(reaches))})
+}
+
+// roundedUp writes two digits of a reach, never claiming a finer one than there was.
+func roundedUp(x float64) string {
+	unit := math.Pow(10, math.Floor(math.Log10(x))-1)
+	return Number(math.Ceil(x/unit-1e-9)*unit, 2)
 }
 
 // Overview gives a line to each subject that has checks.
