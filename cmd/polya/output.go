@@ -84,7 +84,12 @@ func (o outputFlags) deliver(call *invocation, inputs []string, compute func(pro
 	if r.Version == "" { // a saved result keeps the version that computed it
 		r.Format, r.Version = result.Format, version
 	}
-	call.status = map[result.Verdict]int{result.Fail: exitFail, result.Inconclusive: exitInconclusive}[r.Verdict]
+	// A shard that got no subjects has left nothing undecided.
+	if r.Verdict == result.Fail {
+		call.status = exitFail
+	} else if r.Verdict == result.Inconclusive && (r.Shard == nil || len(r.Subjects) > 0) {
+		call.status = exitInconclusive
+	}
 
 	// Files come first, so that a closed pipe cannot cost them, and a failed one does not cost the rest.
 	options := reports.Options{Verbose: o.Verbose}

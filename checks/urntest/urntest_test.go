@@ -1,0 +1,37 @@
+package urntest_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"example.com/polya/checks/urntest"
+)
+
+type recorder struct {
+	*testing.T
+	failure string
+}
+
+func (r *recorder) Errorf(format string, args ...any) { r.failure = fmt.Sprintf(format, args...) }
+
+func TestWhatIsNotAPassFailsTheTest(t *testing.T) {
+	for rule, want := range map[string]string{"absent.toml": "absent.toml", "power:alpha=2": "inconclusive"} {
+		r := &recorder{T: t}
+		if urntest.Verify(r, rule, urntest.Draws(1), urntest.Detect(0.2)); !strings.Contains(r.failure, want) {
+			t.Errorf("%s reports %q, want a mention of %s", rule, r.failure, want)
+		}
+	}
+}
+
+func TestOptionsReachTheRun(t *testing.T) {
+	r := &recorder{T: t}
+	half := func(*rand.Rand) float64 { return 0.5 }
+	urntest.Values(r, "polya", 2, half, urntest.Of("share"), urntest.Seed(42), urntest.FalseAlarm(1e-3))
+	for _, want := range []string{"share", "seed 42", "0.001"} {
+		if !strings.Contains(r.failure, want) {
+			t.Errorf("no %q in\n%s", want, r.failure)
+		}
+	}
+}
