@@ -30,7 +30,7 @@ func (r Run) Sweep(ctx context.Context, rule *rules.Rule, horizons []int, urns i
 		return stops, nil
 	}
 	if urns == 0 {
-		urns = int64(min(max(500_000_000/max(rest[len(rest)-1], 1), 100), 1_000_000))
+		urns = int64(min(max(200_000_000/max(rest[len(rest)-1], 1), 100), 1_000_000))
 	}
 	balls, err := NewOracle("balls", rule)
 	if err != nil {

@@ -26,10 +26,14 @@ type property struct {
 }
 
 func (p property) String() string {
-	if p.denied {
-		return "not " + p.name
+	words := p.name
+	if p.name != "exchangeable" && p.name != "always" {
+		words = "a " + words
 	}
-	return p.name
+	if p.denied {
+		return "not " + words
+	}
+	return words
 }
 
 // measured reports whether the property is one of a measure, not of the draws.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
 	"example.com/polya/rules/number"
 )
@@ -26,15 +27,15 @@ func (c *claim) unknownHorizon() bool { return c.unknown != nil && c.unknown.Par
 
 // infer finds the values of the unknown at which the claim holds, and shows the one that fits best.
 func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
-	s := a.parameterSearch
+	plan := a.parameterSearch
 	if c.unknownHorizon() {
-		s = a.horizonSearch
+		plan = a.horizonSearch
 	}
-	search := s(ctx, c)
+	s := plan(ctx, c)
 	var best comparison
 	bestPoint := -1
-	search.try = func(points []int) ([]float64, error) {
-		readings, err := search.read(points)
+	s.try = func(points []int) ([]float64, error) {
+		readings, err := s.read(points)
 		misses := make([]float64, len(points))
 		for i := 0; i < len(points) && err == nil; i++ {
 			var worst comparison
@@ -45,7 +46,7 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		}
 		return misses, cmp.Or(err, ctx.Err())
 	}
-	stretches, err := search.run()
+	stretches, err := s.run()
 	if err != nil {
 		return judgement{}, err
 	}
@@ -53,36 +54,52 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 	if len(stretches) == 0 && best.truncated { // a last resort, as it would widen every other range
 		stretches = [][2]int{{bestPoint, bestPoint}}
 	}
+	return s.judgement(c.unknown, stretches, best, bestPoint), nil
+}
+
+func (s search) judgement(unknown *rules.Range, stretches [][2]int, best comparison, bestPoint int) judgement {
 	if len(stretches) > 0 && best.ruling != result.Open {
 		best.ruling = result.Consistent
 	}
-	j, name := best.judgement(), c.unknown.Param
+	j, name := best.judgement(), unknown.Param
 	for _, stretch := range stretches {
-		j.fits = append(j.fits, *interval(search.at(stretch[0]).Float64(), search.at(stretch[1]).Float64()))
+		j.fits = append(j.fits, *interval(s.at(stretch[0]).Float64(), s.at(stretch[1]).Float64()))
 	}
 	if len(stretches) == 0 {
-		j.note("no %s from %s to %s fits", name, c.unknown.Low.Decimal(), c.unknown.High.Decimal())
+		j.note("no %s from %s to %s fits", name, unknown.Low.Decimal(), unknown.High.Decimal())
 	} else {
 		j.Inferred = map[string]result.Interval{name: hull(j.fits)}
 	}
-	j.note("shown at %s = %s, which comes nearest", name, search.at(bestPoint).Decimal())
+	j.note("shown at %s = %s, which comes nearest", name, s.at(bestPoint).Decimal())
 	if len(stretches) > 1 {
 		j.note("what fits is %d separate stretches", len(stretches))
 	}
-	if step := func(points int) string { return search.at(points).Sub(search.at(0)).Decimal() }; search.stride > 1 {
-		j.note("scanned in steps of %s, and of %s at the edges", step(search.stride), step(1))
+	if step := func(points int) string { return s.at(points).Sub(s.at(0)).Decimal() }; s.stride > 1 {
+		j.note("scanned in steps of %s, and of %s at the edges", step(s.stride), step(1))
 	} else {
 		j.note("every horizon was tried")
 	}
-	return j, nil
+	return j
 }
 
 func hull(stretches []result.Interval) result.Interval {
 	return result.Interval{stretches[0][0], stretches[len(stretches)-1][1]}
 }
 
-// steps is how many values a scan first tries: fewer, the more each costs.
-func steps(draws int) int { return min(max(100_000/max(draws, 1), 10), 200) }
+// steps is how many values a scan tries at first: from 200 down to 10, as a law of c's at this horizon costs more.
+func steps(ctx context.Context, c claim, draws int) int {
+	const fewest, most, work = 10, 200, 50_000_000
+	states := draws + 1
+	if draws > 0 && work/draws/states > fewest { // only then is it worth counting them
+		c.horizons = []int{draws}
+		stops, err := exactStops(ctx, &c, chain.Options{})
+		if err != nil { // the scan meets it again, and says where
+			return fewest
+		}
+		states = len(stops[0].Law.States)
+	}
+	return min(max(work/max(draws, 1)/states, fewest), most)
+}
 
 // parameterSearch takes steps of 1, 2 or 5 times a power of ten, so that its values are short decimals.
 func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
@@ -91,7 +108,7 @@ func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
 	if c.sequences == nil {
 		draws = c.draws()
 	}
-	longest := high.Sub(low).Div(number.Int(int64(steps(draws) * refinement)))
+	longest := high.Sub(low).Div(number.Int(int64(steps(ctx, *c, draws) * refinement)))
 	power := number.Int(10).Pow(number.Int(int64(math.Floor(math.Log10(longest.Float64())))))
 	step := power
 	for _, factor := range []int64{2, 5, 10} {
@@ -151,7 +168,7 @@ func (a *auditor) horizonSearch(ctx context.Context, c *claim) search {
 		return s
 	}
 	if high >= maxHorizons {
-		s.stride = max(s.last/steps(high), 1)
+		s.stride = max(s.last/steps(ctx, *c, high), 1)
 	}
 	s.read = func(points []int) ([][]reading, error) {
 		some := *c

@@ -72,7 +72,7 @@ func TestASweepSimulatesWhereTheChainDoesNotFit(t *testing.T) {
 		t.Errorf("the short horizon should be exactly 11/6: %+v", rows[0])
 	}
 	const tables = 7.485471
-	if got := rows[1]; got.Basis != result.Sampled || got.Urns != 5000 || !(got.Bounds[0] < tables && tables < got.Bounds[1] && got.Bounds[1]-got.Bounds[0] < 1) {
+	if got := rows[1]; got.Basis != result.Sampled || got.Urns != 5000 || !(got.Bounds[0] < tables && tables < got.Bounds[1] && got.Bounds[1]-got.Bounds[0] < 0.6) {
 		t.Errorf("the long horizon should hold %g: %+v", tables, got)
 	}
 }

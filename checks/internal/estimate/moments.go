@@ -3,7 +3,6 @@ package estimate
 import (
 	"math"
 
-	"example.com/polya/checks/internal/bound"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
@@ -64,44 +63,3 @@ func blur(law sims.Law, i int) float64 {
 }
 
 func extent(law sims.Law) float64 { return law.Values[len(law.Values)-1] - law.Values[0] }
-
-// SampleSD returns an interval that holds the true standard deviation of a
-// measure that lies within a finite range, except with probability alpha.
-func SampleSD(sample sims.Sample, within Interval, alpha float64) Interval {
-	n := sample.Urns() - sample.Undefined
-	if n < 2 {
-		return Interval{0, within.Width() / 2}
-	}
-	sd := sample.SD() * math.Sqrt(float64(n)/float64(n-1))
-	stray := SDStray(within, n, alpha)
-	return Interval{max(0, sd-stray), min(sd+stray, within.Width()/2)}
-}
-
-// SDStray is how far the standard deviation of n values, with n - 1 as its divisor,
-// strays from the true one, except with probability alpha (Maurer and Pontil, 2009).
-func SDStray(within Interval, n int64, alpha float64) float64 {
-	return within.Width() * math.Sqrt(2*math.Log(2/alpha)/float64(n-1))
-}
-
-// MeanStray is the same for their mean, given a ceiling on the deviation (Bernstein).
-func MeanStray(within Interval, sd float64, n int64, alpha float64) float64 {
-	rate := math.Log(2/alpha) / float64(n)
-	jump := within.Width() * rate / 3
-	return jump + math.Hypot(jump, sd*math.Sqrt(2*rate))
-}
-
-// SampleMean is SampleSD for the mean. It is the overlap of Hoeffding's interval,
-// which suits a measure that keeps to the ends of its range, and Bernstein's.
-func SampleMean(sample sims.Sample, within Interval, alpha float64) Interval {
-	n, mean := sample.Urns()-sample.Undefined, sample.Mean()
-	if n == 0 || within.Width() == 0 {
-		return within
-	}
-	low, high := bound.Confidence(min(max((mean-within.Low)/within.Width(), 0), 1), n, alpha/2)
-	stray := MeanStray(within, SampleSD(sample, within, alpha/4).High, n, alpha/4)
-	return Interval{max(within.Low+low*within.Width(), mean-stray), min(within.Low+high*within.Width(), mean+stray)}
-}
-
-// NoRange explains why a simulated measure with an unbounded Range has no interval.
-const NoRange = "no bound on the measure is known, so no sample can bound its mean; " +
-	"if it stays between A and B, write it as min(max(..., A), B)"
