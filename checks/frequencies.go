@@ -132,10 +132,14 @@ func frequencies(ctx context.Context, s *Subject, falseAlarm float64) (part resu
 	return part, nil
 }
 
-// urns is how many reach detect even if one sequence takes half the probability.
-// Fewer would do where all are rare, but only because detect is then large beside them.
+// urns is how many reach detect, or as little as half of it where every sequence
+// is so rare that detect would dwarf its probability.
 func (e *enumeration) urns(detect, falseAlarm float64) int64 {
-	return urnsFor(bound.KS, detect, falseAlarm/float64(len(e.paths)+1))
+	reach := func(urns int64, falseAlarm float64) bound.Bound {
+		_, b := bound.Frequencies(make([]int64, len(e.paths)), urns, e.law, falseAlarm)
+		return b
+	}
+	return urnsFor(reach, min(detect, max(slices.Max(e.law.P)/2, detect/2)), falseAlarm)
 }
 
 func (e *enumeration) hold(ctx context.Context, s *Subject, o sims.Oracle, falseAlarm float64) (result.Check, error) {
