@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"example.com/polya/checks"
 	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -53,7 +54,7 @@ func (a *auditor) coinLimit(ctx context.Context, c *claim) (*reading, error) {
 	if !moment || len(c.rule.Names) != 2 || c.rule.Until != nil || slices.Contains(c.given, anyDraw) {
 		return nil, nil
 	}
-	found, err := a.coin(ctx, c)
+	found, err := a.coin(ctx, c, max(c.draws(), checks.UsualDraws))
 	if err != nil || !found.verified() {
 		return nil, err
 	}

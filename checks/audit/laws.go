@@ -51,11 +51,11 @@ func (a *auditor) stops(ctx context.Context, c *claim) ([]sims.Stop, error) {
 
 // passKey is the same for claims that differ only in what they ask of the same states.
 func passKey(c *claim, fractions bool) string {
-	key := fmt.Sprintf("%q %q %v %v", ruleKey(c.rule), c.given, c.horizons, fractions)
+	var counters []string
 	for _, counter := range c.rule.Counters {
-		key += fmt.Sprintf(" %q", counter.Name)
+		counters = append(counters, counter.Name)
 	}
-	return key
+	return fmt.Sprintf("%q %q %q %v %v", ruleKey(c.rule), counters, c.given, c.horizons, fractions)
 }
 
 func (a *auditor) pass(ctx context.Context, c *claim, fractions bool, key string) ([]sims.Stop, error) {

@@ -99,7 +99,7 @@ func (a *auditor) find(ctx context.Context, c *claim, name string) (found result
 		found, err = always(ctx, c)
 		return found, found.Witness == nil, err
 	case "coin":
-		coin, err := a.coin(ctx, c)
+		coin, err := a.coin(ctx, c, c.draws())
 		same := func(x, y number.Number) bool { return x.Cmp(y) == 0 }
 		return coin.Finding, coin.verified() && (c.beta == nil || slices.EqualFunc(c.beta, coin.shapes, same)), err
 	case "mixture":
@@ -126,13 +126,13 @@ type coin struct {
 
 func (c coin) verified() bool { return c.Basis != result.Evidence && c.Witness == nil }
 
-func (a *auditor) coin(ctx context.Context, c *claim) (coin, error) {
-	key := fmt.Sprintf("%s %d", ruleKey(c.rule), c.draws())
+func (a *auditor) coin(ctx context.Context, c *claim, draws int) (coin, error) {
+	key := fmt.Sprintf("%s %d", ruleKey(c.rule), draws)
 	found, known := a.coins[key]
 	if known {
 		return found, nil
 	}
-	subject, err := checks.NewSubject(c.id, c.rule, c.draws(), 1, a.run)
+	subject, err := checks.NewSubject(c.id, c.rule, draws, 1, a.run)
 	if err == nil {
 		found.Finding, found.shapes, err = checks.Coin(ctx, subject)
 	}
@@ -143,7 +143,7 @@ func (a *auditor) coin(ctx context.Context, c *claim) (coin, error) {
 // mixture finds whether the draws are those of a coin whose bias has any law at all.
 // Every such coin is exchangeable and, since E[V²] ≥ E[V]², has no repeat less likely than by independence.
 func (a *auditor) mixture(ctx context.Context, c *claim) (result.Finding, error) {
-	coin, err := a.coin(ctx, c)
+	coin, err := a.coin(ctx, c, c.draws())
 	if err != nil || coin.verified() {
 		return coin.Finding, err
 	}

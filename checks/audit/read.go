@@ -3,9 +3,9 @@ package audit
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/tomlfile"
@@ -13,8 +13,6 @@ import (
 
 // maxClaims bounds the rules that reading one file binds.
 const maxClaims = 2000
-
-var wellFormedID = regexp.MustCompile(`^[^\pC]{1,200}$`)
 
 // parse reads a claims file, and binds its rules. Their paths are relative to name.
 func parse(name string, text []byte) (*File, error) {
@@ -52,7 +50,7 @@ func readClaim(table *tomlfile.Value) (*claim, error) {
 	}
 	r := newReader(table, slices.Compact(slices.Sorted(slices.Values(known)))...)
 	c := &claim{place: table.Place, id: r.text("id"), says: r.text("says"), open: r.text("open"), kind: r.kind()}
-	if !wellFormedID.MatchString(c.id) {
+	if c.id == "" || len(c.id) > 200 || strings.ContainsFunc(c.id, unicode.IsControl) {
 		r.fail("id", `a claim needs a short id on one line, such as id = "table-3"`)
 	}
 	c.expect = result.Ruling(r.choice("expect", "confirmed", "consistent", "refuted", "open"))

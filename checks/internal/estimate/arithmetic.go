@@ -109,9 +109,9 @@ func binary(op formula.Op, x, y Interval) Interval {
 func power(x, y Interval) Interval {
 	constant := y.Low == y.High && y.Low > 0
 	switch {
-	case x.Low >= 0, constant && math.Mod(y.Low, 2) == 1:
+	case constant && math.Mod(y.Low, 2) == 1:
 		return corners(math.Pow, x, y)
-	case constant:
+	case constant, x.Low >= 0: // Abs also turns -0 into 0, whose negative powers differ
 		return corners(math.Pow, unary(formula.Abs, x), y)
 	}
 	return anything
