@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/polya/checks/result"
@@ -46,7 +45,7 @@ func drawFigure(figure result.Figure) *drawing {
 	}
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: gridInk, Width: 2}})
+	p.Add(grid{})
 	for _, m := range slices.SortedStableFunc(slices.Values(marks), func(a, b *mark) int { return a.depth() - b.depth() }) {
 		p.Add(m)
 	}
@@ -65,6 +64,20 @@ func drawFigure(figure result.Figure) *drawing {
 		}
 	}
 	return d
+}
+
+// A grid is a faint line at each tick of the vertical axis, and a firmer one at 0.
+type grid struct{}
+
+// Plot implements plot.Plotter.
+func (grid) Plot(c draw.Canvas, p *plot.Plot) {
+	for _, tick := range p.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
+		line, y := draw.LineStyle{Color: gridInk, Width: 2}, c.Y(p.Y.Norm(tick.Value))
+		if tick.Value == 0 {
+			line.Color = edgeInk
+		}
+		c.StrokeLine2(line, c.Min.X, y, c.Max.X, y)
+	}
 }
 
 // dress styles an axis and widens its range by a margin, and further if it has next to no width.

@@ -15,6 +15,9 @@ import (
 // Beyond these sizes an axis's own arithmetic would overflow or underflow.
 const tiniest, hugest = 1e-150, 1e150
 
+// crowd is the most points of one series that markers of full size have room for.
+const crowd = 24
+
 // A look tells a series from the others three ways over, so that colour is never needed.
 type look struct {
 	ink     color.NRGBA
@@ -43,14 +46,16 @@ type mark struct {
 	look
 	barWidth float64
 	outlined bool // of bars that stand in front of others
+	crowded  bool // whether the figure has too many points for markers of full size
 }
 
 // newMarks gives series of the same name the same look.
 func newMarks(figure result.Figure) []*mark {
 	var marks []*mark
 	var names []string
+	crowded := slices.ContainsFunc(figure.Series, func(s result.Series) bool { return s.Mark == result.Points && len(s.X) > crowd })
 	for _, series := range figure.Series {
-		m := &mark{name: series.Name, kind: series.Mark, runs: drawable(series, figure.LogX), look: looks[0]}
+		m := &mark{name: series.Name, kind: series.Mark, runs: drawable(series, figure.LogX), look: looks[0], crowded: crowded}
 		if len(m.runs) == 0 {
 			continue
 		}
@@ -140,6 +145,7 @@ func (m *mark) Plot(c draw.Canvas, p *plot.Plot) {
 // swatch draws a specimen of the mark for the legend.
 func (m *mark) swatch(c draw.Canvas) {
 	specimen, none := *m, math.NaN()
+	specimen.crowded = false
 	switch m.kind {
 	case result.Points:
 		specimen.runs = [][]point{{{0.5, 0.5, none, none}}}

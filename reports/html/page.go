@@ -89,6 +89,7 @@ func newPage(r *result.Result, o reports.Options) page {
 		})
 		switch {
 		case len(s.Claims) > 0:
+			s.Claims = refutedFirst(s.Claims)
 			p.Audits = append(p.Audits, subject{s, true})
 		case len(s.Checks)+len(s.Findings) > 0:
 			troubled := slices.Contains([]result.Verdict{result.Fail, result.Inconclusive}, s.Status().Tone)
@@ -102,4 +103,17 @@ func newPage(r *result.Result, o reports.Options) page {
 		p.Horizons = append(p.Horizons, horizon{tables[i], rowFigures(rows)})
 	}
 	return p
+}
+
+// refutedFirst keeps the few claims that are wrong from being lost among the many.
+func refutedFirst(claims []result.Claim) []result.Claim {
+	var refuted, rest []result.Claim
+	for _, claim := range claims {
+		if claim.Verdict == result.Refuted {
+			refuted = append(refuted, claim)
+		} else {
+			rest = append(rest, claim)
+		}
+	}
+	return append(refuted, rest...)
 }

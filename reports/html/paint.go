@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	barInk   = color.NRGBA{0xc2, 0xd3, 0xe3, 0xff}
+	barInk   = color.NRGBA{0xb4, 0xca, 0xdf, 0xff}
 	bandInk  = color.NRGBA{0x8a, 0x96, 0xa6, 0x30}
 	edgeInk  = color.NRGBA{0x8a, 0x96, 0xa6, 0xff}
 	traceInk = color.NRGBA{0x2a, 0x6a, 0xa5, 0x78}
@@ -92,7 +92,7 @@ func (m *mark) band(place placer) (path vg.Path) {
 
 // bars leaves a gap between bars that are wide enough to spare one.
 func (m *mark) bars(points []point, place placer) (path vg.Path) {
-	const narrowest, roomy, gap = 4, 24, 2
+	const narrowest, roomy, gap = 4, 12, 1
 	for _, p := range points {
 		foot, head := place(p.x-m.barWidth/2, 0), place(p.x+m.barWidth/2, p.y)
 		if width := head.X - foot.X; width >= roomy {
@@ -114,17 +114,15 @@ func errorBars(points []point, place placer) (path vg.Path) {
 	return path
 }
 
-// markers shrinks a crowd of points to specks, which also take fewer bytes.
 func (m *mark) markers(points []point, place placer) (path vg.Path) {
-	const crowd = 40
-	radius, corners := 11+12/float64(m.corners), m.corners
-	if len(points) > crowd {
-		radius, corners = 7, min(corners, 4)
+	radius := 10 + 16/float64(m.corners) // the fewer its corners, the less of its circle a marker fills
+	if m.crowded {
+		radius /= 2
 	}
 	for _, centre := range placed(points, place, heightOf) {
-		vertices := make([]vg.Point, corners)
+		vertices := make([]vg.Point, m.corners)
 		for i := range vertices {
-			sin, cos := math.Sincos(2 * math.Pi * (float64(i) + m.turn) / float64(corners))
+			sin, cos := math.Sincos(2 * math.Pi * (float64(i) + m.turn) / float64(m.corners))
 			vertices[i] = centre.Add(vg.Point{X: vg.Length(radius * sin), Y: vg.Length(radius * cos)})
 		}
 		path = append(path, through(vertices...)...)

@@ -21,6 +21,7 @@ type statistic struct {
 
 var (
 	mean   = statistic{"mean", func(row result.Row) result.Float { return row.Mean }, true}
+	chance = statistic{"chance", mean.of, true}
 	spread = statistic{"standard deviation", func(row result.Row) result.Float { return row.SD }, false}
 )
 
@@ -64,7 +65,7 @@ func telling(rows []result.Row) []statistic {
 	}
 	switch {
 	case yesOrNo:
-		return []statistic{mean}
+		return []statistic{chance}
 	case highestLow-lowestHigh <= rounding*math.Abs(lowestHigh):
 		return []statistic{spread}
 	}

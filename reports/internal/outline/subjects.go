@@ -56,7 +56,7 @@ func (s *Subject) Status() Status {
 
 // Title names the subject and its horizon.
 func (s *Subject) Title() string {
-	return join(", ", s.Name, when(s.Draws > 0, count(s.Draws, "draw")))
+	return join(", ", s.Name, when(s.Draws > 0 && !strings.HasSuffix(s.Name, " draws"), count(s.Draws, "draw")))
 }
 
 // Tables lists the subject's every check, finding and claim.
