@@ -57,13 +57,17 @@ func (f *fractions) flow(w *walk) error {
 	}
 	next := slices.Grow(f.spare[:0], w.then.len())[:w.then.len()]
 	for i := range next {
-		next[i].SetInt64(0)
+		next[i].SetBits(next[i].Bits()[:0]) // zero, keeping its room
 	}
 	arcs := w.arcs
 	for i, exit := range w.exits {
 		for _, a := range arcs[:exit.arcs] {
 			f.scaleChance(a.weight, exit.total, scale)
-			next[a.to].Add(&next[a.to], f.term.Mul(&f.mass[i], &f.factor))
+			if to := &next[a.to]; to.Sign() == 0 {
+				to.Mul(&f.mass[i], &f.factor)
+			} else {
+				to.Add(to, f.term.Mul(&f.mass[i], &f.factor))
+			}
 		}
 		if arcs = arcs[exit.arcs:]; i%64 == 0 && f.budget.ctx.Err() != nil {
 			return f.budget.ctx.Err()
@@ -78,53 +82,72 @@ func (f *fractions) flow(w *walk) error {
 	return nil
 }
 
-// setChance sets num/den to weight/total, not always in lowest terms, if that is a fraction.
+// smallChance returns weight/total, not always in lowest terms, if it is a fraction of machine words.
+func smallChance(weight, total number.Number) (num, den uint64, ok bool) {
+	top, wholeWeight := weight.Int64()
+	bottom, ok := total.Int64()
+	if !wholeWeight || !ok {
+		top, bottom, ok = weight.Div(total).Small()
+	}
+	return uint64(top), uint64(bottom), ok
+}
+
+// setChance sets num and den to those of any chance that is a fraction.
 func (f *fractions) setChance(weight, total number.Number) bool {
-	num, wholeWeight := weight.Int64()
-	den, small := total.Int64()
-	if !wholeWeight || !small {
-		chance := weight.Div(total)
-		if !chance.Exact() {
-			return false
-		}
-		if num, den, small = chance.Small(); !small {
-			f.num.Set(chance.Rat().Num())
-			f.den.Set(chance.Rat().Denom())
+	if _, _, small := total.Small(); small {
+		if num, den, ok := smallChance(weight, total); ok {
+			f.num.SetUint64(num)
+			f.den.SetUint64(den)
 			return true
 		}
 	}
-	f.num.SetInt64(num)
-	f.den.SetInt64(den)
+	chance := weight.Div(total).Rat()
+	if chance == nil {
+		return false
+	}
+	f.num.Set(chance.Num())
+	f.den.Set(chance.Denom())
 	return true
 }
 
 // scaleChance sets factor to the whole number scale*weight/total.
 func (f *fractions) scaleChance(weight, total number.Number, scale *big.Int) {
-	f.setChance(weight, total)
-	if scale.IsUint64() {
-		f.factor.SetUint64(scale.Uint64() / f.den.Uint64() * f.num.Uint64())
+	if whole := word(scale); whole != 0 {
+		num, den, _ := smallChance(weight, total) // den divides scale, so it is small too
+		f.factor.SetUint64(whole / den * num)
 		return
 	}
+	f.setChance(weight, total)
 	f.factor.Mul(f.term.Quo(scale, &f.den), &f.num)
 }
 
-// commonMultiple returns the least number that makes every chance out of the layer whole.
+// word returns a positive x if it fits an int64, and otherwise 0.
+func word(x *big.Int) uint64 {
+	if !x.IsInt64() {
+		return 0
+	}
+	return x.Uint64()
+}
+
+// commonMultiple returns a number that makes every chance out of the layer whole.
 func (f *fractions) commonMultiple(w *walk) (*big.Int, error) {
-	scale, arcs := big.NewInt(1), w.arcs
+	scale, whole, arcs := big.NewInt(1), uint64(1), w.arcs
 	for i, exit := range w.exits {
 		for _, a := range arcs[:exit.arcs] {
+			if whole != 0 {
+				if _, den, ok := smallChance(a.weight, exit.total); ok && whole%den == 0 {
+					continue
+				}
+			}
 			if !f.setChance(a.weight, exit.total) {
 				return nil, w.inexact(w.now.state(i))
-			}
-			if scale.IsUint64() && f.den.IsUint64() && scale.Uint64()%f.den.Uint64() == 0 {
-				continue
 			}
 			f.budget.work += 60 + 6*words(scale)*words(&f.den)
 			if f.term.Rem(scale, &f.den).Sign() == 0 {
 				continue
 			}
 			scale.Mul(scale, f.factor.Quo(&f.den, f.factor.GCD(nil, nil, &f.term, &f.den)))
-			if scale.BitLen()+f.denominator.BitLen() > maxBits {
+			if whole = word(scale); scale.BitLen()+f.denominator.BitLen() > maxBits {
 				return nil, &BudgetError{Limit: limitBits}
 			}
 		}
