@@ -81,6 +81,20 @@ func TestMeansFromAState(t *testing.T) {
 	}
 }
 
+// The share meets 0.99 exactly at 98 and 198 draws, which makes the series jump there.
+func TestMeansAgreeAtEveryHorizon(t *testing.T) {
+	rule := ruletest.Load(t, "power:alpha=1.3", "max(share, 1 - share) >= 0.99", "share^2")
+	of := []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr}
+	got, denseErr := New(rule).Means(t.Context(), 300, of, Options{})
+	want, sparseErr := sparseChain(rule).Means(t.Context(), 300, of, Options{})
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(precise, 0)); diff != "" || denseErr != nil || sparseErr != nil {
+		t.Fatal(diff, denseErr, sparseErr)
+	}
+	if got[0][97] != 0 || got[0][98] == 0 || printedLike("0.239523", got[0][300]) != "0.239523" {
+		t.Errorf("got %v, %v and %v at 97, 98 and 300 draws", got[0][97], got[0][98], got[0][300])
+	}
+}
+
 // Two against one ends at once with chance 2/3, and otherwise a draw later.
 func TestMeansKeepHaltedUrns(t *testing.T) {
 	rule := ruletest.Load(t, "ok-corral:r=2,b=1", "n")

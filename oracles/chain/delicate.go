@@ -113,6 +113,10 @@ func smooth(op formula.Op, x, y float64) float64 {
 		return tiedSum(x, y)
 	case formula.Sub:
 		return tiedSum(x, -y)
+	case formula.Min:
+		return min(x, y)
+	case formula.Max:
+		return max(x, y)
 	case formula.Pow:
 		return math.Pow(x, y)
 	case formula.Sqrt:

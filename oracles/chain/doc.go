@@ -44,7 +44,7 @@
 //
 // A job may hold 400 MB of states, a common denominator of 2^20 bits, and a
 // chance of 65,536 bits. It may do 3e10 units of work, about half a minute of
-// one core. That takes a two-colour urn to 500,000 draws, three
+// one core. That takes a two-colour urn to 400,000 draws, three
 // colours to 2,000, and a partition to 50. Work is counted, never timed. After
 // about a second of it, a job is refused as soon as the trend of its work shows
 // that it cannot fit. Once every urn has halted, any horizon is free.

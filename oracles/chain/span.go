@@ -72,10 +72,19 @@ func quickly(op formula.Op, out []float64, x, y span) (span, bool) {
 
 // carefully applies any operator, cell by cell. One with a single operand ignores y.
 func carefully(op formula.Op, out []float64, x, y span) span {
+	switch op {
+	case formula.Add:
+		return signedSum(out, x, y, 1)
+	case formula.Sub:
+		return signedSum(out, x, y, -1)
+	case formula.Min, formula.Max:
+		return extreme(op, out, x, y)
+	case formula.Less, formula.LessEqual, formula.Equal, formula.NotEqual:
+		return contrast(op, out, x, y)
+	}
 	s := newSummary()
-	xs, ys := x.values[:len(out)], y.values[:len(out)]
 	for i := range out {
-		z, relative := operate(op, xs[i], ys[i], x.relative, y.relative)
+		z, relative := operate(op, x.values[i], y.values[i], x.relative, y.relative)
 		if !(relative <= precise) || z != 0 && !inRange(z) {
 			z, relative = math.NaN(), 0
 		}
@@ -88,42 +97,74 @@ func carefully(op formula.Op, out []float64, x, y span) span {
 // cancelled is the relative error that a difference may take on before its cell is evaluated exactly.
 const cancelled = 0x1p-43
 
-// operate returns an operator's value and its relative error, from those of the operands.
+// signedSum is x + sign*y, wherever not too much cancels.
+func signedSum(out []float64, x, y span, sign float64) span {
+	s, limit := newSummary(), min(precise, cancelled+2*(x.relative+y.relative))
+	xs, ys := x.values[:len(out)], y.values[:len(out)]
+	for i := range out {
+		z, slack := xs[i]+sign*ys[i], x.relative*math.Abs(xs[i])+y.relative*math.Abs(ys[i])
+		if size := math.Abs(z); !(slack <= limit*size) || z != 0 && !inRange(z) {
+			z = math.NaN()
+		} else if slack > s.relative*size {
+			s.relative = slack / size
+		}
+		out[i] = z
+		s.include(z, 0)
+	}
+	s.relative += roundoff
+	return span{out, s}
+}
+
+// extreme is the lesser or the greater of x and y.
+func extreme(op formula.Op, out []float64, x, y span) span {
+	xs, ys := x.values[:len(out)], y.values[:len(out)]
+	for i := range out {
+		if op == formula.Min {
+			out[i] = min(xs[i], ys[i])
+		} else {
+			out[i] = max(xs[i], ys[i])
+		}
+	}
+	return span{out, summary{max(x.relative, y.relative), min(x.least, y.least), max(x.most, y.most), x.zeros || y.zeros, x.odd || y.odd}}
+}
+
+// contrast decides a comparison wherever the two sides are well apart, or exact.
+func contrast(op formula.Op, out []float64, x, y span) span {
+	below, level, above := compare(op, 0, 1), compare(op, 0, 0), compare(op, 1, 0)
+	xs, ys, ex, ey := x.values[:len(out)], y.values[:len(out)], 8*x.relative, 8*y.relative
+	odd := false
+	for i := range out {
+		switch gap, margin := xs[i]-ys[i], ex*math.Abs(xs[i])+ey*math.Abs(ys[i]); {
+		case gap < -margin:
+			out[i] = below
+		case gap > margin:
+			out[i] = above
+		case margin == 0:
+			out[i] = level
+		default:
+			out[i], odd = math.NaN(), true
+		}
+	}
+	return span{out, summary{least: 1, most: 1, zeros: true, odd: odd}}
+}
+
+// operate returns the value of one of the rarer operators and its relative error, from those of the operands.
 func operate(op formula.Op, x, y, ex, ey float64) (z, relative float64) {
-	slack := ex*math.Abs(x) + ey*math.Abs(y)
-	if math.IsNaN(slack) {
-		return slack, 0
+	if math.IsNaN(x) || math.IsNaN(y) {
+		return math.NaN(), 0
 	}
 	switch op {
-	case formula.Sub:
-		y = -y
-		fallthrough
-	case formula.Add:
-		if z = x + y; slack == 0 {
-			return z, roundoff
-		}
-		if relative = slack/math.Abs(z) + roundoff; relative <= cancelled+2*(ex+ey) {
-			return z, relative
-		}
 	case formula.Mul:
 		return x * y, ex + ey + roundoff
 	case formula.Div:
 		return x / y, ex + ey + roundoff
-	case formula.Min:
-		return min(x, y), max(ex, ey)
-	case formula.Max:
-		return max(x, y), max(ex, ey)
 	case formula.Neg:
 		return -x, ex
 	case formula.Abs:
 		return math.Abs(x), ex
-	case formula.Less, formula.LessEqual, formula.Equal, formula.NotEqual:
-		if math.Abs(x-y) >= 8*slack {
-			return compare(op, x, y), 0
-		}
 	case formula.Floor:
-		if z = math.Floor(x - 4*slack); z == math.Floor(x+4*slack) {
-			return z, 0
+		if margin := 8 * ex * x; math.Floor(x-margin) == math.Floor(x+margin) {
+			return math.Floor(x), 0
 		}
 	case formula.And, formula.Or, formula.Not:
 		return compare(op, x, y), 0
