@@ -112,11 +112,12 @@ func TestScanAssumesNoShape(t *testing.T) {
 		{"there and back", func(x float64) float64 { return band(math.Abs(x-500), 230, 240) }, false, [][2]int{{260, 270}, {730, 740}}},
 		{"the last point", func(x float64) float64 { return x - 1003 }, false, [][2]int{{1003, 1003}}},
 	} {
-		s := scan{last: 1003, stride: 100, continuous: test.continuous, try: func(points []int) (misses []float64, _ error) {
+		s := scan{last: 1003, stride: 100, continuous: test.continuous, try: func(points []int) (attempts []attempt, _ error) {
 			for _, point := range points {
-				misses = append(misses, test.miss(float64(point)))
+				miss := test.miss(float64(point))
+				attempts = append(attempts, attempt{point, miss, 1.5 * miss}) // a misleading guide
 			}
-			return misses, nil
+			return attempts, nil
 		}}
 		if diff := cmp.Diff(test.want, must(s.run())); diff != "" {
 			t.Errorf("%s: %s", test.why, diff)

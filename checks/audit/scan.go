@@ -7,19 +7,20 @@ import (
 )
 
 // A scan searches the points 0 to last for those at which a claim fits. It tries
-// every stride-th point, then halves each gap that holds an edge or a near miss,
+// every stride-th point, then splits each gap that holds an edge or a near miss,
 // so it assumes nothing about the shape except between neighbouring tries.
 type scan struct {
 	last, stride int
 	// continuous means that there are values between the points.
 	continuous bool
-	// try gives for each of the ascending points 0 if the claim fits there, or else its signed miss.
-	try func(points []int) ([]float64, error)
+	// try makes an attempt at each of the ascending points.
+	try func(points []int) ([]attempt, error)
 }
 
 type attempt struct {
-	point int
-	miss  float64
+	point  int
+	miss   float64 // 0 if the claim fits, or else how far the truth is past fitting, with its sign
+	excess float64 // the truth less the figure, which only guides the search
 }
 
 // run returns the stretches that fit, in ascending order.
@@ -31,30 +32,42 @@ func (s scan) run() ([][2]int, error) {
 	points = append(points, s.last)
 
 	var tried []attempt
-	for len(points) > 0 {
-		misses, err := s.try(points)
+	for round := 1; len(points) > 0; round++ {
+		attempts, err := s.try(points)
 		if err != nil {
 			return nil, err
 		}
-		for i, point := range points {
-			tried = append(tried, attempt{point, misses[i]})
-		}
+		tried = append(tried, attempts...)
 		slices.SortFunc(tried, func(a, b attempt) int { return a.point - b.point })
-		points = refinements(tried)
+		points = refinements(tried, round%4 != 0) // halving now and then keeps poor guesses from creeping
 	}
 	return s.stretches(tried), nil
 }
 
-func refinements(tried []attempt) []int {
+func refinements(tried []attempt, guess bool) []int {
 	var points []int
 	for i := 1; i < len(tried); i++ {
 		a, b := tried[i-1], tried[i]
 		edge := cmp.Compare(a.miss, 0) != cmp.Compare(b.miss, 0)
 		if b.point-a.point > 1 && (edge || dips(tried, i-1) || dips(tried, i)) {
-			points = append(points, (a.point+b.point)/2)
+			points = append(points, split(a, b, guess))
 		}
 	}
 	return points
+}
+
+// split returns a point between two: the middle, or as a guess where only one
+// fits, where a straight line between them stops fitting.
+func split(a, b attempt, guess bool) int {
+	edge := a.excess - a.miss
+	if a.miss == 0 {
+		edge = b.excess - b.miss
+	}
+	along := (edge - a.excess) / (b.excess - a.excess)
+	if !guess || (a.miss == 0) == (b.miss == 0) || !(0 <= along && along <= 1) {
+		along = 0.5
+	}
+	return min(max(a.point+int(math.Round(along*float64(b.point-a.point))), a.point+1), b.point-1)
 }
 
 // dips reports whether the miss turns round at i by more than rounding, as it

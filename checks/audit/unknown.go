@@ -34,17 +34,17 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 	s := plan(ctx, c)
 	var best comparison
 	bestPoint := -1
-	s.try = func(points []int) ([]float64, error) {
+	s.try = func(points []int) ([]attempt, error) {
 		readings, err := s.read(points)
-		misses := make([]float64, len(points))
+		attempts := make([]attempt, len(points))
 		for i := 0; i < len(points) && err == nil; i++ {
 			var worst comparison
 			worst, err = compareAll(c.printed, readings[i])
-			if misses[i] = worst.miss; bestPoint < 0 || worst.order(best) < 0 {
+			if attempts[i] = (attempt{points[i], worst.miss, -worst.offset()}); bestPoint < 0 || worst.order(best) < 0 {
 				best, bestPoint = worst, points[i]
 			}
 		}
-		return misses, cmp.Or(err, ctx.Err())
+		return attempts, cmp.Or(err, ctx.Err())
 	}
 	stretches, err := s.run()
 	if err != nil {
