@@ -66,6 +66,18 @@ func apply(op formula.Op, out, x, y column) {
 		for i := range out {
 			out[i] = finite(x[i] / y[i])
 		}
+	case formula.Less:
+		for i := range out {
+			out[i] = truth(sum(x[i], -y[i]) < 0) + (x[i] - x[i]) + (y[i] - y[i])
+		}
+	case formula.Max:
+		for i := range out {
+			out[i] = max(x[i], y[i])
+		}
+	case formula.Abs:
+		for i := range out {
+			out[i] = math.Abs(x[i])
+		}
 	default:
 		for i := range out {
 			out[i] = operate(op, x[i], y[i])
@@ -91,10 +103,6 @@ func operate(op formula.Op, x, y float64) float64 {
 		return finite(math.Pow(x, y))
 	case formula.Min:
 		return min(x, y)
-	case formula.Max:
-		return max(x, y)
-	case formula.Less:
-		return truth(sum(x, -y) < 0)
 	case formula.LessEqual:
 		return truth(sum(x, -y) <= 0)
 	case formula.Equal:
@@ -105,8 +113,6 @@ func operate(op formula.Op, x, y float64) float64 {
 		return truth(y != 0)
 	case formula.Neg:
 		return -x
-	case formula.Abs:
-		return math.Abs(x)
 	case formula.Floor:
 		return floor(x)
 	case formula.Ceil:

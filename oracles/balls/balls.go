@@ -115,6 +115,9 @@ func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for h, stop := range found {
+		if len(t.sums[h].counts) < len(stop.counts) { // merges the smaller into the larger
+			t.sums[h], stop = stop, t.sums[h]
+		}
 		t.sums[h].merge(stop.census)
 	}
 	return nil

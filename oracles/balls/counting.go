@@ -2,6 +2,7 @@ package balls
 
 import (
 	"math"
+	"slices"
 
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -96,11 +97,7 @@ func (c *counting) record(urns int, from counts, into stop) {
 		return
 	}
 	histogram, one := make([]int32, int(math.Round(cells))), c.newCounts(1)
-	for urn, under := range from.all[:urns] {
-		cell := int(under)
-		for at := urn + from.stride; at < len(from.all); at += from.stride {
-			cell = cell*side + int(from.all[at])
-		}
+	for _, cell := range from.cells(urns, side) {
 		histogram[cell]++
 	}
 	for cell, urns := range histogram {
@@ -111,4 +108,18 @@ func (c *counting) record(urns int, from counts, into stop) {
 			add(one, 0, urns)
 		}
 	}
+}
+
+// cells reads each urn's counts as the digits of one number.
+func (c counts) cells(urns, base int) []int32 {
+	cells := c.all[:urns]
+	if c.cuts > 1 {
+		cells = slices.Clone(cells)
+	}
+	for cut := 1; cut < c.cuts; cut++ {
+		for urn, under := range c.all[cut*c.stride:][:urns] {
+			cells[urn] = cells[urn]*int32(base) + under
+		}
+	}
+	return cells
 }

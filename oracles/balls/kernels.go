@@ -15,7 +15,7 @@ type kernels struct {
 	name      string
 	fill      func(state *[3*streams + 1]uint64, out []uint16)
 	slide     [maxWays + 1]slideKernel // by the ways that a draw can go
-	aim       func(noise []uint16, weights *[maxWays * shelfUrns]float32, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
+	aim       func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
 	walk      func(first, second, edges []uint16, forks []fork) int
 	sift      func(noise []uint16, counts []int32, cells []uint32, shift, draws int, under, over []uint32) int
 	countSure func(counts []int32, under, over *[mostSifted]uint32, run uint32, doubts *[mostSifted / 8]byte)

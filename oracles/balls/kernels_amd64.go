@@ -17,13 +17,16 @@ func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts [
 func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func aimAVX2(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
+func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
 func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 
 //go:noescape
 func countSureAVX2(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
+
+//go:noescape
+func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
 
 //go:noescape
 func fillAVX512(state *[97]uint64, out []uint16)
@@ -38,7 +41,7 @@ func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts
 func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func aimAVX512(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
+func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
 func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
@@ -47,4 +50,4 @@ func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws
 func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
-func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
+func walkAVX512(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int

@@ -6226,16 +6226,16 @@ draw448:
 	VZEROUPPER
 	RET
 
-// func aimAVX2(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
+// func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 // Requires: AVX, AVX2
 TEXT ·aimAVX2(SB), $0-48
 	VPBROADCASTD constant37800000<>+0(SB), Y8
 	VPBROADCASTD constant3f880000<>+0(SB), Y9
 	VPBROADCASTD constant3f900000<>+0(SB), Y10
-	VPBROADCASTD constant00000008<>+0(SB), Y11
+	VPBROADCASTD constant00000004<>+0(SB), Y11
 	VMOVUPS      lastColumnAVX2<>+0(SB), Y7
 	MOVQ         noise_base+0(FP), AX
-	MOVQ         weights+24(FP), CX
+	MOVQ         entries+24(FP), CX
 	MOVQ         slots+32(FP), DX
 	MOVQ         doubts+40(FP), BX
 	XORQ         SI, SI
@@ -6245,9 +6245,16 @@ TEXT ·aimAVX2(SB), $0-48
 
 urns:
 	VMOVUPS   (CX)(SI*4), Y0
-	VADDPS    2048(CX)(SI*4), Y0, Y1
-	VADDPS    4096(CX)(SI*4), Y1, Y2
-	VADDPS    6144(CX)(SI*4), Y2, Y3
+	VSHUFPS   $0xdd, 2048(CX)(SI*4), Y0, Y0
+	VMOVUPS   4096(CX)(SI*4), Y1
+	VSHUFPS   $0xdd, 6144(CX)(SI*4), Y1, Y1
+	VADDPS    Y0, Y1, Y1
+	VMOVUPS   8192(CX)(SI*4), Y2
+	VSHUFPS   $0xdd, 10240(CX)(SI*4), Y2, Y2
+	VADDPS    Y1, Y2, Y2
+	VMOVUPS   12288(CX)(SI*4), Y3
+	VSHUFPS   $0xdd, 14336(CX)(SI*4), Y3, Y3
+	VADDPS    Y2, Y3, Y3
 	VMULPS    Y8, Y3, Y3
 	VPMOVZXWD (AX)(SI*2), Y4
 	VCVTDQ2PS Y4, Y4
@@ -6293,17 +6300,17 @@ GLOBL constant3f880000<>(SB), RODATA|NOPTR, $4
 DATA constant3f900000<>+0(SB)/4, $0x3f900000
 GLOBL constant3f900000<>(SB), RODATA|NOPTR, $4
 
-DATA constant00000008<>+0(SB)/4, $0x00000008
-GLOBL constant00000008<>(SB), RODATA|NOPTR, $4
+DATA constant00000004<>+0(SB)/4, $0x00000004
+GLOBL constant00000004<>(SB), RODATA|NOPTR, $4
 
 DATA lastColumnAVX2<>+0(SB)/4, $0x00000600
 DATA lastColumnAVX2<>+4(SB)/4, $0x00000601
-DATA lastColumnAVX2<>+8(SB)/4, $0x00000602
-DATA lastColumnAVX2<>+12(SB)/4, $0x00000603
-DATA lastColumnAVX2<>+16(SB)/4, $0x00000604
-DATA lastColumnAVX2<>+20(SB)/4, $0x00000605
-DATA lastColumnAVX2<>+24(SB)/4, $0x00000606
-DATA lastColumnAVX2<>+28(SB)/4, $0x00000607
+DATA lastColumnAVX2<>+8(SB)/4, $0x00000700
+DATA lastColumnAVX2<>+12(SB)/4, $0x00000701
+DATA lastColumnAVX2<>+16(SB)/4, $0x00000602
+DATA lastColumnAVX2<>+20(SB)/4, $0x00000603
+DATA lastColumnAVX2<>+24(SB)/4, $0x00000702
+DATA lastColumnAVX2<>+28(SB)/4, $0x00000703
 GLOBL lastColumnAVX2<>(SB), RODATA|NOPTR, $32
 
 // func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
@@ -6419,6 +6426,103 @@ GLOBL constant00000001<>(SB), RODATA|NOPTR, $4
 
 DATA constant01010101<>+0(SB)/4, $0x01010101
 GLOBL constant01010101<>(SB), RODATA|NOPTR, $4
+
+// func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
+// Requires: AVX, AVX2
+TEXT ·walkAVX2(SB), $0-104
+	VPBROADCASTD constant00000000<>+0(SB), Y8
+	MOVQ         first_base+0(FP), AX
+	MOVQ         second_base+24(FP), CX
+	MOVQ         edges_base+48(FP), DX
+	MOVQ         forks_base+72(FP), BX
+	XORQ         SI, SI
+	MOVQ         edges_len+56(FP), R8
+	SUBQ         $0x00000010, R8
+	JMP          urnsTest
+
+urns:
+	MOVWQZX      (DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y0
+	MOVWQZX      4(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y1
+	MOVWQZX      8(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y2
+	MOVWQZX      12(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y3
+	MOVWQZX      2(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x0c, Y9, Y0, Y0
+	MOVWQZX      6(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x0c, Y9, Y1, Y1
+	MOVWQZX      10(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x0c, Y9, Y2, Y2
+	MOVWQZX      14(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x0c, Y9, Y3, Y3
+	MOVWQZX      16(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x30, Y9, Y0, Y0
+	MOVWQZX      20(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x30, Y9, Y1, Y1
+	MOVWQZX      24(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x30, Y9, Y2, Y2
+	MOVWQZX      28(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0x30, Y9, Y3, Y3
+	MOVWQZX      18(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0xc0, Y9, Y0, Y0
+	MOVWQZX      22(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0xc0, Y9, Y1, Y1
+	MOVWQZX      26(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0xc0, Y9, Y2, Y2
+	MOVWQZX      30(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), Y9
+	VPBLENDD     $0xc0, Y9, Y3, Y3
+	VPUNPCKLWD   Y1, Y0, Y4
+	VPUNPCKHWD   Y1, Y0, Y5
+	VPUNPCKLWD   Y3, Y2, Y6
+	VPUNPCKHWD   Y3, Y2, Y7
+	VPUNPCKLWD   Y5, Y4, Y0
+	VPUNPCKHWD   Y5, Y4, Y1
+	VPUNPCKLWD   Y7, Y6, Y2
+	VPUNPCKHWD   Y7, Y6, Y3
+	VPUNPCKLQDQ  Y2, Y0, Y4
+	VPUNPCKHQDQ  Y2, Y0, Y5
+	VPUNPCKLQDQ  Y3, Y1, Y6
+	VPUNPCKHQDQ  Y3, Y1, Y7
+	VPSUBSW      (AX)(SI*2), Y4, Y4
+	VPSRAW       $0x0f, Y4, Y0
+	VPSUBW       Y0, Y7, Y7
+	VPSUBW       Y0, Y7, Y7
+	VPBLENDVB    Y0, Y6, Y5, Y0
+	VPSUBSW      (CX)(SI*2), Y0, Y1
+	VPSRAW       $0x0f, Y1, Y0
+	VPSUBW       Y0, Y7, Y7
+	VPMINUW      Y4, Y1, Y4
+	VPCMPEQW     Y8, Y4, Y4
+	VPTEST       Y4, Y4
+	JNE          done
+	VMOVUPS      Y7, (DX)(SI*2)
+	ADDQ         $0x00000010, SI
+
+urnsTest:
+	CMPQ SI, R8
+	JLE  urns
+
+done:
+	MOVQ SI, ret+96(FP)
+	VZEROUPPER
+	RET
+
+DATA constant00000000<>+0(SB)/4, $0x00000000
+GLOBL constant00000000<>(SB), RODATA|NOPTR, $4
 
 // func fillAVX512(state *[97]uint64, out []uint16)
 // Requires: AVX, AVX512F
@@ -9462,16 +9566,16 @@ draw256:
 	VZEROUPPER
 	RET
 
-// func aimAVX512(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)
+// func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aimAVX512(SB), $0-48
 	VPBROADCASTD constant37800000<>+0(SB), Z8
 	VPBROADCASTD constant3f880000<>+0(SB), Z9
 	VPBROADCASTD constant3f900000<>+0(SB), Z10
-	VPBROADCASTD constant00000010<>+0(SB), Z11
+	VPBROADCASTD constant00000008<>+0(SB), Z11
 	VMOVUPS      lastColumnAVX512<>+0(SB), Z7
 	MOVQ         noise_base+0(FP), AX
-	MOVQ         weights+24(FP), CX
+	MOVQ         entries+24(FP), CX
 	MOVQ         slots+32(FP), DX
 	MOVQ         doubts+40(FP), BX
 	XORQ         SI, SI
@@ -9481,9 +9585,16 @@ TEXT ·aimAVX512(SB), $0-48
 
 urns:
 	VMOVUPS   (CX)(SI*4), Z0
-	VADDPS    2048(CX)(SI*4), Z0, Z1
-	VADDPS    4096(CX)(SI*4), Z1, Z2
-	VADDPS    6144(CX)(SI*4), Z2, Z3
+	VSHUFPS   $0xdd, 2048(CX)(SI*4), Z0, Z0
+	VMOVUPS   4096(CX)(SI*4), Z1
+	VSHUFPS   $0xdd, 6144(CX)(SI*4), Z1, Z1
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   8192(CX)(SI*4), Z2
+	VSHUFPS   $0xdd, 10240(CX)(SI*4), Z2, Z2
+	VADDPS    Z1, Z2, Z2
+	VMOVUPS   12288(CX)(SI*4), Z3
+	VSHUFPS   $0xdd, 14336(CX)(SI*4), Z3, Z3
+	VADDPS    Z2, Z3, Z3
 	VMULPS    Z8, Z3, Z3
 	VPMOVZXWD (AX)(SI*2), Z4
 	VCVTDQ2PS Z4, Z4
@@ -9520,25 +9631,25 @@ urnsTest:
 	VZEROUPPER
 	RET
 
-DATA constant00000010<>+0(SB)/4, $0x00000010
-GLOBL constant00000010<>(SB), RODATA|NOPTR, $4
+DATA constant00000008<>+0(SB)/4, $0x00000008
+GLOBL constant00000008<>(SB), RODATA|NOPTR, $4
 
 DATA lastColumnAVX512<>+0(SB)/4, $0x00000600
 DATA lastColumnAVX512<>+4(SB)/4, $0x00000601
-DATA lastColumnAVX512<>+8(SB)/4, $0x00000602
-DATA lastColumnAVX512<>+12(SB)/4, $0x00000603
-DATA lastColumnAVX512<>+16(SB)/4, $0x00000604
-DATA lastColumnAVX512<>+20(SB)/4, $0x00000605
-DATA lastColumnAVX512<>+24(SB)/4, $0x00000606
-DATA lastColumnAVX512<>+28(SB)/4, $0x00000607
-DATA lastColumnAVX512<>+32(SB)/4, $0x00000608
-DATA lastColumnAVX512<>+36(SB)/4, $0x00000609
-DATA lastColumnAVX512<>+40(SB)/4, $0x0000060a
-DATA lastColumnAVX512<>+44(SB)/4, $0x0000060b
-DATA lastColumnAVX512<>+48(SB)/4, $0x0000060c
-DATA lastColumnAVX512<>+52(SB)/4, $0x0000060d
-DATA lastColumnAVX512<>+56(SB)/4, $0x0000060e
-DATA lastColumnAVX512<>+60(SB)/4, $0x0000060f
+DATA lastColumnAVX512<>+8(SB)/4, $0x00000700
+DATA lastColumnAVX512<>+12(SB)/4, $0x00000701
+DATA lastColumnAVX512<>+16(SB)/4, $0x00000602
+DATA lastColumnAVX512<>+20(SB)/4, $0x00000603
+DATA lastColumnAVX512<>+24(SB)/4, $0x00000702
+DATA lastColumnAVX512<>+28(SB)/4, $0x00000703
+DATA lastColumnAVX512<>+32(SB)/4, $0x00000604
+DATA lastColumnAVX512<>+36(SB)/4, $0x00000605
+DATA lastColumnAVX512<>+40(SB)/4, $0x00000704
+DATA lastColumnAVX512<>+44(SB)/4, $0x00000705
+DATA lastColumnAVX512<>+48(SB)/4, $0x00000606
+DATA lastColumnAVX512<>+52(SB)/4, $0x00000607
+DATA lastColumnAVX512<>+56(SB)/4, $0x00000706
+DATA lastColumnAVX512<>+60(SB)/4, $0x00000707
 GLOBL lastColumnAVX512<>(SB), RODATA|NOPTR, $64
 
 // func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
@@ -9631,90 +9742,124 @@ urnsTest:
 	VZEROUPPER
 	RET
 
-// func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
-// Requires: AVX, AVX2
-TEXT ·walkAVX2(SB), $0-104
-	MOVQ first_base+0(FP), AX
-	MOVQ second_base+24(FP), CX
-	MOVQ edges_base+48(FP), DX
-	MOVQ forks_base+72(FP), BX
-	XORQ SI, SI
-	MOVQ edges_len+56(FP), R8
-	SUBQ $0x00000010, R8
-	JMP  urnsTest
+// func walkAVX512(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·walkAVX512(SB), $0-104
+	VPBROADCASTD constant00000000<>+0(SB), Z8
+	MOVQ         first_base+0(FP), AX
+	MOVQ         second_base+24(FP), CX
+	MOVQ         edges_base+48(FP), DX
+	MOVQ         forks_base+72(FP), BX
+	XORQ         SI, SI
+	MOVL         $0x00000002, DI
+	KMOVW        DI, K1
+	MOVL         $0x00000004, DI
+	KMOVW        DI, K2
+	MOVL         $0x00000008, DI
+	KMOVW        DI, K3
+	MOVL         $0x00000010, DI
+	KMOVW        DI, K4
+	MOVL         $0x00000020, DI
+	KMOVW        DI, K5
+	MOVL         $0x00000040, DI
+	KMOVW        DI, K6
+	MOVL         $0x00000080, DI
+	KMOVW        DI, K7
+	MOVQ         edges_len+56(FP), R8
+	SUBQ         $0x00000020, R8
+	JMP          urnsTest
 
 urns:
 	MOVWQZX      (DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y0
-	MOVWQZX      2(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x0c, Y8, Y0, Y0
-	MOVWQZX      16(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x30, Y8, Y0, Y0
-	MOVWQZX      18(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0xc0, Y8, Y0, Y0
+	VPBROADCASTQ (BX)(DI*8), Z0
 	MOVWQZX      4(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y1
-	MOVWQZX      6(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x0c, Y8, Y1, Y1
-	MOVWQZX      20(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x30, Y8, Y1, Y1
-	MOVWQZX      22(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0xc0, Y8, Y1, Y1
+	VPBROADCASTQ (BX)(DI*8), Z1
 	MOVWQZX      8(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y2
-	MOVWQZX      10(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x0c, Y8, Y2, Y2
-	MOVWQZX      24(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x30, Y8, Y2, Y2
-	MOVWQZX      26(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0xc0, Y8, Y2, Y2
+	VPBROADCASTQ (BX)(DI*8), Z2
 	MOVWQZX      12(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y3
+	VPBROADCASTQ (BX)(DI*8), Z3
+	MOVWQZX      2(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K1, Z0
+	MOVWQZX      6(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K1, Z1
+	MOVWQZX      10(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K1, Z2
 	MOVWQZX      14(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x0c, Y8, Y3, Y3
+	VPBROADCASTQ (BX)(DI*8), K1, Z3
+	MOVWQZX      16(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K2, Z0
+	MOVWQZX      20(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K2, Z1
+	MOVWQZX      24(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K2, Z2
 	MOVWQZX      28(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x30, Y8, Y3, Y3
+	VPBROADCASTQ (BX)(DI*8), K2, Z3
+	MOVWQZX      18(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K3, Z0
+	MOVWQZX      22(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K3, Z1
+	MOVWQZX      26(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K3, Z2
 	MOVWQZX      30(DX)(SI*2), DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0xc0, Y8, Y3, Y3
-	VPUNPCKLWD   Y1, Y0, Y4
-	VPUNPCKHWD   Y1, Y0, Y5
-	VPUNPCKLWD   Y3, Y2, Y6
-	VPUNPCKHWD   Y3, Y2, Y7
-	VPUNPCKLWD   Y5, Y4, Y0
-	VPUNPCKHWD   Y5, Y4, Y1
-	VPUNPCKLWD   Y7, Y6, Y2
-	VPUNPCKHWD   Y7, Y6, Y3
-	VPUNPCKLQDQ  Y2, Y0, Y4
-	VPUNPCKHQDQ  Y2, Y0, Y5
-	VPUNPCKLQDQ  Y3, Y1, Y6
-	VPUNPCKHQDQ  Y3, Y1, Y7
-	VMOVDQU      (AX)(SI*2), Y0
-	VPCMPGTW     Y4, Y0, Y1
-	VPCMPEQW     Y4, Y0, Y2
-	VPSUBW       Y1, Y7, Y7
-	VPSUBW       Y1, Y7, Y7
-	VPBLENDVB    Y1, Y6, Y5, Y4
-	VMOVDQU      (CX)(SI*2), Y0
-	VPCMPGTW     Y4, Y0, Y1
-	VPCMPEQW     Y4, Y0, Y3
-	VPSUBW       Y1, Y7, Y7
-	VPOR         Y2, Y3, Y8
-	VPTEST       Y8, Y8
+	VPBROADCASTQ (BX)(DI*8), K3, Z3
+	MOVWQZX      32(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K4, Z0
+	MOVWQZX      36(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K4, Z1
+	MOVWQZX      40(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K4, Z2
+	MOVWQZX      44(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K4, Z3
+	MOVWQZX      34(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K5, Z0
+	MOVWQZX      38(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K5, Z1
+	MOVWQZX      42(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K5, Z2
+	MOVWQZX      46(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K5, Z3
+	MOVWQZX      48(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K6, Z0
+	MOVWQZX      52(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K6, Z1
+	MOVWQZX      56(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K6, Z2
+	MOVWQZX      60(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K6, Z3
+	MOVWQZX      50(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K7, Z0
+	MOVWQZX      54(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K7, Z1
+	MOVWQZX      58(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K7, Z2
+	MOVWQZX      62(DX)(SI*2), DI
+	VPBROADCASTQ (BX)(DI*8), K7, Z3
+	VPUNPCKLWD   Z1, Z0, Z4
+	VPUNPCKHWD   Z1, Z0, Z5
+	VPUNPCKLWD   Z3, Z2, Z6
+	VPUNPCKHWD   Z3, Z2, Z7
+	VPUNPCKLWD   Z5, Z4, Z0
+	VPUNPCKHWD   Z5, Z4, Z1
+	VPUNPCKLWD   Z7, Z6, Z2
+	VPUNPCKHWD   Z7, Z6, Z3
+	VPUNPCKLQDQ  Z2, Z0, Z4
+	VPUNPCKHQDQ  Z2, Z0, Z5
+	VPUNPCKLQDQ  Z3, Z1, Z6
+	VPUNPCKHQDQ  Z3, Z1, Z7
+	VPSUBSW      (AX)(SI*2), Z4, Z4
+	VPSRAW       $0x0f, Z4, Z0
+	VPSUBW       Z0, Z7, Z7
+	VPSUBW       Z0, Z7, Z7
+	VPTERNLOGD   $0xca, Z5, Z6, Z0
+	VPSUBSW      (CX)(SI*2), Z0, Z1
+	VPSRAW       $0x0f, Z1, Z0
+	VPSUBW       Z0, Z7, Z7
+	VPMINUW      Z4, Z1, Z4
+	VPCMPEQW     Z8, Z4, K0
+	KORTESTD     K0, K0
 	JNE          done
-	VMOVDQU      Y7, (DX)(SI*2)
-	ADDQ         $0x00000010, SI
+	VMOVUPS      Z7, (DX)(SI*2)
+	ADDQ         $0x00000020, SI
 
 urnsTest:
 	CMPQ SI, R8

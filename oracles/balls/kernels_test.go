@@ -56,7 +56,7 @@ var unhurried = &kernels{
 		clear(over)
 		return len(counts)
 	},
-	aim: func(_ []uint16, _ *[maxWays * shelfUrns]float32, _ *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
+	aim: func(_ []uint16, _ *[maxWays * shelfUrns]uint64, _ *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
 		copy(doubts[:], slices.Repeat([]byte{0xff}, len(doubts)))
 	},
 }

@@ -40,7 +40,7 @@ func choosePlan(rule *rules.Rule, urns int64, draws int) plan {
 func countingPlan(c *counting, urns int64, draws int) plan {
 	ways := len(c.adds)
 	if l := linearOf(c, draws); l != nil && (urns >= tile/4 || ways > 2) {
-		return plan{l.tally, tile * blockSize((urns+tile-1)/tile, min(1<<(4+3*min(l.cuts(), 2)), 1<<22/draws))}
+		return plan{l.tally, tile * blockSize((urns+tile-1)/tile, min(1<<(8+l.cuts()), 1<<22/draws))}
 	}
 	if ways < 2 || ways > maxWays {
 		return plan{}
@@ -48,7 +48,7 @@ func countingPlan(c *counting, urns int64, draws int) plan {
 	tables := tablesOf(c, draws, int(min(urns, mostEntries/256))*256)
 	if ways > 2 {
 		if s := separateOf(c, tables, draws); s != nil {
-			return plan{s.tally, blockSize(urns, max(shelfUrns, min(1<<18, 1<<28/draws)))}
+			return plan{s.tally, blockSize(urns, max(shelfUrns, min(1<<20, 1<<30/draws)))}
 		}
 		return plan{}
 	}
@@ -56,7 +56,7 @@ func countingPlan(c *counting, urns int64, draws int) plan {
 }
 
 // crowdBlock is large, for the methods that evaluate formulas once for a whole block.
-func crowdBlock(urns int64, draws int) int { return blockSize(urns, min(1<<19, 1<<34/draws)) }
+func crowdBlock(urns int64, draws int) int { return blockSize(urns, min(1<<21, 1<<34/draws)) }
 
 // blockSize cuts the urns into two, four, eight or more equal blocks, which share out evenly among cores.
 func blockSize(urns int64, most int) int {

@@ -1,6 +1,9 @@
 package balls
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // shelfUrns are run together, and their weights stay in the first cache.
 const shelfUrns = 512
@@ -10,8 +13,10 @@ const shelfUrns = 512
 type separate struct {
 	*counting
 	tables []table
-	joined []float32 // the tables end to end, scaled
-	length int       // of each there
+
+	// The tables end to end. An entry is a scaled weight as a float32, above the place of the next entry.
+	joined []uint64
+	length int // of each table there
 }
 
 // separateOf returns nil unless the rule is one, and its weights fit the range of a float32.
@@ -29,54 +34,44 @@ func separateOf(c *counting, tables []table, draws int) *separate {
 	s := &separate{counting: c, tables: tables, length: draws + 1}
 	for d, t := range tables {
 		for count := range s.length {
-			s.joined = append(s.joined, float32(t.values[count*t.strides[d]]/most))
+			weight := float32(t.values[count*t.strides[d]] / most)
+			s.joined = append(s.joined, uint64(math.Float32bits(weight))<<32|uint64(len(s.joined)+1))
 		}
 	}
 	return s
 }
 
-// A shelf holds each urn's weights, and their places in the joined tables, in a column for each draw.
+// A shelf holds the entries of some urns, in a column for each draw.
 type shelf struct {
-	weights [maxWays * shelfUrns]float32
-	places  [maxWays * shelfUrns]uint32
-	slots   [shelfUrns]uint32 // where in those each urn's draw fell
+	entries [maxWays * shelfUrns]uint64
+	slots   [shelfUrns]uint32 // where among them each urn's draw fell
 	doubts  [shelfUrns / 8]byte
 }
 
-func (s *separate) put(on *shelf, urn int, t *times) {
-	for d := range s.tables {
-		place := d*s.length + t[d]
-		on.places[d*shelfUrns+urn], on.weights[d*shelfUrns+urn] = uint32(place), s.joined[place]
-	}
+// slot is the place of an entry. Pairs of urns alternate between the halves of
+// a column, so that one shuffle brings a register's weights together in order.
+func slot(draw, urn int) uint {
+	return uint(draw*shelfUrns+urn>>2<<1+urn&1+urn&2*shelfUrns/4) % (maxWays * shelfUrns)
 }
 
-func (s *separate) take(from *shelf, urn int, t *times) {
-	for d := range s.tables {
-		t[d] = int(from.places[d*shelfUrns+urn]) - d*s.length
-	}
+func (s *separate) count(urns *shelf, draw, urn int) int {
+	return int(uint32(urns.entries[slot(draw, urn)])) - 1 - draw*s.length
 }
 
 // tally is the method for a separate rule.
 func (s *separate) tally(j *job) error {
 	counts, noise, urns, n := s.newCounts(j.urns), newNoise(j.random, j.kernels), new(shelf), 0
-	var t times
 	for _, stop := range j.stops {
 		for first := 0; first < j.urns; first += shelfUrns {
 			size := min(shelfUrns, j.urns-first)
-			for urn := range size {
-				counts.get(first+urn, n, &t)
-				s.put(urns, urn, &t)
-			}
+			s.stock(urns, counts, first, size, n)
 			for range stop.horizon - n {
 				if err := j.ctx.Err(); err != nil {
 					return err
 				}
 				s.draw(j.kernels, noise, urns, size)
 			}
-			for urn := range size {
-				s.take(urns, urn, &t)
-				counts.set(first+urn, &t)
-			}
+			s.unstock(urns, counts, first, size)
 		}
 		s.record(j.urns, counts, stop)
 		n = stop.horizon
@@ -84,46 +79,68 @@ func (s *separate) tally(j *job) error {
 	return nil
 }
 
+// stock puts urns that have made n draws on the shelf.
+func (s *separate) stock(urns *shelf, from counts, first, size, n int) {
+	for urn := range size {
+		var t times
+		from.get(first+urn, n, &t)
+		for d := range s.tables {
+			urns.entries[slot(d, urn)] = s.joined[d*s.length+t[d]]
+		}
+	}
+}
+
+func (s *separate) unstock(urns *shelf, into counts, first, size int) {
+	for urn := range size {
+		var t times
+		for d := range into.cuts {
+			t[d] = s.count(urns, d, urn)
+		}
+		into.set(first+urn, &t)
+	}
+}
+
 // draw makes one draw in the first so many urns.
 func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
 	prefixes := noise.take((size + 63) &^ 63)
-	k.aim(prefixes, &urns.weights, &urns.slots, &urns.doubts)
+	k.aim(prefixes, &urns.entries, &urns.slots, &urns.doubts)
 	for urn := range flagged(urns.doubts[:len(prefixes)/8]) {
 		if urn >= size {
 			break
 		}
-		var t times
 		var sums [maxWays]float64
-		s.take(urns, urn, &t)
 		for d, table := range s.tables {
-			sums[d] = sums[max(d-1, 0)] + table.values[t[d]*table.strides[d]]
+			sums[d] = sums[max(d-1, 0)] + table.values[s.count(urns, d, urn)*table.strides[d]]
 		}
-		urns.slots[urn] = uint32(noise.pick(urn, prefixes[urn], sums[:len(s.tables)])*shelfUrns + urn)
+		urns.slots[urn] = uint32(slot(noise.pick(urn, prefixes[urn], sums[:len(s.tables)]), urn))
 	}
 	urns.reinforce(size, s.joined)
 }
 
-// reinforce fetches the one weight of each urn that its draw changes.
-func (s *shelf) reinforce(size int, table []float32) {
+// reinforce fetches the one entry of each urn that its draw changes.
+//
+//go:noinline
+func (s *shelf) reinforce(size int, joined []uint64) {
 	for _, slot := range s.slots[:size] {
-		slot %= maxWays * shelfUrns
-		place := s.places[slot] + 1
-		s.places[slot], s.weights[slot] = place, table[place]
+		entry := &s.entries[slot%(maxWays*shelfUrns)]
+		*entry = joined[uint32(*entry)]
 	}
 }
 
 // aim finds the slot of each urn's draw. It flags an urn whose prefix, widened
 // by a sixteenth on each side for rounding, covers a cut.
-func aim(noise []uint16, weights *[maxWays * shelfUrns]float32, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
+func aim(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
 	clear(doubts[:])
 	for urn := range min(len(noise), shelfUrns) {
-		a := weights[urn]
-		b := a + weights[shelfUrns+urn]
-		c := b + weights[2*shelfUrns+urn]
-		unit := (c + weights[3*shelfUrns+urn]) / prefixes
+		first := slot(0, urn) % shelfUrns
+		weight := func(draw uint) float32 { return math.Float32frombits(uint32(entries[draw*shelfUrns+first] >> 32)) }
+		a := weight(0)
+		b := a + weight(1)
+		c := b + weight(2)
+		unit := (c + weight(3)) / prefixes
 		low, high := (float32(noise[urn])-1.0/16)*unit, (float32(noise[urn])+(1+1.0/16))*unit
 		way := bit(low >= a) + bit(low >= b) + bit(low >= c)
-		if slots[urn] = uint32(way*shelfUrns + urn); way != bit(high >= a)+bit(high >= b)+bit(high >= c) {
+		if slots[urn] = uint32(way*shelfUrns) + uint32(first); way != bit(high >= a)+bit(high >= b)+bit(high >= c) {
 			doubts[urn/8] |= 1 << (urn % 8)
 		}
 	}

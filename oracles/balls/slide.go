@@ -113,7 +113,15 @@ func (l *linear) setSlopes(s *stretch, most float64) (scale float64, slack [maxW
 
 // tally is the method for a linear rule.
 func (l *linear) tally(j *job) error {
-	counts, noise := l.newCounts((j.urns+tile-1)/tile*tile), newNoise(j.random, j.kernels)
+	room, _ := l.rooms.Get().(*counts)
+	if room == nil {
+		room = &counts{cuts: l.cuts()}
+	}
+	defer l.rooms.Put(room)
+	room.stride = (j.urns + tile - 1) / tile * tile
+	room.all = resized(room.all, room.cuts*room.stride)
+	clear(room.all)
+	counts, noise := *room, newNoise(j.random, j.kernels)
 	s, slide, n := &stretch{draws: make([][4]uint32, longestStretch)}, j.kernels.slide[len(l.adds)], 0
 	var doubts [tile / 8]byte
 	var t times

@@ -7,27 +7,31 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// shelf is the urns in one column of weights.
+// shelf is the urns in one column of entries.
 const shelf = 512
 
 // aim measures each cut from the top of the widened prefix. As unsigned bits, a
 // negative gap is then larger than any other, and the least gap tells of a doubt.
 func aim(w width) {
-	k := w.function("aim", "func(noise []uint16, weights *[2048]float32, slots *[512]uint32, doubts *[64]byte)")
+	k := w.function("aim", "func(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)")
 	sums, point, nearest, way, place := k.vectors(4), k.vector(), k.vector(), k.vector(), k.vector()
 	unit, reach, band := k.spread(math.Float32bits(0x1p-16)), k.spread(math.Float32bits(1+1.0/16)), k.spread(math.Float32bits(1+2.0/16))
-	step, total := k.spread(uint32(k.bytes/4)), sums[3]
+	step, total := k.spread(uint32(k.bytes/8)), sums[3]
 	lastColumn := GLOBL("lastColumn"+k.name, RODATA|NOPTR)
 	for lane := range k.bytes / 4 {
-		DATA(4*lane, U32(3*shelf+lane))
+		DATA(4*lane, U32(3*shelf+lane/4*2+lane%2+lane/2%2*shelf/2))
 	}
 	VMOVUPS(lastColumn, place)
-	noise, weights, slots, doubts, urn := slice("noise"), array("weights"), array("slots"), array("doubts"), zero()
+	noise, entries, slots, doubts, urn := slice("noise"), array("entries"), array("slots"), array("doubts"), zero()
 
 	loop("urns", urn, length("noise"), k.bytes/4, func() {
-		VMOVUPS(weights.Idx(urn, 4), sums[0])
-		for d := 1; d < len(sums); d++ {
-			VADDPS(weights.Idx(urn, 4).Offset(4*d*shelf), sums[d-1], sums[d])
+		for d, sum := range sums {
+			column := entries.Idx(urn, 4).Offset(8 * d * shelf)
+			VMOVUPS(column, sum)
+			VSHUFPS(Imm(0b11_01_11_01), column.Offset(8*shelf/2), sum, sum)
+			if d > 0 {
+				VADDPS(sums[d-1], sum, sum)
+			}
 		}
 		VMULPS(unit, total, total)
 		VPMOVZXWD(noise.Idx(urn, 2), point)

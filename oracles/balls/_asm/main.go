@@ -20,8 +20,8 @@ func main() {
 		aim(w)
 		sift(w)
 		countSure(w)
+		walk(w)
 	}
-	walk(avx2) // it is bound by its loads, so wider registers would not help
 	Generate()
 }
 
