@@ -4,18 +4,20 @@
 // module it imports only rules and the types in oracles.
 //
 // A batch evaluates any rule's formulas for a few hundred urns at a time, and a
-// partition runs a rule whose colours grow. Three faster methods make the same
-// draws, and are chosen by the rule's shape and the size of the job:
+// partition runs a rule whose colours grow. Four faster methods are chosen by
+// the rule's shape and the size of the job (see plan.go):
 //
 //   - linear, where each draw adds constants to the weights;
+//   - separate, where each weight depends only on its own draw's count;
 //   - automaton, while many urns share few states;
-//   - brackets, where additions are constant and chances drift slowly.
+//   - brackets, for two draws with constant additions, once their chances drift slowly.
+//
+// Their kernels look at sixteen random bits a draw, and leave a draw that those
+// cannot settle to full precision (see noise.go), so no probability is rounded.
 package balls
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"sync"
 
 	"example.com/polya/oracles"
@@ -56,17 +58,8 @@ func newStops(horizons []int) []stop {
 	return stops
 }
 
-func (s sampler) checkStart() error {
-	for _, counter := range s.rule.Counters {
-		if !(math.Abs(inSteps(counter.Start, counter)) < limit(counter)) {
-			return fmt.Errorf("%s: the start of %s %s", s.rule.Name, counter.Name, pastLimit(counter))
-		}
-	}
-	return nil
-}
-
 func (s sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) ([]oracles.Path, error) {
-	if err := s.checkStart(); err != nil {
+	if err := checkStart(s.rule); err != nil {
 		return nil, err
 	}
 	paths := make([]oracles.Path, urns)
@@ -86,7 +79,7 @@ func (s sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) 
 }
 
 func (s sampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
-	if err := s.checkStart(); err != nil {
+	if err := checkStart(s.rule); err != nil {
 		return nil, err
 	}
 	draws := 0

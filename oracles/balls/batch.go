@@ -1,9 +1,6 @@
 package balls
 
 import (
-	"fmt"
-	"math"
-
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -77,6 +74,7 @@ type batch struct {
 	points     column
 	picks      []int
 	scratch    []float64
+	limits     limits
 
 	halt  func(urn int)  // if set, hears of each urn as it halts
 	paths []oracles.Path // if set, records the draws by label
@@ -95,7 +93,7 @@ func newBatch(rule *rules.Rule, width int) *batch {
 	b := &batch{
 		rule: rule, labels: make([]int, width), picks: make([]int, width), points: make(column, width),
 		held: newColumns(entries, width), next: newColumns(entries, width), sums: newColumns(len(rule.Draws), width),
-		scratch: make([]float64, entries), adds: make([][]*node, len(rule.Counters)),
+		limits: limitsOf(rule), scratch: make([]float64, entries), adds: make([][]*node, len(rule.Counters)),
 	}
 	b.halting, b.drawing = rowProgram(rule, b.held), rowProgram(rule, b.held)
 	if rule.Until != nil {
@@ -142,18 +140,3 @@ func (b *batch) row(from []column, urn int) []float64 {
 }
 
 func (b *batch) state(urn int) oracles.State { return stateOf(b.rule, b.row(b.held, urn)) }
-
-func limit(counter rules.Counter) float64 {
-	if counter.Grid == 0 {
-		return math.MaxFloat64
-	}
-	return exactLimit
-}
-
-func pastLimit(counter rules.Counter) string {
-	if counter.Grid == 0 {
-		return tooLarge
-	}
-	return fmt.Sprintf("is more than the simulator counts exactly (2^53 steps of %s; use smaller numbers, or the exact law)",
-		number.Fraction(1, counter.Grid))
-}

@@ -50,7 +50,7 @@ func (n *node) underflowed(urn int) bool {
 	case formula.Mul:
 		return nonzero(0) && nonzero(1)
 	case formula.If:
-		return nonzero(0) && lost(1) || !nonzero(0) && lost(2)
+		return lost(2 - bit(n.args[0].values[urn] != 0))
 	}
 	return lost(0) || lost(1)
 }

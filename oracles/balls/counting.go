@@ -21,12 +21,12 @@ func countingOf(rule *rules.Rule, draws int) *counting {
 	if rule.Until != nil || draws > math.MaxInt32 {
 		return nil
 	}
-	c := &counting{rule: rule, start: startRow(rule)}
+	c, limits := &counting{rule: rule, start: startRow(rule)}, limitsOf(rule)
 	for _, draw := range rule.Draws {
 		adds := []float64{1}
 		for i, counter := range rule.Counters {
 			add := inSteps(draw.Adds[i].Value, counter)
-			if draw.Adds[i].Op != formula.Const || !(math.Abs(c.start[1+i])+float64(draws)*math.Abs(add) < limit(counter)) {
+			if draw.Adds[i].Op != formula.Const || !(math.Abs(c.start[1+i])+float64(draws)*math.Abs(add) < limits.of(counter)) {
 				return nil
 			}
 			adds = append(adds, add)

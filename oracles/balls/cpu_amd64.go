@@ -18,7 +18,7 @@ func supported() []*kernels {
 		return all
 	}
 	return append(all, &kernels{
-		name: "AVX512", fill: fillAVX512, walk: walkAVX512, aim: aimAVX512, sift: siftAVX512, countSure: countSureAVX512,
+		name: "AVX512", fill: fillAVX512, walk: walkAVX2, aim: aimAVX512, sift: siftAVX512, countSure: countSureAVX512,
 		slide: [...]slideKernel{2: slide1AVX512, 3: slide2AVX512, 4: slide3AVX512},
 	})
 }

@@ -137,7 +137,7 @@ func (b *batch) add() error {
 		b.next[0][urn] = n + 1
 	}
 	for c, counter := range b.rule.Counters {
-		adds, held, next, most := b.adds[c], b.held[1+c][:len(picks)], b.next[1+c][:len(picks)], limit(counter)
+		adds, held, next, most := b.adds[c], b.held[1+c][:len(picks)], b.next[1+c][:len(picks)], b.limits.of(counter)
 		for urn, d := range picks {
 			x := adds[d].values[urn]
 			if counter.Grid != 0 {
@@ -156,7 +156,7 @@ func (b *batch) add() error {
 
 func (b *batch) addFault(c, urn int) error {
 	d, counter := b.picks[urn], b.rule.Counters[c]
-	cause := fmt.Sprintf("takes %s to a value that %s", counter.Name, pastLimit(counter))
+	cause := fmt.Sprintf("takes %s to a value that %s", counter.Name, b.limits.passed(counter))
 	if add := b.adds[c][d]; math.IsNaN(add.values[urn]) {
 		cause = add.why(urn)
 	}

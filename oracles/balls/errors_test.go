@@ -23,6 +23,7 @@ func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
 		{"power:alpha=-400", "too small for the simulator"},
 		{urn("1e308", "1e308"), "too large for the simulator"},
 		{"polya:c=2^51", "more than the simulator counts exactly"},
+		{"start.b = 0.1\n[[draw]]\nname = 'b'\nadds.b = '2*b'", "2^48 steps of 1/10"},
 		{"polya:r=2^53", "the start of red is more than"},
 		{"until = 'log(3 - n) > 9'\n" + urn("1", "1"), "takes the logarithm"},
 		{urn("1", "1") + "adds.a = '1/(n - 9)'", "divides by zero"},

@@ -26,9 +26,6 @@ func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws i
 func countSureAVX2(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
-func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
-
-//go:noescape
 func fillAVX512(state *[97]uint64, out []uint16)
 
 //go:noescape
@@ -50,4 +47,4 @@ func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws
 func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
-func walkAVX512(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
+func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int

@@ -82,9 +82,12 @@ func affineOf(rule *rules.Rule, ways []rules.Draw, e *formula.Expr) (f affine, o
 		}
 		return f, true
 	}
+	if len(e.Args) != 2 {
+		return f, false
+	}
 	x, xOK := affineOf(rule, ways, e.Args[0])
-	y, yOK := affineOf(rule, ways, e.Args[len(e.Args)-1])
-	constant := e.Args[len(e.Args)-1].Op == formula.Const
+	y, yOK := affineOf(rule, ways, e.Args[1])
+	constant := e.Args[1].Op == formula.Const
 	for i := range f {
 		switch {
 		case e.Op == formula.Add:

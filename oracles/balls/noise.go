@@ -8,7 +8,7 @@ const (
 	prefixes = 1 << 16
 	// noiseRoom keeps the noise in the first cache.
 	noiseRoom = 1 << 13
-	// overrun is how far past its noise a kernel may read.
+	// overrun is how far past its noise a kernel may read, without using what it finds.
 	overrun = 32
 )
 

@@ -39,8 +39,9 @@ func choosePlan(rule *rules.Rule, urns int64, draws int) plan {
 // countingPlan returns no method if none suits.
 func countingPlan(c *counting, urns int64, draws int) plan {
 	ways := len(c.adds)
-	if l := linearOf(c, draws); l != nil && (urns >= tile/4 || ways > 2) {
-		return plan{l.tally, tile * blockSize((urns+tile-1)/tile, min(1<<(8+l.cuts()), 1<<22/draws))}
+	if l := linearOf(c, draws); l != nil && (urns >= tile/4 || ways > 2) { // brackets are better than a tile mostly empty
+		tiles := blockSize((urns+tile-1)/tile, min(256<<l.cuts(), 1<<22/draws))
+		return plan{l.tally, tiles * tile}
 	}
 	if ways < 2 || ways > maxWays {
 		return plan{}

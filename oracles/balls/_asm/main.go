@@ -20,8 +20,8 @@ func main() {
 		aim(w)
 		sift(w)
 		countSure(w)
-		walk(w)
 	}
+	walk()
 	Generate()
 }
 

@@ -1,0 +1,67 @@
+package balls
+
+// sums are the running sums of an urn's weights.
+func (l *linear) sums(t *times) (sums [maxWays]float64) {
+	for cut := range l.adds {
+		sums[cut] = l.first[cut]
+		for way := range l.adds {
+			sums[cut] += float64(float64(t[way]) * l.gains[way][cut])
+		}
+	}
+	return sums
+}
+
+// replay makes one urn's stretch of draws, whose noise begins at place i, at full precision.
+func (l *linear) replay(s *stretch, noise *noise, i int, t *times) {
+	for prefixes := noise.buffer[:tile*len(s.draws)]; i < len(prefixes); i += tile {
+		sums := l.sums(t)
+		at := [maxWays]int64{1 << 62, 1 << 62, 1 << 62}
+		for cut := range l.cuts() {
+			at[cut] = int64(sums[cut] * s.fine)
+		}
+		total := int64(sums[l.cuts()] * s.fine)
+		if l.cuts() == 1 {
+			i = coastTwo(prefixes, i, at[0], total, &s.gains, t)
+		} else {
+			i = coast(prefixes, i, &at, total, s.gains[0][l.cuts()], &s.gains, t)
+		}
+		if i < len(prefixes) {
+			sums = l.sums(t)
+			t[noise.pick(i, prefixes[i], sums[:len(l.adds)])]++
+		}
+	}
+}
+
+// fuzz is more than all the rounding in a stretch of 60-bit arithmetic.
+const fuzz = 1 << 20
+
+// coast makes draws until one may be a tie, and returns the place of that one.
+func coast(prefixes []uint16, i int, at *[maxWays]int64, total, growth int64, gains *[maxWays][maxWays]int64, t *times) int {
+	for a, b, c := at[0], at[1], at[2]; i < len(prefixes); i, total = i+tile, total+growth {
+		unit := total >> 16
+		point := int64(prefixes[i])*unit - fuzz
+		if min(uint64(a-point), uint64(b-point), uint64(c-point)) < uint64(unit+2*fuzz) {
+			break
+		}
+		way := (uint64(a-point)>>63 + uint64(b-point)>>63 + uint64(c-point)>>63) % maxWays
+		a, b, c = a+gains[way][0], b+gains[way][1], c+gains[way][2]
+		t[way]++
+	}
+	return i
+}
+
+// coastTwo is coast for two ways, where it can be three times as fast.
+func coastTwo(prefixes []uint16, i int, cut, total int64, gains *[maxWays][maxWays]int64, t *times) int {
+	first, seconds := i, int64(0)
+	gain, less, growth := gains[0][0], gains[1][0]-gains[0][0], gains[0][1]
+	for ; i < len(prefixes); i, total = i+tile, total+growth {
+		unit := total >> 16
+		gap := cut - (int64(prefixes[i])*unit - fuzz)
+		if uint64(gap) < uint64(unit+2*fuzz) {
+			break
+		}
+		cut, seconds = cut+gain+less&(gap>>63), seconds-gap>>63
+	}
+	t[0], t[1] = t[0]+(i-first)/tile-int(seconds), t[1]+int(seconds)
+	return i
+}
