@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -188,6 +189,27 @@ func TestLongFilesComeInBatches(t *testing.T) {
 		})
 		if err != nil || seen != runs || batches < runs/batchRuns || input.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(text))) {
 			t.Errorf("%d runs in %d batches, %+v, %v", seen, batches, input, err)
+		}
+	}
+}
+
+func TestWholeNumbersKeepTheirRowsAmongOtherLines(t *testing.T) {
+	for _, newline := range []string{"\n", "\r\n", "\r"} {
+		lines, want := []string{"x"}, reading{}
+		for i := range 3 * batchRuns {
+			// Most lines take the quick way, and the rest interrupt it.
+			line := map[int]string{0: "", 1: "-7", 2: "0.5", 3: "1234567890123456"}[i%97]
+			if i%97 > 3 {
+				line = fmt.Sprint(i * i % 1009)
+			}
+			if lines = append(lines, line); line != "" {
+				value, _ := strconv.ParseFloat(line, 64)
+				want.runs, want.rows = append(want.runs, fmt.Sprint(value)), append(want.rows, len(lines))
+			}
+		}
+		got, err := readAll(t, ruletest.Load(t, "polya"), Options{Draws: -1}, strings.Join(lines, newline))
+		if err != nil || !slices.Equal(got.runs, want.runs) || !slices.Equal(got.rows, want.rows) || got.Runs != int64(len(want.runs)) {
+			t.Errorf("with %q: %d runs of %d, %v", newline, got.Runs, len(want.runs), err)
 		}
 	}
 }

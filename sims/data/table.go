@@ -39,9 +39,10 @@ type table struct {
 	blanks, comments, repeats int // rows passed over
 }
 
-// A reader takes the rows of one layout. Its end may be nil.
+// A reader takes the rows of one layout. Only row is needed.
 type reader struct {
 	row  func(*row) error
+	bulk func() // takes the plain rows that come next straight from the source
 	end  func() error
 	open bool // it takes cells past the table's width
 }
@@ -105,6 +106,9 @@ func (t *table) readAll(reader reader) error {
 		}
 	}
 	for !t.complete {
+		if reader.bulk != nil {
+			reader.bulk()
+		}
 		r, err := t.source.next()
 		if err == nil && !t.passOver(r) {
 			err = t.readRow(&reader, r)

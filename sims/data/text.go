@@ -115,6 +115,26 @@ func (s *text) next() (*row, error) {
 	return r, nil
 }
 
+// appendWholes takes up to room lines that are already in the buffer, and stops at one that is more than a few digits.
+func (s *text) appendWholes(values []float64, room int) []float64 {
+	unread, newline, taken := s.unread, s.newline, 0
+	for ; taken < room && len(unread) > 17; taken++ {
+		line, end, whole := (*[17]byte)(unread), 0, int64(0)
+		for ; end < 15 && isDigit(line[end]); end++ {
+			whole = 10*whole + int64(line[end]-'0')
+		}
+		if end > 0 && line[end] == '\r' && newline == '\n' {
+			end++
+		}
+		if end == 0 || line[end] != newline {
+			break
+		}
+		values, unread = append(values, float64(whole)), unread[end+1:]
+	}
+	s.unread, s.lines = unread, s.lines+taken
+	return values
+}
+
 // plain bytes need no trimming, and open no quote, bracket or comment.
 func plain(b byte) bool { return b >= '0' && b <= 'Z' || b >= 'a' && b <= 'z' }
 

@@ -22,7 +22,7 @@ func (t *table) values(c *roles) (reader, error) {
 		column := c.data[0]
 		t.noteUse(c, "values", c.data)
 		t.nameColumn(column)
-		return reader{row: func(r *row) error { return add(r, column) }}, nil
+		return reader{row: func(r *row) error { return add(r, column) }, bulk: t.wholeLines()}, nil
 	}
 	if t.head != nil || t.Column != "" || t.by != none {
 		return reader{}, &ambiguity{"there are values in " + t.describe(c.data...), []string{t.flag(c.data[0]), t.flag(c.data[1])}}
@@ -34,6 +34,23 @@ func (t *table) values(c *roles) (reader, error) {
 		}
 		return err
 	}}, nil
+}
+
+// wholeLines is the quick way through the commonest file: a whole number a line. It is nil for any other.
+func (t *table) wholeLines() func() {
+	s, isText := t.source.(*text)
+	if !isText || s.separator != 0 || t.by != none {
+		return nil
+	}
+	return func() { // it leaves the batch's last place to the next row, which sends it on
+		before := len(t.batch.Values)
+		t.batch.Values = s.appendWholes(t.batch.Values, batchRuns-1-before)
+		added := len(t.batch.Values) - before
+		for row := s.lines - added; row < s.lines; row++ {
+			t.batch.Rows = append(t.batch.Rows, row+1)
+		}
+		t.header.Runs += int64(added)
+	}
 }
 
 func (t *table) nameColumn(column int) {
