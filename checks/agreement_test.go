@@ -223,6 +223,18 @@ func TestPastTheChainsBudgetTheSamplersCheckEachOther(t *testing.T) {
 	}
 }
 
+func TestAHorizonThatOnlyOneOracleReachesIsNoPass(t *testing.T) {
+	s := sampledSubject(t, ruletest.Load(t, "friedman"), 1e6, 0.1)
+	s.Chain = shortChain{s.Chain, 8}
+	if part := agreed(t, s); part.Verdict() != result.Inconclusive || !strings.Contains(checkNamed(t, part, "ks balls-clocks").Reason, "lower --draws") {
+		t.Errorf("%s: %+v", part.Verdict(), part.Checks)
+	}
+	s.Detect, s.Chain = 1e-9, nil // refused before the chain is asked
+	if _, err := agreement(t.Context(), s, 1e-6); err == nil || !strings.Contains(err.Error(), "raise --detect") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestACoinIsComparedOnWhatItsCountsSettle(t *testing.T) {
 	rule := edited(t, "polya", "[measures]", "[measures]\nbest = 'peak(share)'")
 	part := agreed(t, sampledSubject(t, rule, 8, 0.08))

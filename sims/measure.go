@@ -31,6 +31,20 @@ func MeasureTally(rule *rules.Rule, m rules.Measure, tally oracles.Tally) (Sampl
 	return column.Samples[0], nil
 }
 
+// Unhalted sums the weights of the states in which the urn is still running.
+func Unhalted[W int64 | float64](rule *rules.Rule, states []oracles.State, weights []W) (running W, err error) {
+	for i := range states {
+		halted, err := rule.Halted(&states[i])
+		if err != nil {
+			return 0, err
+		}
+		if !halted {
+			running += weights[i]
+		}
+	}
+	return running, nil
+}
+
 // Measure applies a measure to the table's states. It may be undefined only
 // where the urn has halted, or in a state that the law says cannot be reached.
 func (t *Table) Measure(m rules.Measure) (Column, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/polya/oracles"
@@ -63,6 +64,9 @@ func newCoin(rule *rules.Rule) (Oracle, error) {
 	}
 	var shapes []float64
 	for _, shape := range rule.Expect.Coin {
+		if x := shape.Float64(); x == 0 || math.IsInf(x, 0) {
+			return Oracle{}, fmt.Errorf("the shape %s is outside the range of floating point", shape.Brief())
+		}
 		shapes = append(shapes, shape.Float64())
 	}
 	ledger := NewLedger(rule)

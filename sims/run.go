@@ -10,7 +10,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,6 +22,7 @@ const (
 	MaxDraws     = 1_000_000_000
 	MaxWork      = 1e15       // urns × draws, for an oracle that makes every draw
 	MaxPathDraws = 10_000_000 // where whole paths are kept
+	MaxStates    = 2_000_000  // the distinct states, or values of a measure, that are held at once
 )
 
 // drawsPerPathBlock keeps a block of paths near a quarter of a megabyte.
@@ -38,42 +38,10 @@ type Run struct {
 	Progress func(done, planned int64)
 }
 
-// Tally runs urns on all cores and counts their states at each of the
-// ascending horizons. States come in a fixed order.
-func (r Run) Tally(ctx context.Context, o Oracle, urns int64, horizons []int) ([]oracles.Tally, error) {
-	if len(horizons) == 0 || horizons[0] < 0 || !slices.IsSorted(horizons) {
-		return nil, fmt.Errorf("the horizons %v must be one or more counts of draws, in ascending order", horizons)
-	}
-	draws := horizons[len(horizons)-1]
-	if o.leaps {
-		draws = min(draws, 1)
-	}
-	if err := refuse(urns, horizons[len(horizons)-1], draws); err != nil {
-		return nil, err
-	}
-	tallier, err := o.Tallier(urns, horizons)
-	if err != nil {
-		return nil, traced(ctx, o.rule, err)
-	}
-	r.progress(0, urns*int64(draws))
-	err = eachBlock(ctx, urns, int64(tallier.Block()), func(block int64, urns int) error {
-		defer r.progress(int64(urns)*int64(draws), 0)
-		return tallier.Add(ctx, r.seed(o, "tally", block), urns)
-	})
-	if err != nil {
-		return nil, traced(ctx, o.rule, err)
-	}
-	tallies := tallier.Tallies()
-	for i, tally := range tallies {
-		tallies[i] = sorted(tally)
-	}
-	return tallies, nil
-}
-
 // Paths runs urns on all cores and hands their draws to each, block by block,
 // in order and from one goroutine.
 func (r Run) Paths(ctx context.Context, o Oracle, urns int64, draws int, each func([]oracles.Path) error) error {
-	if err := refuse(urns, draws, draws); err != nil {
+	if err := Refuse(urns, draws); err != nil {
 		return err
 	}
 	if draws > MaxPathDraws {
@@ -111,6 +79,9 @@ func (r Run) Paths(ctx context.Context, o Oracle, urns int64, draws int, each fu
 	return nil
 }
 
+// Refuse returns an error if urns that make every draw would be past the limits.
+func Refuse(urns int64, draws int) error { return refuse(urns, draws, draws) }
+
 // refuse rejects an experiment past the limits. Each urn costs steps draws.
 func refuse(urns int64, draws, steps int) error {
 	switch {
@@ -119,7 +90,7 @@ func refuse(urns int64, draws, steps int) error {
 	case draws > MaxDraws:
 		return fmt.Errorf("%d draws are past the limit of %.0e an urn; lower --draws", draws, float64(MaxDraws))
 	case urns > MaxUrns:
-		return fmt.Errorf("%.3g urns are past the limit of %.0e; lower --urns, or raise --detect", float64(urns), float64(MaxUrns))
+		return fmt.Errorf("the urns are past the limit of %.0e; lower --urns, or raise --detect", float64(MaxUrns))
 	case float64(urns)*float64(steps) > MaxWork:
 		return fmt.Errorf("%d urns of %d draws are past the limit of %.0e draws in all; lower --draws or --urns, or raise --detect",
 			urns, draws, MaxWork)
@@ -127,11 +98,11 @@ func refuse(urns int64, draws, steps int) error {
 	return nil
 }
 
-// eachBlock splits urns into blocks and runs them on all cores. Blocks start
-// in order and every one that starts is finished, so the error returned is that
-// of the first block to have one, however the cores interleave.
-func eachBlock(ctx context.Context, urns, size int64, run func(block int64, urns int) error) error {
-	blocks := (urns + size - 1) / size
+// eachBlock runs the urns numbered from up to end on all cores, in blocks of the
+// size that divides from. Blocks start in order and every one that starts is
+// finished, so the error returned is that of the first block to have one.
+func eachBlock(ctx context.Context, from, end, size int64, run func(block int64, urns int) error) error {
+	blocks := (end + size - 1) / size
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
@@ -139,10 +110,11 @@ func eachBlock(ctx context.Context, urns, size int64, run func(block int64, urns
 		failed  = blocks
 		first   error
 	)
-	for range min(blocks, int64(runtime.GOMAXPROCS(0))) {
+	next.Store(from / size)
+	for range min(blocks-from/size, int64(runtime.GOMAXPROCS(0))) {
 		workers.Go(func() {
 			for block := next.Add(1) - 1; block < blocks && ctx.Err() == nil; block = next.Add(1) - 1 {
-				if err := run(block, int(min(size, urns-block*size))); err != nil {
+				if err := run(block, int(min(size, end-block*size))); err != nil {
 					next.Store(blocks)
 					lock.Lock()
 					if block < failed {

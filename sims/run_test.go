@@ -56,8 +56,10 @@ func TestCountsDependOnTheKeyAndNotOnTheCores(t *testing.T) {
 	for _, spec := range []string{"three-colour", "pitman-yor"} {
 		for _, name := range Oracles {
 			o := oracleOf(t, name, ruletest.Load(t, spec))
-			tallier, _ := o.Tallier(1, []int{0, 3, 6})
-			urns := min(2*int64(tallier.Block())+17, 150_000)
+			const urns = 70_001
+			if tallier, _ := o.Tallier(urns, []int{0, 3, 6}); tallier.Block() >= urns {
+				t.Errorf("%s runs %s in one block, so the cores cannot matter", name, spec)
+			}
 			runtime.GOMAXPROCS(1)
 			alone := transcript(t, Run{Seed: 1, Subject: "a"}, o, urns)
 			runtime.GOMAXPROCS(5)
@@ -82,7 +84,7 @@ func TestEveryPartOfTheKeyChangesTheStream(t *testing.T) {
 func TestTheFirstBlocksErrorWinsEvenIfItComesLast(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	later := make(chan struct{})
-	err := eachBlock(t.Context(), 1e12, 1, func(block int64, _ int) error {
+	err := eachBlock(t.Context(), 0, 1e12, 1, func(block int64, _ int) error {
 		switch block {
 		case 2:
 			<-later
@@ -116,6 +118,29 @@ func TestProgressReachesItsPlanAndCancellingStops(t *testing.T) {
 	walked := stopping.Paths(ctx, o, MaxUrns, 100, func([]oracles.Path) error { return nil })
 	if !errors.Is(tallied, context.Canceled) || !errors.Is(walked, context.Canceled) {
 		t.Errorf("cancelled runs gave %v and %v", tallied, walked)
+	}
+}
+
+func TestUrnsThatNeverRepeatAreHandedOverInWaves(t *testing.T) {
+	// Nearly every urn ends in a state of its own, but the measure has few values.
+	rule := ruletest.Parse(t, `
+		start = { history = 0, ups = 0 }
+		draw = [{ name = "up", weight = 1, adds = { history = "history + 1", ups = 1 } }, { name = "down", weight = 1, adds.history = "history" }]`, "ups / 3")
+	o := oracleOf(t, "balls", rule)
+	const urns, room = 20_000, 2000
+	tallier, _ := o.Tallier(urns, []int{30})
+	wave := (room + tallier.Block() - 1) / tallier.Block() * tallier.Block() // whole blocks
+	whole, _, err := Run{}.sample(t.Context(), o, rule.Measures[0], urns, 30, MaxStates)
+	if err != nil || whole.Urns() != urns {
+		t.Fatal(whole.Urns(), err)
+	}
+	inWaves, _, err := Run{}.sample(t.Context(), o, rule.Measures[0], urns, 30, room)
+	if diff := cmp.Diff(whole, inWaves); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+	waves := 0
+	if _, err := (Run{}).waves(t.Context(), o, urns, []int{30}, room, func([]oracles.Tally) error { waves++; return nil }); waves == 0 || waves != (urns-1)/wave || err != nil {
+		t.Errorf("%d full waves of %d urns: %v", waves, wave, err)
 	}
 }
 
@@ -180,7 +205,9 @@ func TestAnOracleThatDoesNotApplySaysWhy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for want, rule := range map[string]*rules.Rule{"declares no coin": ruletest.Load(t, "friedman"), "can halt": halting} {
+	for want, rule := range map[string]*rules.Rule{
+		"declares no coin": ruletest.Load(t, "friedman"), "can halt": halting, "outside the range": ruletest.Load(t, "polya:r=1e-3000"),
+	} {
 		if _, err := NewOracle("coin", rule); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -11,7 +11,6 @@ import (
 
 	"example.com/polya/checks/internal/figure"
 	"example.com/polya/checks/result"
-	"example.com/polya/oracles"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
 	"example.com/polya/rules/number"
@@ -35,8 +34,12 @@ func Law(ctx context.Context, rule *rules.Rule, draws int, exact bool) (*result.
 	} else {
 		d.ErrorBound = result.Some(law.ErrorBound())
 	}
-	if d.Unhalted, err = unhalted(rule, laws[0].States, laws[0].Mass, 1); err != nil {
-		return nil, err
+	if rule.Until != nil {
+		running, err := sims.Unhalted(rule, laws[0].States, laws[0].Mass)
+		if err != nil {
+			return nil, err
+		}
+		d.Unhalted = result.Some(min(1, running))
 	}
 	return document(result.KindLaw, rule, draws, d, law.Undefined, figure.Histogram(rule.Measures[0].Name, sims.Sample{}, law)), nil
 }
@@ -51,18 +54,14 @@ func Simulate(ctx context.Context, rule *rules.Rule, run sims.Run, oracle string
 	if err != nil {
 		return nil, fmt.Errorf("--oracle %s cannot run %s: %w; use --oracle balls", oracle, rule.Name, err)
 	}
-	tallies, err := run.Tally(ctx, sampler, urns, []int{draws})
-	if err != nil {
-		return nil, err
-	}
-	sample, err := sims.MeasureTally(rule, m, tallies[0])
+	sample, running, err := run.Sample(ctx, sampler, m, urns, draws)
 	if err != nil {
 		return nil, err
 	}
 	d := &result.Distribution{Oracle: oracle, Values: sample.Values, Counts: append([]int64{}, sample.Counts...), Urns: urns}
 	d.Mean, d.SD = result.Float(sample.Mean()), result.Float(sample.SD())
-	if d.Unhalted, err = unhalted(rule, tallies[0].States, tallies[0].Counts, urns); err != nil {
-		return nil, err
+	if rule.Until != nil {
+		d.Unhalted = result.Some(float64(running) / float64(urns))
 	}
 	r := document(result.KindSimulate, rule, draws, d, float64(sample.Undefined)/float64(urns), figure.Histogram(m.Name, sample, sims.Law{}))
 	r.Seed = &run.Seed
@@ -79,24 +78,6 @@ func addFractions(d *result.Distribution, law sims.Law) {
 	if mean := law.ExactMean(); mean != nil {
 		d.ExactMean = mean.RatString()
 	}
-}
-
-// unhalted is the share of the urns that are still running, or nil if none can halt.
-func unhalted[W int64 | float64](rule *rules.Rule, states []oracles.State, weights []W, total W) (*result.Float, error) {
-	if rule.Until == nil {
-		return nil, nil
-	}
-	var running W
-	for i := range states {
-		halted, err := rule.Halted(&states[i])
-		if err != nil {
-			return nil, err
-		}
-		if !halted {
-			running += weights[i]
-		}
-	}
-	return result.Some(min(1, float64(running)/float64(total))), nil
 }
 
 func document(kind result.Kind, rule *rules.Rule, draws int, d *result.Distribution, undefined float64, figures []result.Figure) *result.Result {

@@ -3,20 +3,22 @@ package figure
 import (
 	"math"
 	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/polya/checks/result"
 )
 
-// bins are equal stretches from low to high; the last may be cut short.
+// bins divide a stretch of the line.
 type bins struct {
-	low, high, width float64
-	count            int
-	step             float64 // between the values, if they lie on a lattice; else 0
+	edges []float64
+	step  float64 // between the values, if they lie on a lattice; else 0
 }
 
-// binsFor covers distinct ascending values. On a lattice each bin holds equally
-// many of its points, for otherwise a flat law would look like a comb.
-func binsFor(values []float64) bins {
+// binsFor covers distinct ascending values. On a lattice the edges fall between
+// its points, and an odd number of bins shares them out symmetrically.
+func binsFor(values []float64) (b bins) {
 	first, last := values[0], values[len(values)-1]
 	step := last - first
 	if len(values) == 1 {
@@ -25,38 +27,45 @@ func binsFor(values []float64) bins {
 	for i := 1; i < len(values); i++ {
 		step = min(step, values[i]-values[i-1])
 	}
-	steps := math.Round((last - first) / step)
+	lattice := math.Round((last-first)/step) + 1
 	off := func(x float64) bool { return math.Abs(math.Remainder((x-first)/step, 1)) > 0.01 }
-	if steps > 100*bars+4*float64(len(values)) || slices.ContainsFunc(values, off) {
-		return bins{low: first, high: last, width: (last - first) / bars, count: bars}
+	if lattice > 100*bars+4*float64(len(values)) || slices.ContainsFunc(values, off) {
+		return bins{edges: floats.Span(make([]float64, bars+1), first, last)}
 	}
-	each := math.Ceil((steps + 1) / bars)
-	return bins{first - step/2, last + step/2, each * step, int(math.Ceil((steps + 1) / each)), step}
+	count := min(lattice, bars)
+	for i := range int(count) + 1 {
+		b.edges = append(b.edges, first+step*(math.Round(float64(i)*lattice/count)-0.5))
+	}
+	b.step = step
+	return b
 }
 
-func (b bins) ends(i int) (low, high float64) {
-	return b.low + float64(i)*b.width, min(b.low+float64(i+1)*b.width, b.high)
+func (b bins) count() int { return len(b.edges) - 1 }
+
+// pooled reports whether some bin holds several points of a lattice.
+func (b bins) pooled() bool {
+	return b.step > 0 && math.Round((b.edges[b.count()]-b.edges[0])/b.step) > float64(b.count())
 }
 
 func (b bins) masses(values, p []float64) []float64 {
-	masses := make([]float64, b.count)
+	masses := make([]float64, b.count())
 	for i, x := range values {
-		if b.low <= x && x <= b.high {
-			masses[min(int((x-b.low)/b.width), b.count-1)] += p[i]
+		if b.edges[0] <= x && x <= b.edges[b.count()]+1e-9*(x-b.edges[0]) {
+			masses[sort.SearchFloat64s(b.edges[1:b.count()], x)] += p[i]
 		}
 	}
 	return masses
 }
 
 // series shows each bin's mass or, on a lattice, the mean mass of its points.
+// Otherwise a flat law would look like a comb.
 func (b bins) series(name string, mark result.Mark, masses []float64) result.Series {
-	series := result.Series{Name: name, Mark: mark}
+	series, width := result.Series{Name: name, Mark: mark}, (b.edges[b.count()]-b.edges[0])/float64(b.count())
 	for i, mass := range masses {
-		low, high := b.ends(i)
 		if b.step > 0 {
-			mass /= math.Round((high - low) / b.step)
+			mass /= max(1, math.Round((b.edges[i+1]-b.edges[i])/b.step))
 		}
-		series.X, series.Y = append(series.X, result.Float(low+b.width/2)), append(series.Y, result.Float(mass))
+		series.X, series.Y = append(series.X, result.Float(b.edges[0]+(float64(i)+0.5)*width)), append(series.Y, result.Float(mass))
 	}
 	return series
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	bars   = 60   // at most, in a histogram
+	bars   = 61   // at most, in a histogram
 	points = 120  // at most, on a curve
 	faint  = 1e-7 // a tail of less mass than this is left out of the picture
 )
@@ -33,22 +33,21 @@ func Histogram(of string, sample sims.Sample, law sims.Law, curves ...Curve) []r
 	}
 	b := binsFor(values)
 	figure := result.Figure{Kind: "histogram", Title: "The law of " + of, X: of, Y: "probability"}
-	if b.step > 0 && b.width > b.step {
+	if b.pooled() {
 		figure.Y = "probability of one value"
 	}
 	mark := result.Bars
 	if len(sample.Values) > 0 {
-		figure.Series = append(figure.Series, b.series("simulated", mark, b.masses(sample.Values, frequencies)))
+		figure.Series = append(figure.Series, b.series("sample", mark, b.masses(sample.Values, frequencies)))
 		mark = result.Points
 	}
 	if len(law.Values) > 0 {
 		figure.Series = append(figure.Series, b.series("exact", mark, b.masses(law.Values, law.P)))
 	}
 	for _, curve := range curves {
-		masses := make([]float64, b.count)
+		masses := make([]float64, b.count())
 		for i := range masses {
-			low, high := b.ends(i)
-			masses[i] = math.Abs(curve.CDF(high) - curve.CDF(low))
+			masses[i] = math.Abs(curve.CDF(b.edges[i+1]) - curve.CDF(b.edges[i]))
 		}
 		figure.Series = append(figure.Series, b.series(curve.Name, result.Line, masses))
 	}

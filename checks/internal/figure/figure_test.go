@@ -28,6 +28,16 @@ func TestAFlatLawLooksFlatAtAnySize(t *testing.T) {
 	}
 }
 
+func TestASymmetricLawLooksSymmetric(t *testing.T) {
+	for _, n := range []int{62, 101, 301, 1000} {
+		law := flat(n, func(i float64) float64 { return i })
+		law.P[0], law.P[n-1] = 0.25, 0.25
+		if y := Histogram("x", sims.Sample{}, law)[0].Series[0].Y; math.Abs(float64(y[0]-y[len(y)-1])) > 1e-12 {
+			t.Errorf("%d values: the horns are %v and %v", n, y[0], y[len(y)-1])
+		}
+	}
+}
+
 func TestIrregularValuesKeepTheirMass(t *testing.T) {
 	var sum result.Float
 	for _, y := range Histogram("x", sims.Sample{}, flat(500, math.Sqrt))[0].Series[0].Y {

@@ -1,0 +1,136 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/polya/checks/internal/bound"
+	"example.com/polya/oracles"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/sims"
+)
+
+// The clocks are slow, so they run a short horizon at a coarse reach.
+const (
+	clocksDraws  = 20
+	clocksDetect = 0.03
+)
+
+// Where the clocks must stand in for the chain, they aim at clocksWork draws in
+// all. They reach coarsestDetect even if that takes more, up to mostClocksWork.
+const (
+	clocksWork     = 500_000
+	mostClocksWork = 20 * clocksWork
+	coarsestDetect = 0.25
+)
+
+// A pair is two oracles to compare. The chain, which is no sampler, is the zero Oracle.
+type pair struct{ first, second sims.Oracle }
+
+func (p pair) exact() bool          { return p.first.Sampler == nil }
+func (p pair) has(name string) bool { return p.first.Name == name || p.second.Name == name }
+
+func (p pair) label() string {
+	if p.exact() {
+		return "chain-" + p.second.Name
+	}
+	return p.first.Name + "-" + p.second.Name
+}
+
+// A round compares pairs at one horizon. Each sampler runs once in it, and all run equally many urns.
+type round struct {
+	draws  int
+	law    *oracles.Law // nil past the chain's budget
+	pairs  []pair
+	detect float64
+	reason string // why the round is not what was asked for
+
+	unaffordable bool
+}
+
+func (s *Subject) pairs() (pairs []pair) {
+	voices := append([]sims.Oracle{{}}, s.Samplers...)
+	for i, first := range voices {
+		for _, second := range voices[i+1:] {
+			pairs = append(pairs, pair{first, second})
+		}
+	}
+	return pairs
+}
+
+// rounds sums the chain, and gives each pair the longest horizon that both can reach.
+func (s *Subject) rounds(ctx context.Context, pairs []pair, falseAlarm float64) ([]round, error) {
+	// What no sampler could run is refused before the chain starts.
+	if err := sims.Refuse(urnsFor(bound.KS, s.Detect, falseAlarm), s.Draws); err != nil {
+		return nil, fmt.Errorf("%s, at --detect %g: %w", s.Name, s.Detect, err)
+	}
+	laws, err := s.laws(ctx, []int{min(s.Draws, clocksDraws), s.Draws})
+	if err != nil {
+		return nil, err
+	}
+	short, long := &laws[0], &laws[len(laws)-1]
+	main := round{draws: long.Draws, law: long, detect: s.Detect}
+	slow := round{draws: short.Draws, law: short, detect: max(s.Detect, clocksDetect)}
+	beyond := round{draws: s.Draws, detect: s.Detect}
+	fits := long.Draws == s.Draws
+	if !fits {
+		main.reason = fmt.Sprintf("the chain fits its budget for only %d of the %d draws", long.Draws, s.Draws)
+		beyond.reason = main.reason + ", so the samplers are compared with each other"
+	}
+	alone := !slices.ContainsFunc(pairs, func(p pair) bool { return !p.exact() && !p.has("clocks") })
+	if alone && !fits {
+		beyond = s.standIn(beyond, falseAlarm)
+	}
+	for _, p := range pairs {
+		switch {
+		case !fits && !p.exact() && (alone || !p.has("clocks")):
+			beyond.pairs = append(beyond.pairs, p)
+		case p.has("clocks"):
+			slow.pairs = append(slow.pairs, p)
+		default:
+			main.pairs = append(main.pairs, p)
+		}
+	}
+	return slices.DeleteFunc([]round{main, beyond, slow}, func(r round) bool { return len(r.pairs) == 0 }), nil
+}
+
+// standIn coarsens a round to what the clocks can afford, where there is neither chain nor coin.
+func (s *Subject) standIn(r round, falseAlarm float64) round {
+	each := float64(r.draws)
+	if s.Rule.Colours != nil { // every colour has a clock
+		each *= max(1, each/100)
+	}
+	affordable := bound.TwoSampleKS(int64(clocksWork/each)+1, falseAlarm).Detects
+	r.detect = max(s.Detect, clocksDetect, min(affordable, coarsestDetect))
+	if r.unaffordable = float64(urnsFor(bound.TwoSampleKS, r.detect, falseAlarm))*each > mostClocksWork; r.unaffordable {
+		r.reason = fmt.Sprintf("neither the chain nor the clocks can reach %d draws; lower --draws", r.draws)
+	} else if r.detect > s.Detect {
+		r.reason += ", at the reach that the clocks can afford"
+	}
+	return r
+}
+
+// laws sums the chain to the horizons that fit its budget, and then to the longest one that does.
+func (s *Subject) laws(ctx context.Context, horizons []int) ([]oracles.Law, error) {
+	// The chain may work for about as long as the samplers will, and always for a moment.
+	effort := 0.015 + float64(s.Draws)/(s.Detect*s.Detect)/1e9
+	laws, err := s.Chain.Laws(ctx, slices.Compact(slices.Clone(horizons)), chain.Options{Effort: min(effort, 1)})
+	if spent, ok := errors.AsType[*chain.BudgetError](err); ok {
+		if len(laws) == 0 || laws[len(laws)-1].Draws < spent.Longest.Draws {
+			laws = append(laws, spent.Longest)
+		}
+		return laws, nil
+	}
+	return laws, err
+}
+
+// urns is how many each sampler must run for the round's KS checks to have their reach.
+func (r round) urns(falseAlarm float64) int64 {
+	test := bound.KS
+	if slices.ContainsFunc(r.pairs, func(p pair) bool { return !p.exact() }) {
+		test = bound.TwoSampleKS
+	}
+	return urnsFor(test, r.detect, falseAlarm)
+}

@@ -1,0 +1,118 @@
+package sims
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules"
+)
+
+// Tally runs urns on all cores and counts their states at each of the
+// ascending horizons. States come in a fixed order.
+func (r Run) Tally(ctx context.Context, o Oracle, urns int64, horizons []int) ([]oracles.Tally, error) {
+	tallies, err := r.waves(ctx, o, urns, horizons, MaxStates, func([]oracles.Tally) error { return crowded("states") })
+	for i, tally := range tallies {
+		tallies[i] = sorted(tally)
+	}
+	return tallies, err
+}
+
+// Sample is [Run.Tally] followed by [MeasureTally], in memory that does not grow
+// with the urns even if no two end alike. It also counts those still running.
+func (r Run) Sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, draws int) (sample Sample, running int64, err error) {
+	room := MaxStates / 2
+	if o.rule.Colours != nil { // a partition takes more memory than a few counters
+		room /= 8
+	}
+	return r.sample(ctx, o, m, urns, draws, room)
+}
+
+func (r Run) sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, draws, room int) (sample Sample, running int64, err error) {
+	add := func(tallies []oracles.Tally) error {
+		if len(sample.Values) > MaxStates {
+			return crowded("values of " + m.Name)
+		}
+		wave, err := MeasureTally(o.rule, m, tallies[0])
+		if err != nil {
+			// Of the states at fault, report the first in order.
+			_, first := MeasureTally(o.rule, m, sorted(tallies[0]))
+			return cmp.Or(first, err)
+		}
+		unhalted, err := Unhalted(o.rule, tallies[0].States, tallies[0].Counts)
+		sample, running = sample.plus(wave), running+unhalted
+		return err
+	}
+	last, err := r.waves(ctx, o, urns, []int{draws}, room, add)
+	if err == nil {
+		err = add(last)
+	}
+	return sample, running, err
+}
+
+func crowded(with string) error {
+	return fmt.Errorf("the urns end in too many different %s for the limit of %d; lower --urns or --draws, or raise --detect", with, MaxStates)
+}
+
+// waves runs urns and returns their tallies. If those near room states while
+// urns are left, it hands them to full and starts afresh. It stops to look only
+// when the states seen so far say that it might be time.
+func (r Run) waves(ctx context.Context, o Oracle, urns int64, horizons []int, room int, full func([]oracles.Tally) error) ([]oracles.Tally, error) {
+	if len(horizons) == 0 || horizons[0] < 0 || !slices.IsSorted(horizons) {
+		return nil, fmt.Errorf("the horizons %v must be one or more counts of draws, in ascending order", horizons)
+	}
+	steps := horizons[len(horizons)-1]
+	if o.leaps {
+		steps = min(steps, 1)
+	}
+	if err := refuse(urns, horizons[len(horizons)-1], steps); err != nil {
+		return nil, err
+	}
+	r.progress(0, urns*int64(steps))
+	for done := int64(0); ; {
+		tallier, err := o.Tallier(urns, horizons)
+		if err != nil {
+			return nil, traced(ctx, o.rule, err)
+		}
+		var tallies []oracles.Tally
+		size, began := int64(tallier.Block()), done
+		for states, wave := 0, float64(room); 4*states <= 3*room; wave = float64(done-began) * float64(room) / float64(states) {
+			end := min(urns, done+size*int64(math.Ceil(min(wave, MaxUrns)/float64(size))))
+			err := eachBlock(ctx, done, end, size, func(block int64, urns int) error {
+				defer r.progress(int64(urns)*int64(steps), 0)
+				return tallier.Add(ctx, r.seed(o, "tally", block), urns)
+			})
+			if err != nil {
+				return nil, traced(ctx, o.rule, err)
+			}
+			if tallies, done = tallier.Tallies(), end; done == urns {
+				return tallies, nil
+			}
+			states = len(slices.MaxFunc(tallies, func(a, b oracles.Tally) int { return len(a.States) - len(b.States) }).States)
+		}
+		if err := full(tallies); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// plus pools two samples. Values that differ only by rounding become one.
+func (s Sample) plus(other Sample) Sample {
+	sum := Sample{Undefined: s.Undefined + other.Undefined}
+	for len(s.Values) > 0 && len(other.Values) > 0 {
+		if other.Values[0] < s.Values[0] {
+			s, other = other, s
+		}
+		x, y := s.Values[0], other.Values[0]
+		sum.Values, sum.Counts = append(sum.Values, x), append(sum.Counts, s.Counts[0])
+		if s.Values, s.Counts = s.Values[1:], s.Counts[1:]; y-x <= closeness*min(math.Abs(x), 1<<20) {
+			sum.Counts[len(sum.Counts)-1] += other.Counts[0]
+			other.Values, other.Counts = other.Values[1:], other.Counts[1:]
+		}
+	}
+	sum.Values, sum.Counts = slices.Concat(sum.Values, s.Values, other.Values), slices.Concat(sum.Counts, s.Counts, other.Counts)
+	return sum
+}
