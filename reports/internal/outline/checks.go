@@ -89,7 +89,7 @@ func known(basis result.Basis, bound *result.Float, draws int, holds bool) strin
 	case basis == result.Proved:
 		return "in exact fractions"
 	case basis == result.Within:
-		return "within " + cmp.Or(optional(bound, 2), "rounding") + around(",", horizon, "")
+		return "within " + cmp.Or(roundedUp(value(bound)), "rounding") + around(",", horizon, "")
 	case basis == result.Evidence:
 		return "evidence, not proof"
 	}

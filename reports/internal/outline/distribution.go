@@ -12,6 +12,8 @@ const (
 	mostUnbinned = 32   // values that still get a line each
 	binCount     = 21   // at most, apart from the two tails; odd
 	tailMass     = 1e-4 // what each tail may hold, so that the bins are spent where the mass is
+
+	longestBeside = 40 // characters of a fraction that leave room for a bar; longer ones go under their rows
 )
 
 // A bin is the values [from, to) of a distribution, and the width that they cover.
@@ -54,8 +56,8 @@ func distributionLines(d *result.Distribution) []string {
 	switch {
 	case d.Counts != nil:
 		method = count(d.Urns, "urn") + " simulated by " + d.Oracle
-	case d.Exact == nil:
-		method = "summed by the chain in floats" + around(", each probability within ", optional(d.ErrorBound, 2), "")
+	case len(d.Exact) == 0 && d.ErrorBound != nil:
+		method = "summed by the chain in floats" + around(", each probability within ", roundedUp(value(d.ErrorBound)), "")
 	}
 	mean := cmp.Or(optional(&d.Mean, fine), "undefined")
 	return present(
@@ -134,6 +136,7 @@ func binRows(d *result.Distribution, mass []float64, bins []bin) []Row {
 	}
 	labels, tallest := Apart(4, ends...), slices.Max(heights)
 
+	long := slices.ContainsFunc(d.Exact, func(fraction string) bool { return len(fraction) > longestBeside })
 	rows := make([]Row, len(bins))
 	for i, b := range bins {
 		cells := []string{"…", Number(sum(mass[b.from:b.to]), fine), "", ""}
@@ -149,10 +152,12 @@ func binRows(d *result.Distribution, mass []float64, bins []bin) []Row {
 		if len(d.ExactValues) > 0 {
 			cells[0] = d.ExactValues[b.from]
 		}
-		if len(d.Exact) > 0 {
+		rows[i] = Row{Cells: cells, Bar: new(heights[i+1] / tallest)}
+		if long {
+			rows[i].Notes = []string{d.Exact[b.from]}
+		} else if len(d.Exact) > 0 {
 			cells[3] = d.Exact[b.from]
 		}
-		rows[i] = Row{Cells: cells, Bar: new(heights[i+1] / tallest)}
 	}
 	return rows
 }

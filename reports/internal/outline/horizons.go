@@ -62,7 +62,7 @@ func statistics(line []result.Row) []string {
 			continue
 		}
 		margin := max(row.Bounds[1]-row.Mean, row.Mean-row.Bounds[0])
-		cells[2], cells[3] = join(" ± ", optional(&row.Mean, 4), optional(&margin, 2)), optional(&row.SD, 4)
+		cells[2], cells[3] = join(" ± ", optional(&row.Mean, 4), roundedUp(value(&margin))), optional(&row.SD, 4)
 		cells[4] = grouped(row.Urns)
 	}
 	return cells

@@ -83,12 +83,6 @@ func reach(checks []result.Check) string {
 	return between([]string{roundedUp(slices.Min(reaches)), roundedUp(slices.Max(reaches))})
 }
 
-// roundedUp writes two digits of a reach, never claiming a finer one than there was.
-func roundedUp(x float64) string {
-	unit := math.Pow(10, math.Floor(math.Log10(x))-1)
-	return Number(math.Ceil(x/unit-1e-9)*unit, 2)
-}
-
 // Overview gives a line to each subject that has checks.
 func Overview(subjects []*Subject) Section {
 	s := Section{Columns: []Column{{"subject", Words}, {"draws", Whole}, {"passed", Whole}, {"skipped", Whole}, {"KS detects", Words}}}

@@ -46,6 +46,14 @@ func Apart(digits int, xs ...float64) []string {
 	return texts
 }
 
+// roundedUp writes two digits of a bound or a reach, never claiming a finer one than there was.
+func roundedUp(x float64) string {
+	if unit := math.Pow(10, math.Floor(math.Log10(x))-1); unit > 0 {
+		x = math.Ceil(x/unit-1e-9) * unit
+	}
+	return Number(x, 2)
+}
+
 // value reads an optional number. JSON cannot tell a missing one from one that is not finite, so neither does a report.
 func value(x *result.Float) float64 {
 	if x == nil || math.IsInf(float64(*x), 0) {
