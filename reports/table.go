@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -30,7 +31,7 @@ func (t *terminal) table(s outline.Section, bars bool) {
 		}
 	}
 	t.end()
-	indent, barAt := slots[0].start, slots[len(slots)-1].end+gutter
+	indent, barAt := cmp.Or(slots[0].start, slots[0].end+gutter), slots[len(slots)-1].end+gutter
 	for _, row := range s.Rows {
 		t.put(0, row.Status.Word, tones[row.Status.Tone])
 		t.cells(s, slots, row)

@@ -99,6 +99,14 @@ func TestFractionsAreNeverBinned(t *testing.T) {
 	}
 }
 
+func TestALongFractionGoesUnderItsRow(t *testing.T) {
+	r := specimen.Law(1, true)
+	r.Exact[1] = "1/1267650600228229401496703205376000000000000"
+	if row := Distribution(r, false).Rows[1]; len(row.Cells) != 2 || !cmp.Equal(row.Notes, r.Exact[1:]) {
+		t.Errorf("got %v", row)
+	}
+}
+
 func TestBinsAreSpentWhereTheMassIs(t *testing.T) {
 	r := specimen.Law(30000, false)
 	for i := range r.P {
