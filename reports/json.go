@@ -3,7 +3,6 @@ package reports
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"unicode"
@@ -12,9 +11,6 @@ import (
 
 	"example.com/polya/checks/result"
 )
-
-// largestReport is the most that Read takes in, in bytes.
-const largestReport = 256 << 20
 
 // JSON writes the whole result as the document that Read reads.
 func JSON(w io.Writer, r *result.Result, _ Options) error {
@@ -89,32 +85,4 @@ func escapeUnseen(text []byte) []byte {
 		}
 		text = text[i+size:]
 	}
-}
-
-// Read reads a document that JSON wrote. The name is for errors.
-func Read(name string, in io.Reader) (*result.Result, error) {
-	const remedy = "polya writes its reports with --format json or --out FILE.json"
-	limited := &io.LimitedReader{R: in, N: largestReport + 1}
-	decoder := json.NewDecoder(limited)
-	var r result.Result
-	err := decoder.Decode(&r) // goes on past a field of another type, so the format is known even then
-	if err == nil {
-		if _, end := decoder.Token(); end != io.EOF {
-			err = errors.New("more follows its end")
-		}
-	}
-	switch {
-	case limited.N == 0:
-		return nil, fmt.Errorf("%s: a report may hold at most %d MB; write the format that you need from the run itself", name, largestReport>>20)
-	case r.Format > result.Format:
-		return nil, fmt.Errorf("%s: the report has format %d, but this polya reads format %d; use a newer polya", name, r.Format, result.Format)
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, fmt.Errorf("%s: the report is empty or cut short; run the command that wrote it again", name)
-	case err == nil:
-		err = r.Validate()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: not a polya report: %w; %s", name, err, remedy)
-	}
-	return &r, nil
 }

@@ -84,7 +84,7 @@ var badDocuments = []struct{ text, want string }{
 	{`{"name": "a package"}`, `no "format": 1`},
 	{`{"checks": "now text", "format": 2}`, "has format 2, but this polya reads format 1"},
 	{`{"format": 1, "kind": "guess"}`, `kind "guess" is unknown`},
-	{`{"format": 1, "kind": "sweep"} {"format": 1}`, "more follows its end"},
+	{`{"format": 1, "kind": "sweep"} {"format": 1}`, "after top-level value"},
 	{`{"format": 1, "kind": "law"}`, `needs "values"`},
 	{`{"format": 1, "kind": "law", "values": [1, 2], "p": [1]}`, "differ in number"},
 	{`{"format": 1, "kind": "law", "values": [2, 1], "p": [0.5, 0.5]}`, "do not ascend"},
@@ -103,6 +103,13 @@ func TestReadRefuses(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), "saved.json: ") || !strings.Contains(err.Error(), bad.want) {
 			t.Errorf("%s: got %v, want an error with %q", bad.text, err, bad.want)
 		}
+	}
+}
+
+func TestReadRefusesWhatWouldSwellInMemory(t *testing.T) {
+	text := `{"format": 1, "kind": "sweep", "rows": [` + strings.Repeat("{},", 1_000_000) + "{}]}"
+	if _, err := reports.Read("saved.json", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "1000000 objects") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -78,10 +78,11 @@ func Grounds(claim result.Claim) string {
 		}
 		return interval(*ends)
 	}
+	distance := Number(math.Abs(value(claim.StandardErrors)), 2)
 	return join("; ", claim.Reason,
 		around("its digits stand for ", span(claim.Rounding), ""),
 		around("noise allows ", span(claim.Noise), ""),
-		around("", Number(math.Abs(value(claim.StandardErrors)), 2), " standard errors off"),
+		around("", distance, " standard error"+when(distance != "1", "s")+" off"),
 		around("fits ", unknowns(claim.Inferred), ""),
 		around("all the claims that share it fit ", unknowns(claim.Together), ""))
 }

@@ -1,0 +1,43 @@
+package reports
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"example.com/polya/checks/result"
+)
+
+// The most that Read takes in. Objects are counted too, since an empty one grows sixty-fold in memory.
+const (
+	mostBytes   = 128 << 20
+	mostObjects = 1_000_000
+)
+
+// Read reads a document that JSON wrote. The name is for errors.
+func Read(name string, in io.Reader) (*result.Result, error) {
+	text, err := io.ReadAll(io.LimitReader(in, mostBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(text) > mostBytes || bytes.Count(text, []byte("{")) > mostObjects {
+		return nil, fmt.Errorf("%s: a saved report may hold at most %d MB and %d objects; have the run itself write the format that you need",
+			name, mostBytes>>20, mostObjects)
+	}
+	var r result.Result
+	err = json.Unmarshal(text, &r) // goes on past a field of another type, so the format is known even then
+	switch syntax, malformed := errors.AsType[*json.SyntaxError](err); {
+	case r.Format > result.Format:
+		return nil, fmt.Errorf("%s: the report has format %d, but this polya reads format %d; use a newer polya", name, r.Format, result.Format)
+	case malformed && syntax.Offset == int64(len(text)):
+		return nil, fmt.Errorf("%s: the report is empty or cut short; run the command that wrote it again", name)
+	case err == nil:
+		err = r.Validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: not a polya report: %w; polya writes one with --out FILE.json", name, err)
+	}
+	return &r, nil
+}
