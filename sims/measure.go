@@ -48,40 +48,52 @@ func Unhalted[W int64 | float64](rule *rules.Rule, states []oracles.State, weigh
 // Measure applies a measure to the table's states. It may be undefined only
 // where the urn has halted, or in a state that the law says cannot be reached.
 func (t *Table) Measure(m rules.Measure) (Column, error) {
-	var distinct []number.Number
-	index := map[number.Number]int{}
-	cells, reachable := make([]int, len(t.States)), t.reachable()
-	for i := range t.States {
-		x := m.Eval(&t.States[i])
-		if !x.Defined() || math.IsInf(x.Float64(), 0) {
-			if cells[i] = -1; reachable[i] {
-				if err := t.excuse(m, &t.States[i], x); err != nil {
-					return Column{}, err
-				}
-			}
-			continue
-		}
-		cell, known := index[x]
-		if !known {
-			cell, distinct = len(distinct), append(distinct, x)
-			index[x] = cell
-		}
-		cells[i] = cell
+	found, cells, err := t.evaluate(m)
+	if err != nil {
+		return Column{}, err
 	}
-	numbers, values, ranks := rank(distinct)
+	firsts, values, ranks := rank(found)
 	for i, cell := range cells {
 		if cell >= 0 {
 			cells[i] = ranks[cell]
 		}
 	}
 	column, held := t.gather(values, cells)
-	for _, cell := range held {
-		column.Law.Numbers = append(column.Law.Numbers, numbers[cell])
+	column.Law.Numbers = make([]number.Number, len(held))
+	for i, cell := range held {
+		column.Law.Numbers[i] = found[firsts[cell]]
 	}
 	if t.law != nil && t.law.Exact != nil {
 		column.Law.Exact = t.fractions(cells, held, len(values))
 	}
 	return column, nil
+}
+
+// evaluate returns the measure's values, and each state's index among them or
+// -1. Most states repeat a recent value, which a small cache spares the sort.
+func (t *Table) evaluate(m rules.Measure) (found []number.Number, cells []int, err error) {
+	const cacheBits = 12
+	var recent [1 << cacheBits]int32
+	found, cells = make([]number.Number, 0, min(len(t.States), 1<<15)), make([]int, len(t.States))
+	reachable := t.reachable()
+	for i := range t.States {
+		x := m.Eval(&t.States[i])
+		value := x.Float64()
+		if !(math.Abs(value) <= math.MaxFloat64) {
+			if cells[i] = -1; reachable[i] {
+				if err := t.excuse(m, &t.States[i], x); err != nil {
+					return nil, nil, err
+				}
+			}
+			continue
+		}
+		slot := &recent[math.Float64bits(value)*0x9e3779b97f4a7c15>>(64-cacheBits)]
+		if len(found) == 0 || found[*slot] != x {
+			*slot, found = int32(len(found)), append(found, x)
+		}
+		cells[i] = int(*slot)
+	}
+	return found, cells, nil
 }
 
 // excuse returns an error unless the measure may go without a value in s.
@@ -94,8 +106,8 @@ func (t *Table) excuse(m rules.Measure, s *oracles.State, x number.Number) error
 }
 
 // rank sorts numbers and joins those that are equal, or too close to tell
-// apart. It returns what is left, and where each of the numbers went.
-func rank(numbers []number.Number) (ascending []number.Number, values []float64, ranks []int) {
+// apart. It returns the index and the value of each that is left, and where each of the numbers went.
+func rank(numbers []number.Number) (firsts []int, values []float64, ranks []int) {
 	type entry struct {
 		value float64
 		index int
@@ -110,14 +122,14 @@ func rank(numbers []number.Number) (ascending []number.Number, values []float64,
 		}
 		return compareNumbers(numbers[a.index], numbers[b.index])
 	})
-	ranks = make([]int, len(numbers))
+	firsts, values, ranks = make([]int, 0, len(numbers)), make([]float64, 0, len(numbers)), make([]int, len(numbers))
 	for _, e := range entries {
-		if x := numbers[e.index]; len(ascending) == 0 || x.Cmp(ascending[len(ascending)-1]) != 0 {
-			ascending, values = append(ascending, x), append(values, e.value)
+		if len(firsts) == 0 || numbers[e.index].Cmp(numbers[firsts[len(firsts)-1]]) != 0 {
+			firsts, values = append(firsts, e.index), append(values, e.value)
 		}
-		ranks[e.index] = len(ascending) - 1
+		ranks[e.index] = len(firsts) - 1
 	}
-	return ascending, values, ranks
+	return firsts, values, ranks
 }
 
 // fractions sums the law's exact masses for each of the held cells.

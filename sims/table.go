@@ -114,6 +114,7 @@ func (t *Table) gather(values []float64, cells []int) (column Column, held []int
 		}
 		column.Samples = append(column.Samples, sample)
 	}
+	column.Reachable = make([]float64, 0, len(cells))
 	padded := slices.Concat([]float64{math.NaN()}, values)
 	for row, reachable := range t.reachable() {
 		if reachable {
@@ -129,6 +130,7 @@ func (t *Table) gather(values []float64, cells []int) (column Column, held []int
 		seen[cells[row]+1] = true
 	}
 	law := Law{Undefined: sums[0], Rounding: t.law.Rounding, Dropped: t.law.Dropped}
+	law.Values, law.P, held = make([]float64, 0, len(values)), make([]float64, 0, len(values)), make([]int, 0, len(values))
 	for cell, value := range values {
 		if seen[cell+1] {
 			law.Values, law.P, held = append(law.Values, value), append(law.P, sums[cell+1]), append(held, cell)

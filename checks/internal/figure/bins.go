@@ -28,7 +28,7 @@ func binsFor(values []float64) (b bins) {
 		step = min(step, values[i]-values[i-1])
 	}
 	lattice := math.Round((last-first)/step) + 1
-	off := func(x float64) bool { return math.Abs(math.Remainder((x-first)/step, 1)) > 0.01 }
+	off := func(x float64) bool { return math.Abs((x-first)/step-math.Round((x-first)/step)) > 0.01 }
 	if lattice > 100*bars+4*float64(len(values)) || slices.ContainsFunc(values, off) {
 		return bins{edges: floats.Span(make([]float64, bars+1), first, last)}
 	}
