@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/oracles/clocks"
@@ -120,12 +120,7 @@ func (r round) compare(p pair, v view, falseAlarm float64) (checks []result.Chec
 		}
 	}
 	for i := range checks {
-		checks[i].Draws, checks[i].Reason = r.draws, clauses(checks[i].Reason, r.reason, v.reason)
+		checks[i].Draws, checks[i].Reason = r.draws, proof.Join(proof.Join(checks[i].Reason, r.reason), v.reason)
 	}
 	return checks
-}
-
-// clauses joins the reasons that there are.
-func clauses(reasons ...string) string {
-	return strings.Join(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }), "; ")
 }

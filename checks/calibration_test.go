@@ -141,51 +141,62 @@ func departures(kind int, law sims.Law, gap float64, paired bool) (others []sims
 	return others
 }
 
+// A gauge calibrates one comparison: against the law, or against a sample with others times the urns.
+type gauge struct {
+	kind           int
+	others         int64
+	source         rand.Source
+	alarms, misses promise // over all laws
+}
+
+func (g *gauge) trial(law, truth sims.Law, urns int64) result.Check {
+	c := versusLaw(multinomial(g.source, truth, urns), law)
+	if g.others > 0 {
+		c = versusSample(multinomial(g.source, truth, urns), multinomial(g.source, law, g.others*urns))
+	}
+	c.falseAlarm = looseBudget
+	return comparisons[g.kind](c)
+}
+
+func (g *gauge) calibrate(t *testing.T, what string, law sims.Law, urns int64) {
+	seeds, alarms, reach := calibrationSeeds(12, 3000), promise{rate: looseBudget}, 0.0
+	for range seeds {
+		check := g.trial(law, law, urns)
+		alarms.count(check.Verdict == result.Fail)
+		g.alarms.count(check.Verdict == result.Fail)
+		if check.Detects != nil { // it varies a little with the urns that have a value
+			reach = max(reach, float64(*check.Detects))
+		}
+	}
+	alarms.hold(t, what+", false alarms")
+	whole := "seen, " + sixDigits(law.Values[0]) + " to " + sixDigits(slices.Max(law.Values))
+	for _, truth := range departures(g.kind, law, reach, g.others > 0) {
+		misses := promise{rate: 0.01}
+		for range seeds {
+			// A sample in which few urns have a value states a coarser reach, and
+			// two samples that lack the law's extremes state none for such a law.
+			check := g.trial(law, truth, urns)
+			if check.Detects != nil && float64(*check.Detects) <= reach && (check.Reason == "" || strings.HasSuffix(check.Reason, whole)) {
+				misses.count(check.Verdict != result.Fail)
+				g.misses.count(check.Verdict != result.Fail)
+			}
+		}
+		misses.hold(t, what+", misses")
+	}
+}
+
 func TestCalibrationOfTheComparisons(t *testing.T) {
-	laws, seeds := awkwardLaws(t), calibrationSeeds(12, 3000)
+	laws := awkwardLaws(t)
 	for name, others := range map[string]int64{"against the law": 0, "against as many urns": 1, "against thrice the urns": 3} {
 		for kind, compare := range comparisons {
-			source := rand.NewPCG(uint64(kind), uint64(others))
-			trial := func(law, truth sims.Law, urns int64) result.Check {
-				c := versusLaw(multinomial(source, truth, urns), law)
-				if others > 0 {
-					c = versusSample(multinomial(source, truth, urns), multinomial(source, law, others*urns))
-				}
-				c.falseAlarm = looseBudget
-				return compare(c)
-			}
+			g := gauge{kind, others, rand.NewPCG(uint64(kind), uint64(others)), promise{rate: looseBudget}, promise{rate: 0.01}}
 			line := compare(comparison{label: name}).Name
-			allAlarms, allMisses := promise{rate: looseBudget}, promise{rate: 0.01}
 			for _, shape := range slices.Sorted(maps.Keys(laws)) {
-				for _, urns := range []int64{20, 3000} {
-					law, alarms, reach := laws[shape], promise{rate: looseBudget}, 0.0
-					for range seeds {
-						check := trial(law, law, urns)
-						alarms.count(check.Verdict == result.Fail)
-						allAlarms.count(check.Verdict == result.Fail)
-						if check.Detects != nil { // it varies a little with the urns that have a value
-							reach = max(reach, float64(*check.Detects))
-						}
-					}
-					alarms.hold(t, line+shape+", false alarms")
-					whole := "seen, " + sixDigits(law.Values[0]) + " to " + sixDigits(slices.Max(law.Values))
-					for _, truth := range departures(kind, law, reach, others > 0) {
-						misses := promise{rate: 0.01}
-						for range seeds {
-							// A sample in which few urns have a value states a coarser reach, and
-							// two samples that lack the law's extremes state none for such a law.
-							check := trial(law, truth, urns)
-							if check.Detects != nil && float64(*check.Detects) <= reach && (check.Reason == "" || strings.HasSuffix(check.Reason, whole)) {
-								misses.count(check.Verdict != result.Fail)
-								allMisses.count(check.Verdict != result.Fail)
-							}
-						}
-						misses.hold(t, line+shape+", misses")
-					}
-				}
+				g.calibrate(t, line+shape, laws[shape], 20)
+				g.calibrate(t, line+shape, laws[shape], 3000)
 			}
-			allAlarms.keep(t, line+"false alarms")
-			allMisses.keep(t, line+"misses")
+			g.alarms.keep(t, line+"false alarms")
+			g.misses.keep(t, line+"misses")
 		}
 	}
 }

@@ -140,34 +140,34 @@ type approach struct {
 }
 
 // sample runs one sampler along the exact approach, and reports the horizon where it strays most.
-func (exact approach) sample(ctx context.Context, s *Subject, o sims.Oracle, falseAlarm float64) (result.Check, result.Series, error) {
-	last, each := slices.Max(exact.horizons), falseAlarm/float64(len(exact.horizons))
+func (a approach) sample(ctx context.Context, s *Subject, o sims.Oracle, falseAlarm float64) (result.Check, result.Series, error) {
+	last, each := slices.Max(a.horizons), falseAlarm/float64(len(a.horizons))
 	check := result.Check{Name: "limit " + o.Name, Basis: result.Sampled, Draws: last, Unit: "CDF", FalseAlarm: falseAlarm}
 	// It makes a few times the draws of the subject's KS checks, so a longer horizon has a coarser reach.
 	check.Urns = bound.Urns(bound.Distance, min(s.Detect*math.Sqrt(max(4, float64(last)/float64(4*s.Draws+1))), 0.25), each)
-	tallies, err := s.Run.Tally(ctx, o, check.Urns, exact.horizons)
+	tallies, err := s.Run.Tally(ctx, o, check.Urns, a.horizons)
 	if err != nil {
 		return check, result.Series{}, err
 	}
-	sampled, worst := approach{horizons: exact.horizons}, 0
-	strays := func(i int) float64 { return math.Abs(sampled.gaps[i] - exact.gaps[i]) }
+	sampled, worst := approach{horizons: a.horizons}, 0
+	strays := func(i int) float64 { return math.Abs(sampled.gaps[i] - a.gaps[i]) }
 	for i, tally := range tallies {
-		sample, err := sims.MeasureTally(s.Rule, exact.coin.chance, tally)
+		sample, err := sims.MeasureTally(s.Rule, a.coin.chance, tally)
 		if err != nil {
 			return check, result.Series{}, err
 		}
-		if sampled.gaps = append(sampled.gaps, gapTo(exact.coin, sample.Values, sample.Counts, check.Urns)); !(strays(i) <= strays(worst)) {
+		if sampled.gaps = append(sampled.gaps, gapTo(a.coin, sample.Values, sample.Counts, check.Urns)); !(strays(i) <= strays(worst)) {
 			worst = i
 		}
 	}
-	b := bound.Distance(check.Urns, each).Widen(exact.slack)
+	b := bound.Distance(check.Urns, each).Widen(a.slack)
 	series := sampled.series(o.Name, result.Points)
 	for _, gap := range sampled.gaps {
 		series.Low, series.High = append(series.Low, result.Float(max(0, gap-b.Limit))), append(series.High, result.Float(gap+b.Limit))
 	}
 	return held(check, strays(worst), b, result.Witness{
-		Draw: exact.horizons[worst], Of: "the KS gap from " + exact.coin.chance.Name + " to " + exact.coin.name,
-		Observed: sixDigits(sampled.gaps[worst]), Expected: sixDigits(exact.gaps[worst]),
+		Draw: a.horizons[worst], Of: "the KS gap from " + a.coin.chance.Name + " to " + a.coin.name,
+		Observed: sixDigits(sampled.gaps[worst]), Expected: sixDigits(a.gaps[worst]),
 	}), series, nil
 }
 
