@@ -147,6 +147,7 @@ func TestBadInput(t *testing.T) {
 		{noDraws, []string{"--draws"}},
 		{Options{Rule: "polya"}, []string{"a data file", "a program"}},
 		{text(Options{Rule: "polya", Draws: -1}, "3\n4\n7\n"), []string{"--draws"}},
+		{text(Options{Rule: "pitman-yor", Draws: 1e9, Layout: "values"}, strings.Repeat("20\n", 100)), []string{"limit", "--draws"}},
 		{text(Options{Rule: "polya", Draws: 10, Urns: 5}, "3\n"), []string{"--urns"}},
 		{text(Options{Rule: "polya", Draws: 2, Versus: "efron"}, "RB\n"), []string{"--versus", "red"}},
 		{text(Options{Rule: "pitman-yor", Draws: -1, Layout: "counts"}, "2 1\n3 1\n"), []string{"row 2", "--draws"}},

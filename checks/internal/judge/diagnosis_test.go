@@ -34,6 +34,9 @@ func TestTheFitNamesTheParameter(t *testing.T) {
 		{"polya", sequences(oneMore(random(1), 2000, 20)), []any{"fits r = 2"}},
 		{"polya", values(reds(oneMore(random(1), 2000, 20))), []any{"fits r = 2"}},
 		{"polya", values(reds(longer(1)(random(1), 2000, 20))), []any{"fits draws = 21"}},
+		// A program that prints the balls, not the draws; the law is the same for both colours.
+		{"polya", values(reds(each(func(r *rand.Rand, draws int) oracles.Path { return append(plain.run(r, draws), red) })(random(1), 2000, 20))),
+			[]any{"fits --of black", "fits --of red"}},
 		// No Pólya urn gives sorted draws.
 		{"polya", sequences(altered(func(_ *rand.Rand, path oracles.Path) { slices.Sort(path) })(random(1), 500, 20)), nil},
 	} {

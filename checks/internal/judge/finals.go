@@ -15,6 +15,9 @@ import (
 // lawEffort is the share of the chain's budget past which simulated urns are the better reference.
 const lawEffort = 0.1
 
+// mostSimulated is the most draws that the simulated urns make in all, unless the data has more.
+const mostSimulated = 5_000_000_000
+
 // RunsNeeded is the number of runs to ask a sampler for.
 func (j *Judge) RunsNeeded(ctx context.Context) (int64, error) {
 	if j.o.Draws < 0 {
@@ -42,11 +45,7 @@ func (j *Judge) runsFor(exact bool) int64 {
 
 func (j *Judge) judgeFinals(ctx context.Context) (part result.Part, err error) {
 	if reason := j.noFinals(); reason != "" {
-		check := skipped("ks chain-data "+j.rule.Measures[0].Name, reason)
-		if j.paths == nil {
-			check.Reason += ", not all as --draws says"
-		}
-		return result.Part{Checks: []result.Check{check}}, nil
+		return result.Part{Checks: []result.Check{skipped("ks chain-data "+j.rule.Measures[0].Name, reason)}}, nil
 	}
 	law, err := exactLaw(ctx, j.rule, j.lengths.horizon(), lawEffort)
 	if err != nil {
@@ -98,12 +97,20 @@ func (j *Judge) againstBalls(ctx context.Context) (part result.Part, err error) 
 	if err != nil {
 		return part, err
 	}
+	draws, urns := j.lengths.horizon(), 2*j.runs
+	if affordable := int64(mostSimulated / max(draws, 1)); j.paths == nil && urns > affordable {
+		if affordable < min(urns, 2*j.runsFor(false)) {
+			return part, fmt.Errorf("the exact chain does not fit %d draws, and enough simulated urns would pass the limit of %.0e draws; "+
+				"check --draws, raise --detect, or give whole sequences", draws, float64(mostSimulated))
+		}
+		urns = affordable
+	}
 	run := sims.Run{Seed: j.o.Seed, Subject: "reference for " + j.rule.Name}
-	tallies, err := run.Tally(ctx, balls, 2*j.runs, []int{j.lengths.horizon()})
+	tallies, err := run.Tally(ctx, balls, urns, []int{draws})
 	if err != nil {
 		return part, err
 	}
-	j.details = append(j.details, fmt.Sprintf("the exact chain does not fit, so the final values are held against %d simulated urns", 2*j.runs))
+	j.details = append(j.details, fmt.Sprintf("the exact chain does not fit, so the final values are held against %d simulated urns", urns))
 	for i, measure := range j.rule.Measures {
 		reference, err := sims.MeasureTally(j.rule, measure, tallies[0])
 		if err != nil {

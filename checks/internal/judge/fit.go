@@ -22,8 +22,9 @@ const (
 	// fitLevel is how loosely the data must pass with a fitted value. It decides no verdict.
 	fitLevel = 1e-3
 
-	mostParams = 8
-	fitEffort  = 0.005
+	fewestToFit = 20 // runs; with less, nearly any value fits
+	mostParams  = 8
+	fitEffort   = 0.005
 )
 
 // A trial says how well a rule gives the data, or -Inf if it cannot, and whether the data then passes.
@@ -40,16 +41,12 @@ func (j *Judge) diagnose(ctx context.Context) (findings []result.Finding) {
 	var fits []fit
 	switch {
 	case j.paths != nil:
-		findings = j.paths.earliestGap()
-		try = j.paths.kept.trial(ctx, j.rule)
-	case j.matched != nil:
-		draws := j.lengths.horizon()
-		try = j.finalTrial(ctx, draws)
-		for _, other := range []int{draws - 1, draws + 1} {
-			if likelihood, passes := j.finalTrial(ctx, max(other, 0))(j.rule); likelihood > j.matched.logLikelihood() && passes() {
-				fits = append(fits, fit{fmt.Sprintf("draws = %d", other), likelihood})
-			}
+		if findings = j.paths.earliestGap(); j.paths.kept.draws < 10*fewestToFit {
+			return findings
 		}
+		try = j.paths.kept.trial(ctx, j.rule)
+	case j.matched != nil && j.runs >= fewestToFit:
+		try, fits = j.finalTrial(ctx, j.lengths.horizon()), j.fitFlags(ctx)
 	default:
 		return nil
 	}
@@ -63,6 +60,34 @@ func (j *Judge) diagnose(ctx context.Context) (findings []result.Finding) {
 		}
 	}
 	return findings
+}
+
+// fitFlags tries the slips that final values invite: a draw more or less, and another measure.
+func (j *Judge) fitFlags(ctx context.Context) (fits []fit) {
+	draws := j.lengths.horizon()
+	try := func(text string, rule *rules.Rule, draws int) {
+		if likelihood, passes := j.finalTrial(ctx, draws)(rule); likelihood > j.matched.logLikelihood() && passes() {
+			fits = append(fits, fit{text, likelihood})
+		}
+	}
+	for _, other := range []int{max(draws-1, 0), draws + 1} {
+		try(fmt.Sprintf("draws = %d", other), j.rule, other)
+	}
+	if j.vectors != nil {
+		return fits
+	}
+	measures := slices.Sorted(maps.Keys(j.rule.Definitions))
+	for _, counter := range j.rule.Counters {
+		if counter.Hidden == "" {
+			measures = append(measures, counter.Name)
+		}
+	}
+	for _, of := range measures[:min(len(measures), mostParams)] {
+		if rule, err := j.rule.File.Bind(rules.Options{Params: j.rule.Overrides, Of: []string{of}}); err == nil {
+			try("--of "+of, rule, draws)
+		}
+	}
+	return fits
 }
 
 func (j *Judge) finalTrial(ctx context.Context, draws int) trial {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -165,4 +166,16 @@ func (j *Judge) wrap(part result.Part, reading result.Reading) *result.Result {
 
 func skipped(name, reason string) result.Check {
 	return result.Check{Name: name, Verdict: result.Skipped, Reason: reason}
+}
+
+// none fails on a single run that the rule cannot give, so it needs no budget.
+func none(name string, wrong, runs int64, first *result.Witness) result.Check {
+	check := result.Check{
+		Name: name, Verdict: result.Pass, Basis: result.Sampled, Unit: "share of runs", Witness: first,
+		Gap: result.Some(float64(wrong) / float64(runs)), Limit: result.Some(0), Detects: result.Some(-math.Expm1(math.Log(0.01) / float64(runs))),
+	}
+	if wrong > 0 {
+		check.Verdict = result.Fail
+	}
+	return check
 }

@@ -9,10 +9,10 @@ import (
 
 // Lengths hold the number of draws in each run against the number wanted.
 type lengths struct {
-	wanted            int // or -1
-	shortest, longest int
-	runs, right       int64
-	short, long       *result.Witness // the first of each
+	wanted             int // or -1
+	shortest, longest  int
+	runs, right, wrong int64
+	short, long        *result.Witness // the first of each
 }
 
 // add takes a run, and whether the rule can halt where it ends.
@@ -31,7 +31,7 @@ func (l *lengths) add(draws, row int, halted bool) {
 	case draws > l.wanted:
 		first = &l.long
 	}
-	if *first == nil {
+	if l.wrong++; *first == nil {
 		*first = &result.Witness{Row: row, Of: "the number of draws", Observed: strconv.Itoa(draws), Expected: strconv.Itoa(l.wanted)}
 	}
 }
@@ -56,18 +56,13 @@ func (l *lengths) check(strict bool) []result.Check {
 	if l.long == nil && (l.wanted < 0 || l.runs == 0) {
 		return nil
 	}
-	check := result.Check{Name: "length", Verdict: result.Fail, Witness: l.long}
-	switch {
-	case l.long != nil:
-	case l.short == nil:
-		check.Verdict = result.Pass
-	case strict || l.right == 0:
-		check.Witness = l.short
-	default:
-		check = skipped("length", "some runs stop before --draws, the first in row "+strconv.Itoa(l.short.Row))
+	if l.long == nil && l.short != nil && !strict && l.right > 0 {
+		return []result.Check{skipped("length", "some runs stop before --draws, the first in row "+strconv.Itoa(l.short.Row))}
 	}
-	return []result.Check{check}
+	return []result.Check{none("length", l.wrong, l.runs, cmp.Or(l.long, l.short))}
 }
 
 // refute records a run that has no number of draws at all.
-func (l *lengths) refute(witness *result.Witness) { l.long = cmp.Or(l.long, witness) }
+func (l *lengths) refute(witness *result.Witness) {
+	l.runs, l.wrong, l.long = l.runs+1, l.wrong+1, cmp.Or(l.long, witness)
+}

@@ -103,7 +103,7 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 			return err
 		}
 	}
-	if j.runs == 0 {
+	if j.runs == 0 && j.o.Of == "" {
 		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
 	}
 	for i, x := range values {

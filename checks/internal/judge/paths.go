@@ -21,6 +21,7 @@ type paths struct {
 	surprise float64
 
 	impossible *result.Witness // the first
+	refuted    int64
 	stratified bool
 
 	// The outcome that each view stands for, from 1, while the walker has spent no more.
@@ -77,7 +78,7 @@ func (j *Judge) beginPaths(ctx context.Context) (err error) {
 }
 
 func (p *paths) refute(path oracles.Path, end walk.End, row int, strata []string, i int) {
-	if p.impossible != nil {
+	if p.refuted++; p.impossible != nil {
 		return
 	}
 	p.impossible = p.Impossible(path, end)
@@ -142,6 +143,8 @@ func alike(x, y float64) bool {
 // noFinals says why the runs' final values cannot be held against a law, or is empty.
 func (j *Judge) noFinals() string {
 	switch p := j.paths; {
+	case j.lengths.wrong > 0:
+		return "some runs have another number of draws"
 	case !j.lengths.even():
 		return fmt.Sprintf("the runs have from %d to %d draws", j.lengths.shortest, j.lengths.longest)
 	case p == nil:
@@ -160,10 +163,7 @@ func (j *Judge) noFinals() string {
 // reach Detect, or only one for each stratum, the bias per draw must.
 func (j *Judge) judgePaths() result.Part {
 	p, falseAlarm := j.paths, drawsShare*j.o.FalseAlarm
-	possible := result.Check{Name: "draws possible", Verdict: result.Pass, Witness: p.impossible}
-	if p.impossible != nil {
-		possible.Verdict = result.Fail
-	}
+	possible := none("draws possible", p.refuted, j.runs, p.impossible)
 	checks := p.checks(falseAlarm)
 	if overall := &checks[0]; overall.Verdict == result.Pass && (p.stratified || j.noFinals() != "") {
 		if times := p.shortfall(j.o.Detect, falseAlarm); times > 1 {

@@ -24,6 +24,7 @@ func (j *Judge) AddVectors(columns []string, vectors [][]float64, rows []int) (e
 	switch {
 	case j.vectors != nil:
 	case j.rule.Colours != nil:
+		j.Strict = true // without its draws, a short run can be held against nothing
 		j.vectors, err = j.readSizes, j.bindPartition()
 	case columns == nil:
 		j.vectors, err = j.countsReader(j.rule.Names, vectors)
@@ -75,12 +76,12 @@ func (j *Judge) readSizes(sizes []float64, row int) (outcome, error) {
 		j.lengths.refute(&result.Witness{
 			Row: row, Of: "what the sizes have gained since the start", Observed: strconv.Itoa(total), Expected: fmt.Sprintf("%d a draw", gain),
 		})
+		return outcomeOf(j.rule, &state), nil
 	}
 	halted, err := j.rule.Halted(&state)
 	if j.lengths.add(state.N, row, halted); j.o.Draws < 0 && !j.lengths.even() && j.lengths.long == nil {
 		err = fmt.Errorf("the sizes so far come from %d to %d draws; give --draws, and runs of that length", j.lengths.shortest, j.lengths.longest)
 	}
-	j.Strict = true // without the draws, a short run can be held against nothing
 	return outcomeOf(j.rule, &state), err
 }
 
