@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,109 +11,9 @@ import (
 	"github.com/leanovate/gopter/prop"
 
 	"example.com/polya/checks/result"
-	"example.com/polya/oracles"
-	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
 	"example.com/polya/rules/ruletest"
-	"example.com/polya/sims"
 )
-
-func sampledSubject(t *testing.T, rule *rules.Rule, draws int, detect float64) *Subject {
-	t.Helper()
-	s, err := NewSubject(rule.Name, rule, draws, detect, sims.Run{Subject: rule.Name})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
-func agreed(t *testing.T, s *Subject) result.Part {
-	t.Helper()
-	part, err := agreement(t.Context(), s, 1e-6)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return part
-}
-
-func namesWith(part result.Part, verdict result.Verdict) (names []string) {
-	for _, check := range part.Checks {
-		if check.Verdict == verdict {
-			names = append(names, check.Name)
-		}
-	}
-	return names
-}
-
-func checkNamed(t *testing.T, part result.Part, name string) result.Check {
-	t.Helper()
-	i := slices.IndexFunc(part.Checks, func(c result.Check) bool { return c.Name == name })
-	if i < 0 {
-		t.Fatalf("there is no %q among %+v", name, part.Checks)
-	}
-	return part.Checks[i]
-}
-
-// edited binds a catalogue rule after replacing pairs of texts in its file.
-func edited(t *testing.T, spec string, edits ...string) *rules.Rule {
-	t.Helper()
-	file, params, err := rules.Open(spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := strings.NewReplacer(edits...).Replace(string(file.Text))
-	if text == string(file.Text) {
-		t.Fatalf("%s has none of %q", spec, edits)
-	}
-	rule, err := ruletest.Parse(t, text).With(params)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return rule
-}
-
-// impersonate makes one oracle of s follow another rule, for extra draws more than it is asked.
-func impersonate(t *testing.T, s *Subject, oracle string, rule *rules.Rule, extra int) {
-	t.Helper()
-	if oracle == "chain" {
-		s.Chain = overrunChain{chain.New(rule), extra}
-		return
-	}
-	o, err := sims.NewOracle(oracle, rule)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.Samplers[slices.IndexFunc(s.Samplers, func(o sims.Oracle) bool { return o.Name == oracle })].Sampler = overrunSampler{o.Sampler, extra}
-}
-
-func overrun(horizons []int, extra int) (later []int) {
-	for _, draws := range horizons {
-		later = append(later, draws+extra)
-	}
-	return later
-}
-
-type overrunChain struct {
-	Chain
-	extra int
-}
-
-func (c overrunChain) Laws(ctx context.Context, horizons []int, o chain.Options) ([]oracles.Law, error) {
-	laws, err := c.Chain.Laws(ctx, overrun(horizons, c.extra), o)
-	for i := range laws {
-		laws[i].Draws -= c.extra
-	}
-	return laws, err
-}
-
-type overrunSampler struct {
-	oracles.Sampler
-	extra int
-}
-
-func (s overrunSampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
-	return s.Sampler.Tallier(urns, overrun(horizons, s.extra))
-}
 
 func TestRightOraclesAgreeAtTheReachAskedFor(t *testing.T) {
 	part := agreed(t, sampledSubject(t, ruletest.Load(t, "polya:r=3"), 30, 0.02))
@@ -145,6 +44,26 @@ func TestRightOraclesAgreeAtTheReachAskedFor(t *testing.T) {
 	}
 	if spent > 1e-6 || fmt.Sprint(figures) != "[histogram 3 cdf-gap 2 fan 24]" {
 		t.Errorf("spent %g of the budget, and drew %v", spent, figures)
+	}
+}
+
+func TestOnlyChecksThatWouldRepeatAreLeftOut(t *testing.T) {
+	rule := ruletest.Load(t, "friedman", "red", "red^2", "red > 4", "red % 2", "1 - 3*red")
+	var got []string
+	for _, check := range agreed(t, sampledSubject(t, rule, 8, 0.1)).Checks {
+		if strings.Contains(check.Name, "chain-balls") {
+			got = append(got, strings.Replace(check.Name, " chain-balls", "", 1))
+		}
+	}
+	want := []string{
+		"ks red", "mean red", "spread red", // it tells every state apart, so its values are the whole state's
+		"mean red^2", "spread red^2", // monotone
+		"values red > 4", "mean red > 4", "spread red > 4", // monotone, and it pools states
+		"ks red % 2", "values red % 2", "mean red % 2", "spread red % 2",
+		"values whole-state",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -186,21 +105,6 @@ func TestAFaultInAnyOracleFailsItsPairsAndNoOthers(t *testing.T) {
 			})
 		}
 	}
-}
-
-// shortChain is a chain whose budget ends at a given horizon.
-type shortChain struct {
-	Chain
-	longest int
-}
-
-func (c shortChain) Laws(ctx context.Context, horizons []int, o chain.Options) ([]oracles.Law, error) {
-	fitting := slices.DeleteFunc(slices.Clone(horizons), func(draws int) bool { return draws >= c.longest })
-	laws, err := c.Chain.Laws(ctx, append(fitting, c.longest), o)
-	if err != nil {
-		return nil, err
-	}
-	return laws[:len(fitting)], &chain.BudgetError{Longest: laws[len(fitting)]}
 }
 
 func TestPastTheChainsBudgetTheSamplersCheckEachOther(t *testing.T) {
@@ -254,6 +158,11 @@ func TestRoundingAloneIsNotBlamedOnTheRule(t *testing.T) {
 	check := checkNamed(t, part, "ks chain-balls share")
 	if part.Verdict() != result.Inconclusive || !strings.Contains(check.Reason, "rounding alone") || !strings.Contains(check.Reason, "red = 2") {
 		t.Errorf("%s: %+v", part.Verdict(), check)
+	}
+	// The coin evaluates no formula, so rounding is no excuse for one that is declared wrongly.
+	rule = edited(t, "polya", `name = "red"`, "name = 'red'\nweight = 'red/3 < 2/3 + 1e-15 ? 1 : 9'")
+	if check := checkNamed(t, agreed(t, sampledSubject(t, rule, 8, 0.08)), "ks chain-coin share"); check.Verdict != result.Fail {
+		t.Errorf("%+v", check)
 	}
 }
 

@@ -89,3 +89,27 @@ func TestUrnsForIsEnoughAndNotMuchMore(t *testing.T) {
 		t.Errorf("%d urns reach %v", sample.Urns(), reach)
 	}
 }
+
+func TestLimitsAreTheStatedOnes(t *testing.T) {
+	// Each of four checks gets 2/e⁸ of the budget, so ln(2/alpha) is 8.
+	budget := 8 * math.Exp(-8)
+	flips := func(n int64) sims.Sample { return sims.Sample{Values: []float64{0, 1}, Counts: []int64{n / 2, n / 2}} }
+	coin, rough := sims.Law{Values: []float64{0, 1}, P: []float64{0.5, 0.5}}, sims.Law{Values: []float64{0, 1}, P: []float64{0.5, 0.5}, Dropped: 0.01}
+	for _, c := range []struct {
+		why   string
+		check result.Check
+		want  float64
+	}{
+		{"sqrt(8 / 2n)", AgainstLaw("", flips(10_000), coin, "", budget)[0], 0.02},
+		{"and the law's own error", AgainstLaw("", flips(10_000), rough, "", budget)[0], 0.03},
+		{"sqrt(8 / n)", AgainstSample("", flips(20_000), flips(20_000), "", budget)[0], 0.02},
+		{"two limits at half the budget", AgainstSample("", flips(10_000), flips(40_000), "", budget)[0], 1.5 * math.Sqrt((8+math.Ln2)/20_000)},
+		{"four standard errors", AgainstLaw("", flips(10_000), coin, "", budget)[2], 0.02},
+		{"twice that from the pool", AgainstSample("", flips(10_000), flips(10_000), "", budget)[2], 0.04},
+		{"two values share the budget", AgainstLaw("", flips(10_000), coin, "", budget)[1], math.Sqrt((8 + math.Ln2) / 20_000)},
+	} {
+		if got := float64(*c.check.Limit); math.Abs(got/c.want-1) > 0.005 {
+			t.Errorf("%s: the limit of %s is %g, want %g", c.why, c.check.Name, got, c.want)
+		}
+	}
+}
