@@ -194,6 +194,12 @@ TEXT ·slide1AVX2(SB), $1024-96
 	VMOVUPS      Y2, Y12
 	VPBROADCASTD 36(AX), Y2
 	VMOVUPS      Y2, Y13
+	XORQ         SI, SI
+	MOVQ         $0x00000200, DI
+	SUBQ         $0x00000080, DI
+	JMP          groupsTest
+
+groups:
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    (DX), Y4
 	VBROADCASTSS (AX), Y2
@@ -270,14 +276,15 @@ TEXT ·slide1AVX2(SB), $1024-96
 	VMOVUPS      Y0, 32(BX)
 	VPXOR        Y11, Y11, Y11
 	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), SI
-	MOVQ         draws_base+24(FP), DI
-	MOVQ         draws_len+32(FP), R8
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+	ADDQ         SI, R8
 
-draw0:
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     (SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
+draws:
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     (R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       Y14, Y1, Y1
 	VPMULHRSW    Y13, Y5, Y2
@@ -286,9 +293,9 @@ draw0:
 	VPSRAW       $0x0f, Y1, Y3
 	VPAND        Y12, Y3, Y3
 	VPADDW       Y3, Y5, Y5
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     32(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     32(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       Y15, Y1, Y1
 	VPMULHRSW    Y13, Y7, Y2
@@ -297,9 +304,9 @@ draw0:
 	VPSRAW       $0x0f, Y1, Y3
 	VPAND        Y12, Y3, Y3
 	VPADDW       Y3, Y7, Y7
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     64(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     64(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       (BX), Y1, Y1
 	VPMULHRSW    Y13, Y9, Y2
@@ -308,9 +315,9 @@ draw0:
 	VPSRAW       $0x0f, Y1, Y3
 	VPAND        Y12, Y3, Y3
 	VPADDW       Y3, Y9, Y9
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     96(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     96(R8), Y0, Y0
+	VPBROADCASTD 4(R9), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       32(BX), Y1, Y1
 	VPMULHRSW    Y13, Y11, Y2
@@ -319,17 +326,17 @@ draw0:
 	VPSRAW       $0x0f, Y1, Y3
 	VPAND        Y12, Y3, Y3
 	VPADDW       Y3, Y11, Y11
-	ADDQ         $0x00000200, SI
-	ADDQ         $0x10, DI
-	DECQ         R8
-	JG           draw0
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draws
 	VPSLLD       $0x10, Y4, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, (CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, (CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y5, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -341,8 +348,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 16(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 16(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y5, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -354,8 +361,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 1(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 1(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y7, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -367,8 +374,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 17(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 17(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -380,8 +387,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 2(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 2(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y9, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -393,8 +400,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 18(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 18(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -406,8 +413,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 3(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 3(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y11, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -419,713 +426,21 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 19(CX)
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 19(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
 	VANDNPS      Y1, Y0, Y1
 	VPADDD       608(DX), Y1, Y1
 	VMOVUPS      Y1, 608(DX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    128(DX), Y4
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    640(DX), Y4
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y14
-	VPXOR        Y5, Y5, Y5
-	VPBROADCASTD constantffffffff<>+0(SB), Y4
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    160(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    672(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y15
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    192(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    704(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (BX)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    224(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    736(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(BX)
-	VPXOR        Y11, Y11, Y11
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), SI
-	MOVQ         draws_base+24(FP), DI
-	MOVQ         draws_len+32(FP), R8
+	ADDQ         $0x00000004, CX
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000080, SI
 
-draw128:
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     128(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       Y14, Y1, Y1
-	VPMULHRSW    Y13, Y5, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y4, Y4
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y5, Y5
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     160(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       Y15, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     192(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (BX), Y1, Y1
-	VPMULHRSW    Y13, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     224(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(BX), Y1, Y1
-	VPMULHRSW    Y13, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	ADDQ         $0x00000200, SI
-	ADDQ         $0x10, DI
-	DECQ         R8
-	JG           draw128
-	VPSLLD       $0x10, Y4, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 4(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y5, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       128(DX), Y1, Y1
-	VMOVUPS      Y1, 128(DX)
-	VPSRLD       $0x10, Y4, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 20(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y5, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       640(DX), Y1, Y1
-	VMOVUPS      Y1, 640(DX)
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 5(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       160(DX), Y1, Y1
-	VMOVUPS      Y1, 160(DX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 21(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       672(DX), Y1, Y1
-	VMOVUPS      Y1, 672(DX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 6(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       192(DX), Y1, Y1
-	VMOVUPS      Y1, 192(DX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 22(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       704(DX), Y1, Y1
-	VMOVUPS      Y1, 704(DX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 7(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       224(DX), Y1, Y1
-	VMOVUPS      Y1, 224(DX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 23(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       736(DX), Y1, Y1
-	VMOVUPS      Y1, 736(DX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    256(DX), Y4
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    768(DX), Y4
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y14
-	VPXOR        Y5, Y5, Y5
-	VPBROADCASTD constantffffffff<>+0(SB), Y4
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    288(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    800(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y15
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    320(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    832(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (BX)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    352(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    864(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(BX)
-	VPXOR        Y11, Y11, Y11
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), SI
-	MOVQ         draws_base+24(FP), DI
-	MOVQ         draws_len+32(FP), R8
-
-draw256:
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     256(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       Y14, Y1, Y1
-	VPMULHRSW    Y13, Y5, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y4, Y4
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y5, Y5
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     288(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       Y15, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     320(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (BX), Y1, Y1
-	VPMULHRSW    Y13, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     352(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(BX), Y1, Y1
-	VPMULHRSW    Y13, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	ADDQ         $0x00000200, SI
-	ADDQ         $0x10, DI
-	DECQ         R8
-	JG           draw256
-	VPSLLD       $0x10, Y4, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 8(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y5, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(DX), Y1, Y1
-	VMOVUPS      Y1, 256(DX)
-	VPSRLD       $0x10, Y4, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 24(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y5, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       768(DX), Y1, Y1
-	VMOVUPS      Y1, 768(DX)
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 9(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(DX), Y1, Y1
-	VMOVUPS      Y1, 288(DX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 25(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       800(DX), Y1, Y1
-	VMOVUPS      Y1, 800(DX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 10(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(DX), Y1, Y1
-	VMOVUPS      Y1, 320(DX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 26(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       832(DX), Y1, Y1
-	VMOVUPS      Y1, 832(DX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 11(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(DX), Y1, Y1
-	VMOVUPS      Y1, 352(DX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 27(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       864(DX), Y1, Y1
-	VMOVUPS      Y1, 864(DX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    384(DX), Y4
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    896(DX), Y4
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y14
-	VPXOR        Y5, Y5, Y5
-	VPBROADCASTD constantffffffff<>+0(SB), Y4
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    416(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    928(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y15
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    448(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    960(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (BX)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    480(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    992(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(BX)
-	VPXOR        Y11, Y11, Y11
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), SI
-	MOVQ         draws_base+24(FP), DI
-	MOVQ         draws_len+32(FP), R8
-
-draw384:
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     384(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       Y14, Y1, Y1
-	VPMULHRSW    Y13, Y5, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y4, Y4
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y5, Y5
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     416(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       Y15, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     448(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (BX), Y1, Y1
-	VPMULHRSW    Y13, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPBROADCASTD (DI), Y0
-	VPMULHUW     480(SI), Y0, Y0
-	VPBROADCASTD 4(DI), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(BX), Y1, Y1
-	VPMULHRSW    Y13, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPAND        Y12, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	ADDQ         $0x00000200, SI
-	ADDQ         $0x10, DI
-	DECQ         R8
-	JG           draw384
-	VPSLLD       $0x10, Y4, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 12(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y5, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(DX), Y1, Y1
-	VMOVUPS      Y1, 384(DX)
-	VPSRLD       $0x10, Y4, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 28(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y5, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       896(DX), Y1, Y1
-	VMOVUPS      Y1, 896(DX)
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 13(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(DX), Y1, Y1
-	VMOVUPS      Y1, 416(DX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 29(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       928(DX), Y1, Y1
-	VMOVUPS      Y1, 928(DX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 14(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(DX), Y1, Y1
-	VMOVUPS      Y1, 448(DX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 30(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       960(DX), Y1, Y1
-	VMOVUPS      Y1, 960(DX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 15(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       480(DX), Y1, Y1
-	VMOVUPS      Y1, 480(DX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, BX
-	MOVB         BL, 31(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       992(DX), Y1, Y1
-	VMOVUPS      Y1, 992(DX)
+groupsTest:
+	CMPQ SI, DI
+	JLE  groups
 	VZEROUPPER
 	RET
 
@@ -1149,6 +464,12 @@ TEXT ·slide2AVX2(SB), $1024-96
 	VMOVUPS      Y2, Y14
 	VPBROADCASTD 52(AX), Y2
 	VMOVUPS      Y2, Y15
+	XORQ         DI, DI
+	MOVQ         $0x00000200, R8
+	SUBQ         $0x00000040, R8
+	JMP          groupsTest
+
+groups:
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    (DX), Y5
 	VBROADCASTSS (AX), Y2
@@ -1255,14 +576,15 @@ TEXT ·slide2AVX2(SB), $1024-96
 	VMOVUPS      Y0, 96(SI)
 	VPXOR        Y10, Y10, Y10
 	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
+	MOVQ         noise_base+0(FP), R9
+	MOVQ         draws_base+24(FP), R10
+	MOVQ         draws_len+32(FP), R11
+	ADDQ         DI, R9
 
-draw0:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     (DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
+draws:
+	VPBROADCASTD (R10), Y0
+	VPMULHUW     (R9), Y0, Y0
+	VPBROADCASTD 4(R10), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       (SI), Y1, Y1
 	VPMULHRSW    Y12, Y6, Y2
@@ -1271,7 +593,7 @@ draw0:
 	VPSUBW       Y2, Y1, Y1
 	VPMINUW      Y1, Y5, Y5
 	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
+	VPBROADCASTD 8(R10), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       32(SI), Y1, Y1
 	VPMULHRSW    Y14, Y6, Y2
@@ -1284,9 +606,9 @@ draw0:
 	VPADDW       Y3, Y6, Y6
 	VPAND        Y11, Y4, Y4
 	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     32(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
+	VPBROADCASTD (R10), Y0
+	VPMULHUW     32(R9), Y0, Y0
+	VPBROADCASTD 4(R10), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       64(SI), Y1, Y1
 	VPMULHRSW    Y12, Y9, Y2
@@ -1295,7 +617,7 @@ draw0:
 	VPSUBW       Y2, Y1, Y1
 	VPMINUW      Y1, Y8, Y8
 	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
+	VPBROADCASTD 8(R10), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       96(SI), Y1, Y1
 	VPMULHRSW    Y14, Y9, Y2
@@ -1308,17 +630,17 @@ draw0:
 	VPADDW       Y3, Y9, Y9
 	VPAND        Y11, Y4, Y4
 	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw0
+	ADDQ         $0x00000200, R9
+	ADDQ         $0x10, R10
+	DECQ         R11
+	JG           draws
 	VPSLLD       $0x10, Y5, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, (CX)
+	VMOVMSKPS    Y0, R9
+	MOVB         R9, (CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y6, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -1336,8 +658,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 16(CX)
+	VMOVMSKPS    Y0, R9
+	MOVB         R9, 16(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y6, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -1354,8 +676,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 1(CX)
+	VMOVMSKPS    Y0, R9
+	MOVB         R9, 1(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y9, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -1373,8 +695,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 17(CX)
+	VMOVMSKPS    Y0, R9
+	MOVB         R9, 17(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y9, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -1386,1665 +708,14 @@ draw0:
 	VANDNPS      Y1, Y0, Y1
 	VPADDD       544(BX), Y1, Y1
 	VMOVUPS      Y1, 544(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    64(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    576(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    64(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    576(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    96(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    608(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    96(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    608(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
+	ADDQ         $0x00000002, CX
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, DI
 
-draw64:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     64(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     96(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw64
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 2(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       64(DX), Y1, Y1
-	VMOVUPS      Y1, 64(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       64(BX), Y1, Y1
-	VMOVUPS      Y1, 64(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 18(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       576(DX), Y1, Y1
-	VMOVUPS      Y1, 576(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       576(BX), Y1, Y1
-	VMOVUPS      Y1, 576(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 3(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       96(DX), Y1, Y1
-	VMOVUPS      Y1, 96(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       96(BX), Y1, Y1
-	VMOVUPS      Y1, 96(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 19(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       608(DX), Y1, Y1
-	VMOVUPS      Y1, 608(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       608(BX), Y1, Y1
-	VMOVUPS      Y1, 608(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    128(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    640(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    128(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    640(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    160(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    672(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    160(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    672(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
-
-draw128:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     128(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     160(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw128
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 4(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       128(DX), Y1, Y1
-	VMOVUPS      Y1, 128(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       128(BX), Y1, Y1
-	VMOVUPS      Y1, 128(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 20(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       640(DX), Y1, Y1
-	VMOVUPS      Y1, 640(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       640(BX), Y1, Y1
-	VMOVUPS      Y1, 640(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 5(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       160(DX), Y1, Y1
-	VMOVUPS      Y1, 160(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       160(BX), Y1, Y1
-	VMOVUPS      Y1, 160(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 21(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       672(DX), Y1, Y1
-	VMOVUPS      Y1, 672(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       672(BX), Y1, Y1
-	VMOVUPS      Y1, 672(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    192(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    704(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    192(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    704(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    224(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    736(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    224(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    736(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
-
-draw192:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     192(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     224(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw192
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 6(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       192(DX), Y1, Y1
-	VMOVUPS      Y1, 192(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       192(BX), Y1, Y1
-	VMOVUPS      Y1, 192(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 22(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       704(DX), Y1, Y1
-	VMOVUPS      Y1, 704(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       704(BX), Y1, Y1
-	VMOVUPS      Y1, 704(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 7(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       224(DX), Y1, Y1
-	VMOVUPS      Y1, 224(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       224(BX), Y1, Y1
-	VMOVUPS      Y1, 224(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 23(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       736(DX), Y1, Y1
-	VMOVUPS      Y1, 736(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       736(BX), Y1, Y1
-	VMOVUPS      Y1, 736(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    256(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    768(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    256(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    768(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    288(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    800(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    288(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    800(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
-
-draw256:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     256(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     288(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw256
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 8(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(DX), Y1, Y1
-	VMOVUPS      Y1, 256(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(BX), Y1, Y1
-	VMOVUPS      Y1, 256(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 24(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       768(DX), Y1, Y1
-	VMOVUPS      Y1, 768(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       768(BX), Y1, Y1
-	VMOVUPS      Y1, 768(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 9(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(DX), Y1, Y1
-	VMOVUPS      Y1, 288(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(BX), Y1, Y1
-	VMOVUPS      Y1, 288(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 25(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       800(DX), Y1, Y1
-	VMOVUPS      Y1, 800(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       800(BX), Y1, Y1
-	VMOVUPS      Y1, 800(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    320(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    832(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    320(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    832(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    352(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    864(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    352(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    864(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
-
-draw320:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     320(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     352(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw320
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 10(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(DX), Y1, Y1
-	VMOVUPS      Y1, 320(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(BX), Y1, Y1
-	VMOVUPS      Y1, 320(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 26(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       832(DX), Y1, Y1
-	VMOVUPS      Y1, 832(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       832(BX), Y1, Y1
-	VMOVUPS      Y1, 832(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 11(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(DX), Y1, Y1
-	VMOVUPS      Y1, 352(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(BX), Y1, Y1
-	VMOVUPS      Y1, 352(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 27(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       864(DX), Y1, Y1
-	VMOVUPS      Y1, 864(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       864(BX), Y1, Y1
-	VMOVUPS      Y1, 864(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    384(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    896(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    384(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    896(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    416(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    928(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    416(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    928(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
-
-draw384:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     384(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     416(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw384
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 12(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(DX), Y1, Y1
-	VMOVUPS      Y1, 384(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(BX), Y1, Y1
-	VMOVUPS      Y1, 384(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 28(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       896(DX), Y1, Y1
-	VMOVUPS      Y1, 896(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       896(BX), Y1, Y1
-	VMOVUPS      Y1, 896(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 13(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(DX), Y1, Y1
-	VMOVUPS      Y1, 416(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(BX), Y1, Y1
-	VMOVUPS      Y1, 416(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 29(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       928(DX), Y1, Y1
-	VMOVUPS      Y1, 928(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       928(BX), Y1, Y1
-	VMOVUPS      Y1, 928(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    448(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    960(DX), Y5
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(BX), Y5
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
-	VPXOR        Y6, Y6, Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    448(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    960(DX), Y5
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(BX), Y5
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y5, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
-	VPXOR        Y7, Y7, Y7
-	VPBROADCASTD constantffffffff<>+0(SB), Y5
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    480(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    992(DX), Y8
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(BX), Y8
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
-	VPXOR        Y9, Y9, Y9
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    480(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    992(DX), Y8
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(BX), Y8
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
-	VPXOR        Y10, Y10, Y10
-	VPBROADCASTD constantffffffff<>+0(SB), Y8
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
-
-draw448:
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     448(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       (SI), Y1, Y1
-	VPMULHRSW    Y12, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       32(SI), Y1, Y1
-	VPMULHRSW    Y14, Y6, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y5, Y5
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y6, Y6
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y7, Y7
-	VPBROADCASTD (R8), Y0
-	VPMULHUW     480(DI), Y0, Y0
-	VPBROADCASTD 4(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       64(SI), Y1, Y1
-	VPMULHRSW    Y12, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y13, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R8), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       96(SI), Y1, Y1
-	VPMULHRSW    Y14, Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    Y15, Y10, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y8, Y8
-	VPSRAW       $0x0f, Y1, Y4
-	VPAND        Y11, Y3, Y3
-	VPADDW       Y3, Y9, Y9
-	VPAND        Y11, Y4, Y4
-	VPADDW       Y4, Y10, Y10
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw448
-	VPSLLD       $0x10, Y5, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 14(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y6, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(DX), Y1, Y1
-	VMOVUPS      Y1, 448(DX)
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(BX), Y1, Y1
-	VMOVUPS      Y1, 448(BX)
-	VPSRLD       $0x10, Y5, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 30(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y6, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       960(DX), Y1, Y1
-	VMOVUPS      Y1, 960(DX)
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       960(BX), Y1, Y1
-	VMOVUPS      Y1, 960(BX)
-	VPSLLD       $0x10, Y8, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 15(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       480(DX), Y1, Y1
-	VMOVUPS      Y1, 480(DX)
-	VPSLLD       $0x10, Y10, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       480(BX), Y1, Y1
-	VMOVUPS      Y1, 480(BX)
-	VPSRLD       $0x10, Y8, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, SI
-	MOVB         SI, 31(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       992(DX), Y1, Y1
-	VMOVUPS      Y1, 992(DX)
-	VPSRLD       $0x10, Y10, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       992(BX), Y1, Y1
-	VMOVUPS      Y1, 992(BX)
+groupsTest:
+	CMPQ DI, R8
+	JLE  groups
 	VZEROUPPER
 	RET
 
@@ -3079,6 +750,12 @@ TEXT ·slide3AVX2(SB), $1024-96
 	VMOVUPS      Y2, 192(DI)
 	VPBROADCASTD 68(AX), Y2
 	VMOVUPS      Y2, 224(DI)
+	XORQ         R8, R8
+	MOVQ         $0x00000200, R9
+	SUBQ         $0x00000040, R9
+	JMP          groupsTest
+
+groups:
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    (DX), Y6
 	VBROADCASTSS (AX), Y2
@@ -3285,14 +962,15 @@ TEXT ·slide3AVX2(SB), $1024-96
 	VMOVUPS      Y0, 416(DI)
 	VPXOR        Y13, Y13, Y13
 	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
+	MOVQ         noise_base+0(FP), R10
+	MOVQ         draws_base+24(FP), R11
+	MOVQ         draws_len+32(FP), R12
+	ADDQ         R8, R10
 
-draw0:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     (R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
+draws:
+	VPBROADCASTD (R11), Y0
+	VPMULHUW     (R10), Y0, Y0
+	VPBROADCASTD 4(R11), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       256(DI), Y1, Y1
 	VPMULHRSW    Y15, Y7, Y2
@@ -3303,7 +981,7 @@ draw0:
 	VPSUBW       Y2, Y1, Y1
 	VPMINUW      Y1, Y6, Y6
 	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
+	VPBROADCASTD 8(R11), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       288(DI), Y1, Y1
 	VPMULHRSW    64(DI), Y7, Y2
@@ -3314,7 +992,7 @@ draw0:
 	VPSUBW       Y2, Y1, Y1
 	VPMINUW      Y1, Y6, Y6
 	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
+	VPBROADCASTD 12(R11), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       320(DI), Y1, Y1
 	VPMULHRSW    160(DI), Y7, Y2
@@ -3331,9 +1009,9 @@ draw0:
 	VPADDW       Y4, Y8, Y8
 	VPAND        Y14, Y5, Y5
 	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     32(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
+	VPBROADCASTD (R11), Y0
+	VPMULHUW     32(R10), Y0, Y0
+	VPBROADCASTD 4(R11), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       352(DI), Y1, Y1
 	VPMULHRSW    Y15, Y11, Y2
@@ -3344,7 +1022,7 @@ draw0:
 	VPSUBW       Y2, Y1, Y1
 	VPMINUW      Y1, Y10, Y10
 	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
+	VPBROADCASTD 8(R11), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       384(DI), Y1, Y1
 	VPMULHRSW    64(DI), Y11, Y2
@@ -3355,7 +1033,7 @@ draw0:
 	VPSUBW       Y2, Y1, Y1
 	VPMINUW      Y1, Y10, Y10
 	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
+	VPBROADCASTD 12(R11), Y1
 	VPSUBW       Y1, Y0, Y1
 	VPSUBW       416(DI), Y1, Y1
 	VPMULHRSW    160(DI), Y11, Y2
@@ -3372,17 +1050,17 @@ draw0:
 	VPADDW       Y4, Y12, Y12
 	VPAND        Y14, Y5, Y5
 	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw0
+	ADDQ         $0x00000200, R10
+	ADDQ         $0x10, R11
+	DECQ         R12
+	JG           draws
 	VPSLLD       $0x10, Y6, Y0
 	VPSRLD       $0x10, Y0, Y0
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, (CX)
+	VMOVMSKPS    Y0, R10
+	MOVB         R10, (CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y7, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -3406,8 +1084,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 16(CX)
+	VMOVMSKPS    Y0, R10
+	MOVB         R10, 16(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y7, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -3429,8 +1107,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 1(CX)
+	VMOVMSKPS    Y0, R10
+	MOVB         R10, 1(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSLLD       $0x10, Y11, Y1
 	VPSRLD       $0x10, Y1, Y1
@@ -3454,8 +1132,8 @@ draw0:
 	VPBROADCASTD 80(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 17(CX)
+	VMOVMSKPS    Y0, R10
+	MOVB         R10, 17(CX)
 	VPBROADCASTD 76(AX), Y2
 	VPSRLD       $0x10, Y11, Y1
 	VPSRLVD      Y2, Y1, Y1
@@ -3472,2757 +1150,15 @@ draw0:
 	VANDNPS      Y1, Y0, Y1
 	VPADDD       544(BX), Y1, Y1
 	VMOVUPS      Y1, 544(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    64(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    576(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    64(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    576(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    64(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    64(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    576(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    576(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    96(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    608(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    96(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    608(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    96(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    96(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    608(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    608(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
+	ADDQ         $0x00000002, CX
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, R8
 
-draw64:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     64(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     96(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw64
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 2(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       64(DX), Y1, Y1
-	VMOVUPS      Y1, 64(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       64(SI), Y1, Y1
-	VMOVUPS      Y1, 64(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       64(BX), Y1, Y1
-	VMOVUPS      Y1, 64(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 18(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       576(DX), Y1, Y1
-	VMOVUPS      Y1, 576(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       576(SI), Y1, Y1
-	VMOVUPS      Y1, 576(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       576(BX), Y1, Y1
-	VMOVUPS      Y1, 576(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 3(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       96(DX), Y1, Y1
-	VMOVUPS      Y1, 96(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       96(SI), Y1, Y1
-	VMOVUPS      Y1, 96(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       96(BX), Y1, Y1
-	VMOVUPS      Y1, 96(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 19(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       608(DX), Y1, Y1
-	VMOVUPS      Y1, 608(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       608(SI), Y1, Y1
-	VMOVUPS      Y1, 608(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       608(BX), Y1, Y1
-	VMOVUPS      Y1, 608(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    128(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    640(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    128(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    640(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    128(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    128(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    640(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    640(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    160(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    672(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    160(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    672(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    160(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    160(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    672(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    672(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
-
-draw128:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     128(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     160(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw128
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 4(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       128(DX), Y1, Y1
-	VMOVUPS      Y1, 128(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       128(SI), Y1, Y1
-	VMOVUPS      Y1, 128(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       128(BX), Y1, Y1
-	VMOVUPS      Y1, 128(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 20(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       640(DX), Y1, Y1
-	VMOVUPS      Y1, 640(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       640(SI), Y1, Y1
-	VMOVUPS      Y1, 640(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       640(BX), Y1, Y1
-	VMOVUPS      Y1, 640(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 5(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       160(DX), Y1, Y1
-	VMOVUPS      Y1, 160(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       160(SI), Y1, Y1
-	VMOVUPS      Y1, 160(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       160(BX), Y1, Y1
-	VMOVUPS      Y1, 160(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 21(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       672(DX), Y1, Y1
-	VMOVUPS      Y1, 672(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       672(SI), Y1, Y1
-	VMOVUPS      Y1, 672(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       672(BX), Y1, Y1
-	VMOVUPS      Y1, 672(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    192(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    704(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    192(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    704(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    192(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    192(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    704(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    704(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    224(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    736(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    224(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    736(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    224(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    224(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    736(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    736(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
-
-draw192:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     192(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     224(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw192
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 6(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       192(DX), Y1, Y1
-	VMOVUPS      Y1, 192(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       192(SI), Y1, Y1
-	VMOVUPS      Y1, 192(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       192(BX), Y1, Y1
-	VMOVUPS      Y1, 192(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 22(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       704(DX), Y1, Y1
-	VMOVUPS      Y1, 704(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       704(SI), Y1, Y1
-	VMOVUPS      Y1, 704(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       704(BX), Y1, Y1
-	VMOVUPS      Y1, 704(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 7(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       224(DX), Y1, Y1
-	VMOVUPS      Y1, 224(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       224(SI), Y1, Y1
-	VMOVUPS      Y1, 224(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       224(BX), Y1, Y1
-	VMOVUPS      Y1, 224(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 23(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       736(DX), Y1, Y1
-	VMOVUPS      Y1, 736(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       736(SI), Y1, Y1
-	VMOVUPS      Y1, 736(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       736(BX), Y1, Y1
-	VMOVUPS      Y1, 736(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    256(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    768(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    256(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    768(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    256(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    256(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    768(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    768(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    288(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    800(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    288(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    800(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    288(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    288(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    800(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    800(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
-
-draw256:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     256(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     288(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw256
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 8(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(DX), Y1, Y1
-	VMOVUPS      Y1, 256(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(SI), Y1, Y1
-	VMOVUPS      Y1, 256(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       256(BX), Y1, Y1
-	VMOVUPS      Y1, 256(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 24(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       768(DX), Y1, Y1
-	VMOVUPS      Y1, 768(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       768(SI), Y1, Y1
-	VMOVUPS      Y1, 768(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       768(BX), Y1, Y1
-	VMOVUPS      Y1, 768(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 9(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(DX), Y1, Y1
-	VMOVUPS      Y1, 288(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(SI), Y1, Y1
-	VMOVUPS      Y1, 288(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       288(BX), Y1, Y1
-	VMOVUPS      Y1, 288(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 25(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       800(DX), Y1, Y1
-	VMOVUPS      Y1, 800(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       800(SI), Y1, Y1
-	VMOVUPS      Y1, 800(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       800(BX), Y1, Y1
-	VMOVUPS      Y1, 800(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    320(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    832(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    320(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    832(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    320(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    320(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    832(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    832(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    352(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    864(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    352(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    864(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    352(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    352(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    864(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    864(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
-
-draw320:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     320(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     352(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw320
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 10(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(DX), Y1, Y1
-	VMOVUPS      Y1, 320(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(SI), Y1, Y1
-	VMOVUPS      Y1, 320(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       320(BX), Y1, Y1
-	VMOVUPS      Y1, 320(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 26(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       832(DX), Y1, Y1
-	VMOVUPS      Y1, 832(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       832(SI), Y1, Y1
-	VMOVUPS      Y1, 832(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       832(BX), Y1, Y1
-	VMOVUPS      Y1, 832(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 11(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(DX), Y1, Y1
-	VMOVUPS      Y1, 352(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(SI), Y1, Y1
-	VMOVUPS      Y1, 352(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       352(BX), Y1, Y1
-	VMOVUPS      Y1, 352(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 27(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       864(DX), Y1, Y1
-	VMOVUPS      Y1, 864(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       864(SI), Y1, Y1
-	VMOVUPS      Y1, 864(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       864(BX), Y1, Y1
-	VMOVUPS      Y1, 864(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    384(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    896(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    384(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    896(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    384(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    384(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    896(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    896(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    416(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    928(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    416(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    928(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    416(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    416(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    928(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    928(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
-
-draw384:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     384(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     416(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw384
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 12(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(DX), Y1, Y1
-	VMOVUPS      Y1, 384(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(SI), Y1, Y1
-	VMOVUPS      Y1, 384(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       384(BX), Y1, Y1
-	VMOVUPS      Y1, 384(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 28(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       896(DX), Y1, Y1
-	VMOVUPS      Y1, 896(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       896(SI), Y1, Y1
-	VMOVUPS      Y1, 896(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       896(BX), Y1, Y1
-	VMOVUPS      Y1, 896(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 13(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(DX), Y1, Y1
-	VMOVUPS      Y1, 416(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(SI), Y1, Y1
-	VMOVUPS      Y1, 416(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       416(BX), Y1, Y1
-	VMOVUPS      Y1, 416(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	MOVB         R8, 29(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       928(DX), Y1, Y1
-	VMOVUPS      Y1, 928(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       928(SI), Y1, Y1
-	VMOVUPS      Y1, 928(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       928(BX), Y1, Y1
-	VMOVUPS      Y1, 928(BX)
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    448(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    960(DX), Y6
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(SI), Y6
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(BX), Y6
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
-	VPXOR        Y7, Y7, Y7
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    448(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    960(DX), Y6
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(SI), Y6
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(BX), Y6
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
-	VPXOR        Y8, Y8, Y8
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    448(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    448(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    960(DX), Y6
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(SI), Y6
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    960(BX), Y6
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y6, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
-	VPXOR        Y9, Y9, Y9
-	VPBROADCASTD constantffffffff<>+0(SB), Y6
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    480(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    992(DX), Y10
-	VBROADCASTSS (AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(SI), Y10
-	VBROADCASTSS 4(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(BX), Y10
-	VBROADCASTSS 8(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
-	VPXOR        Y11, Y11, Y11
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    480(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    992(DX), Y10
-	VBROADCASTSS 12(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(SI), Y10
-	VBROADCASTSS 16(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(BX), Y10
-	VBROADCASTSS 20(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
-	VPXOR        Y12, Y12, Y12
-	VPXOR        Y0, Y0, Y0
-	VCVTDQ2PS    480(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTDQ2PS    480(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VCVTPS2DQ    Y0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y1, Y1
-	VCVTDQ2PS    992(DX), Y10
-	VBROADCASTSS 24(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(SI), Y10
-	VBROADCASTSS 28(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTDQ2PS    992(BX), Y10
-	VBROADCASTSS 32(AX), Y2
-	VMULPS       Y10, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VCVTPS2DQ    Y1, Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPSRLD       $0x10, Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
-	VPXOR        Y13, Y13, Y13
-	VPBROADCASTD constantffffffff<>+0(SB), Y10
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
-
-draw448:
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     448(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       256(DI), Y1, Y1
-	VPMULHRSW    Y15, Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       288(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       320(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y7, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y8, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y9, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y6, Y6
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y7, Y7
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y8, Y8
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y9, Y9
-	VPBROADCASTD (R9), Y0
-	VPMULHUW     480(R8), Y0, Y0
-	VPBROADCASTD 4(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       352(DI), Y1, Y1
-	VPMULHRSW    Y15, Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    (DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    32(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y3
-	VPBROADCASTD 8(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       384(DI), Y1, Y1
-	VPMULHRSW    64(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    96(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    128(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y4
-	VPBROADCASTD 12(R9), Y1
-	VPSUBW       Y1, Y0, Y1
-	VPSUBW       416(DI), Y1, Y1
-	VPMULHRSW    160(DI), Y11, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    192(DI), Y12, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMULHRSW    224(DI), Y13, Y2
-	VPSUBW       Y2, Y1, Y1
-	VPMINUW      Y1, Y10, Y10
-	VPSRAW       $0x0f, Y1, Y5
-	VPAND        Y14, Y3, Y3
-	VPADDW       Y3, Y11, Y11
-	VPAND        Y14, Y4, Y4
-	VPADDW       Y4, Y12, Y12
-	VPAND        Y14, Y5, Y5
-	VPADDW       Y5, Y13, Y13
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw448
-	VPSLLD       $0x10, Y6, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 14(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y7, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(DX), Y1, Y1
-	VMOVUPS      Y1, 448(DX)
-	VPSLLD       $0x10, Y8, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(SI), Y1, Y1
-	VMOVUPS      Y1, 448(SI)
-	VPSLLD       $0x10, Y9, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       448(BX), Y1, Y1
-	VMOVUPS      Y1, 448(BX)
-	VPSRLD       $0x10, Y6, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 30(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y7, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       960(DX), Y1, Y1
-	VMOVUPS      Y1, 960(DX)
-	VPSRLD       $0x10, Y8, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       960(SI), Y1, Y1
-	VMOVUPS      Y1, 960(SI)
-	VPSRLD       $0x10, Y9, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       960(BX), Y1, Y1
-	VMOVUPS      Y1, 960(BX)
-	VPSLLD       $0x10, Y10, Y0
-	VPSRLD       $0x10, Y0, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 15(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSLLD       $0x10, Y11, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       480(DX), Y1, Y1
-	VMOVUPS      Y1, 480(DX)
-	VPSLLD       $0x10, Y12, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       480(SI), Y1, Y1
-	VMOVUPS      Y1, 480(SI)
-	VPSLLD       $0x10, Y13, Y1
-	VPSRLD       $0x10, Y1, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       480(BX), Y1, Y1
-	VMOVUPS      Y1, 480(BX)
-	VPSRLD       $0x10, Y10, Y0
-	VPBROADCASTD 80(AX), Y2
-	VPSUBD       Y2, Y0, Y0
-	VPSRAD       $0x1f, Y0, Y0
-	VMOVMSKPS    Y0, DI
-	MOVB         DI, 31(CX)
-	VPBROADCASTD 76(AX), Y2
-	VPSRLD       $0x10, Y11, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       992(DX), Y1, Y1
-	VMOVUPS      Y1, 992(DX)
-	VPSRLD       $0x10, Y12, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       992(SI), Y1, Y1
-	VMOVUPS      Y1, 992(SI)
-	VPSRLD       $0x10, Y13, Y1
-	VPSRLVD      Y2, Y1, Y1
-	VANDNPS      Y1, Y0, Y1
-	VPADDD       992(BX), Y1, Y1
-	VMOVUPS      Y1, 992(BX)
+groupsTest:
+	CMPQ R8, R9
+	JLE  groups
 	VZEROUPPER
 	RET
 
@@ -6525,6 +1461,12 @@ TEXT ·slide1AVX512(SB), $2048-96
 	VMOVUPS      Z2, Z19
 	VPBROADCASTD 36(AX), Z2
 	VMOVUPS      Z2, Z20
+	XORQ         BX, BX
+	MOVQ         $0x00000200, SI
+	SUBQ         $0x00000200, SI
+	JMP          groupsTest
+
+groups:
 	VPXORD       Z0, Z0, Z0
 	VCVTDQ2PS    (DX), Z3
 	VBROADCASTSS (AX), Z2
@@ -6677,14 +1619,15 @@ TEXT ·slide1AVX512(SB), $2048-96
 	VMOVUPS      Z0, Z28
 	VPXORD       Z18, Z18, Z18
 	VPBROADCASTD constantffffffff<>+0(SB), Z17
-	MOVQ         noise_base+0(FP), BX
-	MOVQ         draws_base+24(FP), SI
-	MOVQ         draws_len+32(FP), DI
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
+	ADDQ         BX, DI
 
-draw0:
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     (BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+draws:
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     (DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z21, Z1, Z1
 	VPMULHRSW    Z20, Z4, Z2
@@ -6692,9 +1635,9 @@ draw0:
 	VPMINUW      Z1, Z3, Z3
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z4, K1, Z4
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     64(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     64(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z22, Z1, Z1
 	VPMULHRSW    Z20, Z6, Z2
@@ -6702,9 +1645,9 @@ draw0:
 	VPMINUW      Z1, Z5, Z5
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z6, K1, Z6
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     128(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     128(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z23, Z1, Z1
 	VPMULHRSW    Z20, Z8, Z2
@@ -6712,9 +1655,9 @@ draw0:
 	VPMINUW      Z1, Z7, Z7
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z8, K1, Z8
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     192(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     192(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z24, Z1, Z1
 	VPMULHRSW    Z20, Z10, Z2
@@ -6722,9 +1665,9 @@ draw0:
 	VPMINUW      Z1, Z9, Z9
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z10, K1, Z10
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     256(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     256(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z25, Z1, Z1
 	VPMULHRSW    Z20, Z12, Z2
@@ -6732,9 +1675,9 @@ draw0:
 	VPMINUW      Z1, Z11, Z11
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z12, K1, Z12
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     320(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     320(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z26, Z1, Z1
 	VPMULHRSW    Z20, Z14, Z2
@@ -6742,9 +1685,9 @@ draw0:
 	VPMINUW      Z1, Z13, Z13
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z14, K1, Z14
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     384(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     384(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z27, Z1, Z1
 	VPMULHRSW    Z20, Z16, Z2
@@ -6752,9 +1695,9 @@ draw0:
 	VPMINUW      Z1, Z15, Z15
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z16, K1, Z16
-	VPBROADCASTD (SI), Z0
-	VPMULHUW     448(BX), Z0, Z0
-	VPBROADCASTD 4(SI), Z1
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     448(DI), Z0, Z0
+	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z28, Z1, Z1
 	VPMULHRSW    Z20, Z18, Z2
@@ -6762,10 +1705,10 @@ draw0:
 	VPMINUW      Z1, Z17, Z17
 	VPMOVW2M     Z1, K1
 	VPADDW       Z19, Z18, K1, Z18
-	ADDQ         $0x00000200, BX
-	ADDQ         $0x10, SI
-	DECQ         DI
-	JG           draw0
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
+	JG           draws
 	VPSLLD       $0x10, Z3, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
@@ -6974,6 +1917,13 @@ draw0:
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       960(DX), Z1, Z1
 	VMOVUPS      Z1, 960(DX)
+	ADDQ         $0x00000010, CX
+	ADDQ         $0x00000200, DX
+	ADDQ         $0x00000200, BX
+
+groupsTest:
+	CMPQ BX, SI
+	JLE  groups
 	VZEROUPPER
 	RET
 
@@ -6997,6 +1947,12 @@ TEXT ·slide2AVX512(SB), $2048-96
 	VMOVUPS      Z2, Z30
 	VPBROADCASTD 52(AX), Z2
 	VMOVUPS      Z2, Z31
+	XORQ         DI, DI
+	MOVQ         $0x00000200, R8
+	SUBQ         $0x00000200, R8
+	JMP          groupsTest
+
+groups:
 	VPXORD       Z0, Z0, Z0
 	VCVTDQ2PS    (DX), Z3
 	VBROADCASTSS (AX), Z2
@@ -7421,14 +2377,15 @@ TEXT ·slide2AVX512(SB), $2048-96
 	VMOVUPS      Z0, 960(SI)
 	VPXORD       Z26, Z26, Z26
 	VPBROADCASTD constantffffffff<>+0(SB), Z24
-	MOVQ         noise_base+0(FP), DI
-	MOVQ         draws_base+24(FP), R8
-	MOVQ         draws_len+32(FP), R9
+	MOVQ         noise_base+0(FP), R9
+	MOVQ         draws_base+24(FP), R10
+	MOVQ         draws_len+32(FP), R11
+	ADDQ         DI, R9
 
-draw0:
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     (DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+draws:
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     (R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       (SI), Z1, Z1
 	VPMULHRSW    Z28, Z4, Z2
@@ -7437,7 +2394,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z3, Z3
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       64(SI), Z1, Z1
 	VPMULHRSW    Z30, Z4, Z2
@@ -7448,9 +2405,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z4, K1, Z4
 	VPADDW       Z27, Z5, K2, Z5
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     64(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     64(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       128(SI), Z1, Z1
 	VPMULHRSW    Z28, Z7, Z2
@@ -7459,7 +2416,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z6, Z6
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       192(SI), Z1, Z1
 	VPMULHRSW    Z30, Z7, Z2
@@ -7470,9 +2427,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z7, K1, Z7
 	VPADDW       Z27, Z8, K2, Z8
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     128(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     128(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       256(SI), Z1, Z1
 	VPMULHRSW    Z28, Z10, Z2
@@ -7481,7 +2438,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z9, Z9
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       320(SI), Z1, Z1
 	VPMULHRSW    Z30, Z10, Z2
@@ -7492,9 +2449,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z10, K1, Z10
 	VPADDW       Z27, Z11, K2, Z11
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     192(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     192(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       384(SI), Z1, Z1
 	VPMULHRSW    Z28, Z13, Z2
@@ -7503,7 +2460,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z12, Z12
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       448(SI), Z1, Z1
 	VPMULHRSW    Z30, Z13, Z2
@@ -7514,9 +2471,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z13, K1, Z13
 	VPADDW       Z27, Z14, K2, Z14
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     256(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     256(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       512(SI), Z1, Z1
 	VPMULHRSW    Z28, Z16, Z2
@@ -7525,7 +2482,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z15, Z15
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       576(SI), Z1, Z1
 	VPMULHRSW    Z30, Z16, Z2
@@ -7536,9 +2493,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z16, K1, Z16
 	VPADDW       Z27, Z17, K2, Z17
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     320(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     320(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       640(SI), Z1, Z1
 	VPMULHRSW    Z28, Z19, Z2
@@ -7547,7 +2504,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z18, Z18
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       704(SI), Z1, Z1
 	VPMULHRSW    Z30, Z19, Z2
@@ -7558,9 +2515,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z19, K1, Z19
 	VPADDW       Z27, Z20, K2, Z20
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     384(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     384(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       768(SI), Z1, Z1
 	VPMULHRSW    Z28, Z22, Z2
@@ -7569,7 +2526,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z21, Z21
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       832(SI), Z1, Z1
 	VPMULHRSW    Z30, Z22, Z2
@@ -7580,9 +2537,9 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z22, K1, Z22
 	VPADDW       Z27, Z23, K2, Z23
-	VPBROADCASTD (R8), Z0
-	VPMULHUW     448(DI), Z0, Z0
-	VPBROADCASTD 4(R8), Z1
+	VPBROADCASTD (R10), Z0
+	VPMULHUW     448(R9), Z0, Z0
+	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       896(SI), Z1, Z1
 	VPMULHRSW    Z28, Z25, Z2
@@ -7591,7 +2548,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z24, Z24
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R8), Z1
+	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       960(SI), Z1, Z1
 	VPMULHRSW    Z30, Z25, Z2
@@ -7602,10 +2559,10 @@ draw0:
 	VPMOVW2M     Z1, K2
 	VPADDW       Z27, Z25, K1, Z25
 	VPADDW       Z27, Z26, K2, Z26
-	ADDQ         $0x00000200, DI
-	ADDQ         $0x10, R8
-	DECQ         R9
-	JG           draw0
+	ADDQ         $0x00000200, R9
+	ADDQ         $0x10, R10
+	DECQ         R11
+	JG           draws
 	VPSLLD       $0x10, Z3, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
@@ -7902,6 +2859,14 @@ draw0:
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       960(BX), Z1, Z1
 	VMOVUPS      Z1, 960(BX)
+	ADDQ         $0x00000010, CX
+	ADDQ         $0x00000200, DX
+	ADDQ         $0x00000200, BX
+	ADDQ         $0x00000200, DI
+
+groupsTest:
+	CMPQ DI, R8
+	JLE  groups
 	VZEROUPPER
 	RET
 
@@ -7936,6 +2901,12 @@ TEXT ·slide3AVX512(SB), $2048-96
 	VMOVUPS      Z2, Z27
 	VPBROADCASTD 68(AX), Z2
 	VMOVUPS      Z2, Z28
+	XORQ         R8, R8
+	MOVQ         $0x00000200, R9
+	SUBQ         $0x00000100, R9
+	JMP          groupsTest
+
+groups:
 	VPXORD       Z0, Z0, Z0
 	VCVTDQ2PS    (DX), Z3
 	VBROADCASTSS (AX), Z2
@@ -8348,14 +3319,15 @@ TEXT ·slide3AVX512(SB), $2048-96
 	VMOVUPS      Z0, 512(DI)
 	VPXORD       Z18, Z18, Z18
 	VPBROADCASTD constantffffffff<>+0(SB), Z15
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
+	MOVQ         noise_base+0(FP), R10
+	MOVQ         draws_base+24(FP), R11
+	MOVQ         draws_len+32(FP), R12
+	ADDQ         R8, R10
 
-draw0:
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     (R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+draws:
+	VPBROADCASTD (R11), Z0
+	VPMULHUW     (R10), Z0, Z0
+	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z29, Z1, Z1
 	VPMULHRSW    Z20, Z4, Z2
@@ -8366,7 +3338,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z3, Z3
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z30, Z1, Z1
 	VPMULHRSW    Z23, Z4, Z2
@@ -8377,7 +3349,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z3, Z3
 	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       Z31, Z1, Z1
 	VPMULHRSW    Z26, Z4, Z2
@@ -8391,9 +3363,9 @@ draw0:
 	VPADDW       Z19, Z4, K1, Z4
 	VPADDW       Z19, Z5, K2, Z5
 	VPADDW       Z19, Z6, K3, Z6
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     64(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+	VPBROADCASTD (R11), Z0
+	VPMULHUW     64(R10), Z0, Z0
+	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       (DI), Z1, Z1
 	VPMULHRSW    Z20, Z8, Z2
@@ -8404,7 +3376,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z7, Z7
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       64(DI), Z1, Z1
 	VPMULHRSW    Z23, Z8, Z2
@@ -8415,7 +3387,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z7, Z7
 	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       128(DI), Z1, Z1
 	VPMULHRSW    Z26, Z8, Z2
@@ -8429,9 +3401,9 @@ draw0:
 	VPADDW       Z19, Z8, K1, Z8
 	VPADDW       Z19, Z9, K2, Z9
 	VPADDW       Z19, Z10, K3, Z10
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     128(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+	VPBROADCASTD (R11), Z0
+	VPMULHUW     128(R10), Z0, Z0
+	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       192(DI), Z1, Z1
 	VPMULHRSW    Z20, Z12, Z2
@@ -8442,7 +3414,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z11, Z11
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       256(DI), Z1, Z1
 	VPMULHRSW    Z23, Z12, Z2
@@ -8453,7 +3425,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z11, Z11
 	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       320(DI), Z1, Z1
 	VPMULHRSW    Z26, Z12, Z2
@@ -8467,9 +3439,9 @@ draw0:
 	VPADDW       Z19, Z12, K1, Z12
 	VPADDW       Z19, Z13, K2, Z13
 	VPADDW       Z19, Z14, K3, Z14
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     192(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
+	VPBROADCASTD (R11), Z0
+	VPMULHUW     192(R10), Z0, Z0
+	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       384(DI), Z1, Z1
 	VPMULHRSW    Z20, Z16, Z2
@@ -8480,7 +3452,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z15, Z15
 	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
+	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       448(DI), Z1, Z1
 	VPMULHRSW    Z23, Z16, Z2
@@ -8491,7 +3463,7 @@ draw0:
 	VPSUBW       Z2, Z1, Z1
 	VPMINUW      Z1, Z15, Z15
 	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
+	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
 	VPSUBW       512(DI), Z1, Z1
 	VPMULHRSW    Z26, Z16, Z2
@@ -8505,10 +3477,10 @@ draw0:
 	VPADDW       Z19, Z16, K1, Z16
 	VPADDW       Z19, Z17, K2, Z17
 	VPADDW       Z19, Z18, K3, Z18
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw0
+	ADDQ         $0x00000200, R10
+	ADDQ         $0x10, R11
+	DECQ         R12
+	JG           draws
 	VPSLLD       $0x10, Z3, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
@@ -8701,771 +3673,15 @@ draw0:
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(BX), Z1, Z1
 	VMOVUPS      Z1, 704(BX)
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(SI), Z3
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    768(DX), Z3
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(SI), Z3
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(BX), Z3
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z29
-	VPXORD       Z4, Z4, Z4
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(SI), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    768(DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(SI), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(BX), Z3
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z30
-	VPXORD       Z5, Z5, Z5
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    256(DX), Z3
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(SI), Z3
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(BX), Z3
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    768(DX), Z3
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(SI), Z3
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(BX), Z3
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z31
-	VPXORD       Z6, Z6, Z6
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    320(DX), Z7
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(SI), Z7
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(BX), Z7
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    832(DX), Z7
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(SI), Z7
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(BX), Z7
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, (DI)
-	VPXORD       Z8, Z8, Z8
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    320(DX), Z7
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(SI), Z7
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(BX), Z7
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    832(DX), Z7
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(SI), Z7
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(BX), Z7
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(DI)
-	VPXORD       Z9, Z9, Z9
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    320(DX), Z7
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(SI), Z7
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(BX), Z7
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    832(DX), Z7
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(SI), Z7
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(BX), Z7
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(DI)
-	VPXORD       Z10, Z10, Z10
-	VPBROADCASTD constantffffffff<>+0(SB), Z7
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    384(DX), Z11
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(SI), Z11
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(BX), Z11
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    896(DX), Z11
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(SI), Z11
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(BX), Z11
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(DI)
-	VPXORD       Z12, Z12, Z12
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    384(DX), Z11
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(SI), Z11
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(BX), Z11
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    896(DX), Z11
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(SI), Z11
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(BX), Z11
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 256(DI)
-	VPXORD       Z13, Z13, Z13
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    384(DX), Z11
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(SI), Z11
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(BX), Z11
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    896(DX), Z11
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(SI), Z11
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(BX), Z11
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 320(DI)
-	VPXORD       Z14, Z14, Z14
-	VPBROADCASTD constantffffffff<>+0(SB), Z11
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    448(DX), Z15
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(SI), Z15
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(BX), Z15
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    960(DX), Z15
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(SI), Z15
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(BX), Z15
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 384(DI)
-	VPXORD       Z16, Z16, Z16
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    448(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(SI), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(BX), Z15
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    960(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(SI), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(BX), Z15
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 448(DI)
-	VPXORD       Z17, Z17, Z17
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    448(DX), Z15
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(SI), Z15
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(BX), Z15
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    960(DX), Z15
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(SI), Z15
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(BX), Z15
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 512(DI)
-	VPXORD       Z18, Z18, Z18
-	VPBROADCASTD constantffffffff<>+0(SB), Z15
-	MOVQ         noise_base+0(FP), R8
-	MOVQ         draws_base+24(FP), R9
-	MOVQ         draws_len+32(FP), R10
+	ADDQ         $0x00000008, CX
+	ADDQ         $0x00000100, DX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, R8
 
-draw256:
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     256(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z29, Z1, Z1
-	VPMULHRSW    Z20, Z4, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z5, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z6, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z30, Z1, Z1
-	VPMULHRSW    Z23, Z4, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z5, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z6, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z31, Z1, Z1
-	VPMULHRSW    Z26, Z4, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z5, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z6, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z4, K1, Z4
-	VPADDW       Z19, Z5, K2, Z5
-	VPADDW       Z19, Z6, K3, Z6
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     320(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       (DI), Z1, Z1
-	VPMULHRSW    Z20, Z8, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z9, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       64(DI), Z1, Z1
-	VPMULHRSW    Z23, Z8, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z9, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       128(DI), Z1, Z1
-	VPMULHRSW    Z26, Z8, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z9, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z10, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z8, K1, Z8
-	VPADDW       Z19, Z9, K2, Z9
-	VPADDW       Z19, Z10, K3, Z10
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     384(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       192(DI), Z1, Z1
-	VPMULHRSW    Z20, Z12, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z14, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       256(DI), Z1, Z1
-	VPMULHRSW    Z23, Z12, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z14, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       320(DI), Z1, Z1
-	VPMULHRSW    Z26, Z12, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z13, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z14, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z12, K1, Z12
-	VPADDW       Z19, Z13, K2, Z13
-	VPADDW       Z19, Z14, K3, Z14
-	VPBROADCASTD (R9), Z0
-	VPMULHUW     448(R8), Z0, Z0
-	VPBROADCASTD 4(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       384(DI), Z1, Z1
-	VPMULHRSW    Z20, Z16, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z17, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z18, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K1
-	VPBROADCASTD 8(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       448(DI), Z1, Z1
-	VPMULHRSW    Z23, Z16, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z17, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z18, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K2
-	VPBROADCASTD 12(R9), Z1
-	VPSUBW       Z1, Z0, Z1
-	VPSUBW       512(DI), Z1, Z1
-	VPMULHRSW    Z26, Z16, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z17, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z18, Z2
-	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z16, K1, Z16
-	VPADDW       Z19, Z17, K2, Z17
-	VPADDW       Z19, Z18, K3, Z18
-	ADDQ         $0x00000200, R8
-	ADDQ         $0x10, R9
-	DECQ         R10
-	JG           draw256
-	VPSLLD       $0x10, Z3, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 8(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(DX), Z1, Z1
-	VMOVUPS      Z1, 256(DX)
-	VPSLLD       $0x10, Z5, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(SI), Z1, Z1
-	VMOVUPS      Z1, 256(SI)
-	VPSLLD       $0x10, Z6, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       256(BX), Z1, Z1
-	VMOVUPS      Z1, 256(BX)
-	VPSRLD       $0x10, Z3, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 24(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       768(DX), Z1, Z1
-	VMOVUPS      Z1, 768(DX)
-	VPSRLD       $0x10, Z5, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       768(SI), Z1, Z1
-	VMOVUPS      Z1, 768(SI)
-	VPSRLD       $0x10, Z6, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       768(BX), Z1, Z1
-	VMOVUPS      Z1, 768(BX)
-	VPSLLD       $0x10, Z7, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 10(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z8, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(DX), Z1, Z1
-	VMOVUPS      Z1, 320(DX)
-	VPSLLD       $0x10, Z9, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(SI), Z1, Z1
-	VMOVUPS      Z1, 320(SI)
-	VPSLLD       $0x10, Z10, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       320(BX), Z1, Z1
-	VMOVUPS      Z1, 320(BX)
-	VPSRLD       $0x10, Z7, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 26(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z8, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       832(DX), Z1, Z1
-	VMOVUPS      Z1, 832(DX)
-	VPSRLD       $0x10, Z9, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       832(SI), Z1, Z1
-	VMOVUPS      Z1, 832(SI)
-	VPSRLD       $0x10, Z10, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       832(BX), Z1, Z1
-	VMOVUPS      Z1, 832(BX)
-	VPSLLD       $0x10, Z11, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 12(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z12, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(DX), Z1, Z1
-	VMOVUPS      Z1, 384(DX)
-	VPSLLD       $0x10, Z13, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(SI), Z1, Z1
-	VMOVUPS      Z1, 384(SI)
-	VPSLLD       $0x10, Z14, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       384(BX), Z1, Z1
-	VMOVUPS      Z1, 384(BX)
-	VPSRLD       $0x10, Z11, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 28(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z12, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       896(DX), Z1, Z1
-	VMOVUPS      Z1, 896(DX)
-	VPSRLD       $0x10, Z13, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       896(SI), Z1, Z1
-	VMOVUPS      Z1, 896(SI)
-	VPSRLD       $0x10, Z14, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       896(BX), Z1, Z1
-	VMOVUPS      Z1, 896(BX)
-	VPSLLD       $0x10, Z15, Z0
-	VPSRLD       $0x10, Z0, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 14(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z16, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       448(DX), Z1, Z1
-	VMOVUPS      Z1, 448(DX)
-	VPSLLD       $0x10, Z17, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       448(SI), Z1, Z1
-	VMOVUPS      Z1, 448(SI)
-	VPSLLD       $0x10, Z18, Z1
-	VPSRLD       $0x10, Z1, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       448(BX), Z1, Z1
-	VMOVUPS      Z1, 448(BX)
-	VPSRLD       $0x10, Z15, Z0
-	VPBROADCASTD 80(AX), Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSRAD       $0x1f, Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, 30(CX)
-	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z16, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       960(DX), Z1, Z1
-	VMOVUPS      Z1, 960(DX)
-	VPSRLD       $0x10, Z17, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       960(SI), Z1, Z1
-	VMOVUPS      Z1, 960(SI)
-	VPSRLD       $0x10, Z18, Z1
-	VPSRLVD      Z2, Z1, Z1
-	VANDNPS      Z1, Z0, Z1
-	VPADDD       960(BX), Z1, Z1
-	VMOVUPS      Z1, 960(BX)
+groupsTest:
+	CMPQ R8, R9
+	JLE  groups
 	VZEROUPPER
 	RET
 

@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -74,6 +77,21 @@ func TestKernelsMakeTheSameDrawsAsFullPrecision(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestRandomLinearUrnsDrawTheSameOnEveryKernel(t *testing.T) {
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = 30
+	properties := gopter.NewProperties(parameters)
+	count := gen.OneConstOf("1", "2", "0.3", "sqrt(7)", "1/7", "997", "40000", "1e-10", "1e6")
+	properties.Property("the tallies are equal", prop.ForAll(func(spec, r, b, c string) bool {
+		rule := load(t, fmt.Sprintf("%s:r=%s,b=%s,c=%s", spec, r, b, c))
+		want := listed(rule, mustTally(t, sampler{rule, portable}, 1000, 200))
+		return !slices.ContainsFunc(supported(), func(k *kernels) bool {
+			return !slices.Equal(want, listed(rule, mustTally(t, sampler{rule, k}, 1000, 200)))
+		})
+	}, gen.OneConstOf("polya", "three-colour"), count, count, count))
+	properties.TestingRun(t)
 }
 
 // The linear twin is replay, so it too is held to a plain loop over pick.

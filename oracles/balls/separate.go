@@ -139,8 +139,11 @@ func aim(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns
 		c := b + weight(2)
 		unit := (c + weight(3)) / prefixes
 		low, high := (float32(noise[urn])-1.0/16)*unit, (float32(noise[urn])+(1+1.0/16))*unit
-		way := bit(low >= a) + bit(low >= b) + bit(low >= c)
-		if slots[urn] = uint32(way*shelfUrns) + uint32(first); way != bit(high >= a)+bit(high >= b)+bit(high >= c) {
+		passed := func(point float32) uint32 {
+			return 3 - math.Float32bits(point-a)>>31 - math.Float32bits(point-b)>>31 - math.Float32bits(point-c)>>31
+		}
+		way := passed(low)
+		if slots[urn] = way*shelfUrns + uint32(first); way != passed(high) {
 			doubts[urn/8] |= 1 << (urn % 8)
 		}
 	}

@@ -1,5 +1,6 @@
 package main
 
+//nolint:revive // With dot imports, avo reads as assembly.
 import (
 	"math"
 

@@ -2,6 +2,7 @@
 // described beside its Go twin. Run it with go generate.
 package main
 
+//nolint:revive // With dot imports, avo reads as assembly.
 import (
 	"fmt"
 

@@ -1,5 +1,6 @@
 package main
 
+//nolint:revive // With dot imports, avo reads as assembly.
 import (
 	"fmt"
 
@@ -34,7 +35,7 @@ type slider struct {
 
 // lanes are as many urns as fit in a register.
 type lanes struct {
-	offset  int // in bytes, within a draw's noise and within a column of counts
+	offset  int // in bytes from the first of its group, both in noise and in counts
 	nearest reg.Register
 	counts  []reg.Register
 	bases   []Op
@@ -49,24 +50,30 @@ func slide(w width, cuts int) {
 		LEAQ(s.counts[len(s.counts)-2].Idx(stride, 4), s.counts[len(s.counts)-1].Base)
 	}
 	group := s.allocate(cuts)
-	for first := 0; first < 2*tile; first += len(group) * k.bytes {
-		for v := range group {
-			group[v].offset = first + v*k.bytes
-			s.begin(group[v])
+	first, end, step := zero(), GP64(), len(group)*k.bytes
+	MOVQ(U32(2*tile), end)
+	loop("groups", first, end, step, func() {
+		for _, l := range group {
+			s.begin(l)
 		}
-		noise, draw, left, again := slice("noise"), slice("draws"), length("draws"), fmt.Sprint("draw", first)
-		Label(again)
+		noise, draw, left := slice("noise"), slice("draws"), length("draws")
+		ADDQ(first, noise.Base)
+		Label("draws")
 		for _, l := range group {
 			s.draw(l, noise, draw)
 		}
 		ADDQ(U32(2*tile), noise.Base)
 		ADDQ(Imm(16), draw.Base)
 		DECQ(left)
-		JG(LabelRef(again))
+		JG(LabelRef("draws"))
 		for _, l := range group {
 			s.end(l)
 		}
-	}
+		ADDQ(U32(step/32), s.doubts.Base)
+		for _, column := range s.counts {
+			ADDQ(U32(step), column.Base)
+		}
+	})
 	k.finish()
 }
 
@@ -86,7 +93,7 @@ func (s *slider) allocate(cuts int) []lanes {
 	}
 	group := make([]lanes, size)
 	for v := range group {
-		group[v] = lanes{nearest: s.vector(), counts: s.vectors(cuts)}
+		group[v] = lanes{offset: v * s.bytes, nearest: s.vector(), counts: s.vectors(cuts)}
 	}
 	s.one, s.rates = s.fixed(), make([][]Op, cuts)
 	s.broadcast(oneAt, s.one)
