@@ -3,7 +3,6 @@ package judge
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -103,8 +102,11 @@ func (o *order) add(id int32, value float64) {
 	if id < 0 || len(o.ids) == mostOrdered {
 		return
 	}
-	if len(o.ids) > 0 {
+	if len(o.ids) > 0 && (!o.rose || !o.fell) {
 		o.rose, o.fell = o.rose || value > o.last, o.fell || value < o.last
+	}
+	if len(o.ids) == cap(o.ids) { // append grows a long slice too timidly
+		o.ids = slices.Grow(o.ids, 3*len(o.ids))
 	}
 	o.ids, o.last = append(o.ids, id), value
 }
@@ -145,27 +147,30 @@ func (o *order) check(falseAlarm float64) result.Check {
 	return check
 }
 
-// guess bets that an outcome follows its context as it did the last time.
+// guess bets that an outcome follows its context as it did the last time. Past
+// the first runs only a long repeat is worth the time, and one context in 64 finds it.
 func (o *order) guess(context int, left []int32) *bet.Bet {
-	const base = 0x9e3779b97f4a7c15
+	const base, size = 0x9e3779b97f4a7c15, 16
 	type memory struct{ check, next int32 }
-	size := min(bits.Len(uint(len(o.ids))), 17)
-	table := make([]memory, 1<<size)
+	ids, table, b := o.ids, new([1 << size]memory), new(bet.Bet)
+	if context < slices.Max(contexts[:]) {
+		ids = ids[:min(len(ids), mostRemembered)]
+	}
 	hash, leaving := uint64(0), uint64(1)
 	for range context {
 		leaving *= base
 	}
-	b := new(bet.Bet)
-	for i, id := range o.ids {
-		mixed := (hash ^ hash>>32) * base
-		seen, check := &table[mixed>>(64-size)], int32(mixed>>8)|1
-		if seen.check == check {
-			b.Event(1, float64(left[seen.next])/float64(len(o.ids)-i), indicator(id == seen.next), 1)
+	for i, id := range ids {
+		if mixed := (hash ^ hash>>32) * base; i < mostRemembered || mixed>>40&63 == 0 {
+			seen, check := &table[mixed>>(64-size)], int32(mixed>>8)|1
+			if seen.check == check {
+				b.Event(1, float64(left[seen.next])/float64(len(o.ids)-i), indicator(id == seen.next), 1)
+			}
+			*seen = memory{check, id}
 		}
-		*seen = memory{check, id}
 		left[id]--
 		if hash = hash*base + uint64(id); i >= context {
-			hash -= leaving * uint64(o.ids[i-context])
+			hash -= leaving * uint64(ids[i-context])
 		}
 	}
 	return b

@@ -228,6 +228,8 @@ func TestASharedSeedShowsInFinalValues(t *testing.T) {
 	for _, share := range []float64{0.5, 0.01, 0} {
 		wantFailure(t, judged(t, options("polya", 10), values(reds(sharedSeed(share)(random(1), 2000, 10)))), "independence order")
 	}
+	// The second worker begins long after the runs that are all remembered.
+	wantFailure(t, judged(t, options("polya", 3), values(reds(sharedSeed(0.5)(random(1), 300_000, 3)))), "independence order")
 	// Independence holds for a wrong law too, and must not take the blame.
 	checks := judged(t, options("polya", 10), values(reds(power(0)(random(1), 20_000, 10))))
 	if order := named(t, checks, "independence order"); order.Verdict != result.Pass {

@@ -35,6 +35,7 @@ type finals struct {
 	list  []outcome
 	index map[string]int32
 	key   []byte
+	small [1 << 12]int32 // the numbers of small whole values, from 1
 }
 
 // place numbers an outcome, and copies it if it is new.
@@ -56,6 +57,20 @@ func (f *finals) place(o outcome, row int) (int32, error) {
 	f.index[string(f.key)] = int32(len(f.list))
 	f.list = append(f.list, outcome{values: slices.Clone(o.values), whole: o.whole, row: row})
 	return int32(len(f.list) - 1), nil
+}
+
+// placeValue is place for one value, without the hashing if it is a small count.
+func (f *finals) placeValue(x float64, row int) (int32, error) {
+	k := uint(int(x)) % uint(len(f.small))
+	whole := float64(k) == x
+	if whole && f.small[k] > 0 {
+		return f.small[k] - 1, nil
+	}
+	id, err := f.place(outcome{values: []float64{x}}, row)
+	if whole {
+		f.small[k] = id + 1
+	}
+	return id, err
 }
 
 func outcomeOf(rule *rules.Rule, state *oracles.State) outcome {
@@ -107,7 +122,7 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
 	}
 	for i, x := range values {
-		id, err := j.finals.place(outcome{values: values[i : i+1]}, rows[i])
+		id, err := j.finals.placeValue(x, rows[i])
 		if err != nil {
 			return err
 		}

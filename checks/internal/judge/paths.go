@@ -40,6 +40,9 @@ func (j *Judge) AddPaths(ctx context.Context, runs []oracles.Path, rows []int, s
 	p := j.paths
 	p.stratified = strata != nil
 	for i, path := range runs {
+		if i%walk.Lanes == 0 && i+walk.Lanes <= len(runs) && len(path) > 32 {
+			p.Warm((*[walk.Lanes]oracles.Path)(runs[i:]))
+		}
 		end, err := p.Walk(ctx, path)
 		if err != nil {
 			return err
