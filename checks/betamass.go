@@ -58,7 +58,7 @@ func (t trend) calibrate(ctx context.Context, s *Subject) (result.Check, error) 
 	limit, _ := t.level(law)
 	level, slack := t.level(t.laws[last])
 	_, allowed := t.frozen(last)
-	check.Basis, check.Draws = result.Within, t.Horizons[last]
+	check.Basis, check.Draws = result.Within, t.horizons[last]
 	witness := result.Witness{
 		Draw: check.Draws, Of: "the " + t.Statistic + " of " + t.Of,
 		Observed: sixDigits(t.figure(t.laws[last])), Expected: sixDigits(t.figure(law)),

@@ -206,7 +206,7 @@ func TestCalibrationOfTheFamilies(t *testing.T) {
 		"agreement": func(s *Subject) (result.Part, error) { return agreement(t.Context(), s, 5*looseBudget) },
 		"limit":     func(s *Subject) (result.Part, error) { return limit(t.Context(), s, 5*looseBudget) },
 		"trend": func(s *Subject) (result.Part, error) {
-			part, err := Trend(t.Context(), s, TrendClaim{"share", "sd", "climbing", []int{2, 6}, 200}, 5*looseBudget)
+			part, err := Trends(t.Context(), s, []int{2, 6}, 200, 5*looseBudget, TrendClaim{"share", "sd", "climbing"})
 			return result.Part{Checks: part.Checks[1:]}, err
 		},
 	}

@@ -50,7 +50,7 @@ func NewSubject(name string, rule *rules.Rule, draws int, detect float64, run si
 		return nil, fmt.Errorf("%s: --detect must be above 0 and at most 1, not %v", name, detect)
 	}
 	s := &Subject{Name: name, Rule: rule, Draws: draws, Detect: detect, Run: run, Chain: chain.New(rule), absent: map[string]string{}}
-	for _, oracle := range sims.Oracles {
+	for _, oracle := range sims.Oracles() {
 		switch sampler, err := sims.NewOracle(oracle, rule); {
 		case err == nil:
 			s.Samplers = append(s.Samplers, sampler)

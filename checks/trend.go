@@ -9,6 +9,7 @@ import (
 
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
 	"example.com/polya/sims"
@@ -19,62 +20,56 @@ type TrendClaim struct {
 	Of        string // one of the measures that the subject's rule was bound with
 	Statistic string // "mean" or "sd"
 	Direction string // "shrinking", "frozen" or "climbing"
-	Horizons  []int  // two or more, ascending
-	Urns      int64
 }
 
 // A trend is a claim with the exact law of its measure at each horizon.
 type trend struct {
 	TrendClaim
-	measure rules.Measure
-	laws    []sims.Law
+	horizons []int
+	measure  rules.Measure
+	laws     []sims.Law
 }
 
-// Trend checks that the exact statistic moves as claimed between the horizons,
+// Trends checks that each exact statistic moves as claimed between the horizons,
 // and that simulated urns agree with it at each. What happens past the last
 // horizon is only ever evidence. A frozen statistic is also calibrated against
 // the Beta limit, if the rule is verified to be such a coin.
-func Trend(ctx context.Context, s *Subject, claim TrendClaim, falseAlarm float64) (part result.Part, err error) {
-	t, err := newTrend(ctx, s, claim)
+func Trends(ctx context.Context, s *Subject, horizons []int, urns int64, falseAlarm float64, claims ...TrendClaim) (part result.Part, err error) {
+	if len(horizons) < 2 || horizons[0] < 1 || !slices.IsSorted(horizons) || len(slices.Compact(slices.Clone(horizons))) < len(horizons) {
+		return part, fmt.Errorf("a trend takes two or more growing horizons, not %v", horizons)
+	}
+	laws, err := s.Chain.Laws(ctx, horizons, chain.Options{})
 	if err != nil {
 		return part, err
 	}
-	check, direction := t.exact()
-	part.Checks = append(part.Checks, check)
-	part.Findings = []result.Finding{{
-		Name: t.name("trend"), Value: direction, Basis: result.Evidence, Draws: check.Draws, Reason: along(t.figures(), t.Horizons),
-	}}
-	simulated, err := t.simulate(ctx, s, falseAlarm)
+	tallies, err := s.Run.Tally(ctx, s.Samplers[0], urns, horizons)
 	if err != nil {
 		return part, err
 	}
-	part.Add(simulated)
-	if t.Direction == "frozen" {
-		calibration, err := t.calibrate(ctx, s)
+	for _, claim := range claims {
+		t, err := newTrend(s, claim, laws)
 		if err != nil {
 			return part, err
 		}
-		part.Checks = append(part.Checks, calibration)
+		judged, err := t.judge(ctx, s, tallies, falseAlarm/float64(len(claims)))
+		if err != nil {
+			return part, err
+		}
+		part.Add(judged)
 	}
 	return part, nil
 }
 
-func newTrend(ctx context.Context, s *Subject, claim TrendClaim) (trend, error) {
-	t, horizons := trend{TrendClaim: claim}, claim.Horizons
+func newTrend(s *Subject, claim TrendClaim, laws []oracles.Law) (trend, error) {
+	t := trend{TrendClaim: claim}
 	i := slices.IndexFunc(s.Rule.Measures, func(m rules.Measure) bool { return m.Name == claim.Of })
 	switch {
 	case i < 0:
 		return t, fmt.Errorf("%s was not bound with the measure %s", s.Name, claim.Of)
 	case claim.Statistic != "mean" && claim.Statistic != "sd", !slices.Contains([]string{"shrinking", "frozen", "climbing"}, claim.Direction):
 		return t, fmt.Errorf("a trend is a mean or an sd that is shrinking, frozen or climbing, not %q that is %q", claim.Statistic, claim.Direction)
-	case len(horizons) < 2 || horizons[0] < 1 || !slices.IsSorted(horizons) || len(slices.Compact(slices.Clone(horizons))) < len(horizons):
-		return t, fmt.Errorf("a trend takes two or more growing horizons, not %v", horizons)
 	}
 	t.measure = s.Rule.Measures[i]
-	laws, err := s.Chain.Laws(ctx, horizons, chain.Options{})
-	if err != nil {
-		return t, err
-	}
 	for _, law := range laws {
 		measured, err := sims.MeasureLaw(s.Rule, t.measure, law)
 		if err != nil {
@@ -83,9 +78,24 @@ func newTrend(ctx context.Context, s *Subject, claim TrendClaim) (trend, error) 
 		if len(measured.Values) == 0 {
 			return t, fmt.Errorf("%s has no value after %d draws, so it has no trend", claim.Of, law.Draws)
 		}
-		t.laws = append(t.laws, measured)
+		t.horizons, t.laws = append(t.horizons, law.Draws), append(t.laws, measured)
 	}
 	return t, nil
+}
+
+func (t trend) judge(ctx context.Context, s *Subject, tallies []oracles.Tally, falseAlarm float64) (part result.Part, err error) {
+	check, direction := t.exact()
+	part.Checks = append(part.Checks, check)
+	part.Findings = []result.Finding{{
+		Name: t.name("trend"), Value: direction, Basis: result.Evidence, Draws: check.Draws, Reason: along(t.figures(), t.horizons),
+	}}
+	simulated, err := t.simulated(s, tallies, falseAlarm)
+	if part.Add(simulated); err != nil || t.Direction != "frozen" {
+		return part, err
+	}
+	calibration, err := t.calibrate(ctx, s)
+	part.Checks = append(part.Checks, calibration)
+	return part, err
 }
 
 func (t trend) name(kind string) string { return kind + " " + t.Statistic + " " + t.Of }
@@ -124,7 +134,7 @@ func (t trend) level(law sims.Law) (level, slack float64) {
 // at most span²/4n in variance after draw n, and loses none. A mean may shift by
 // 2 span/n: one value at each of two thresholds, in a flat law on n draws.
 func (t trend) frozen(i int) (fall, rise float64) {
-	width, n := span(t.laws[i]), float64(t.Horizons[i])
+	width, n := span(t.laws[i]), float64(t.horizons[i])
 	if t.Statistic == "sd" {
 		return 0, width * width / (4 * n)
 	}
@@ -148,7 +158,7 @@ func (t trend) step(i int) string {
 
 // exact holds each step to the claim, and says which way they all go.
 func (t trend) exact() (check result.Check, direction string) {
-	check = result.Check{Name: t.name("trend exact"), Verdict: result.Pass, Basis: result.Within, Draws: slices.Max(t.Horizons)}
+	check = result.Check{Name: t.name("trend exact"), Verdict: result.Pass, Basis: result.Within, Draws: slices.Max(t.horizons)}
 	direction = t.step(0)
 	for i := range len(t.laws) - 1 {
 		step := t.step(i)
@@ -157,7 +167,7 @@ func (t trend) exact() (check result.Check, direction string) {
 		}
 		if step != t.Direction && check.Witness == nil {
 			check.Verdict, check.Witness = result.Fail, &result.Witness{
-				Of:       fmt.Sprintf("the %s of %s (%s)", t.Statistic, t.Of, along(t.figures()[i:i+2], t.Horizons[i:i+2])),
+				Of:       fmt.Sprintf("the %s of %s (%s)", t.Statistic, t.Of, along(t.figures()[i:i+2], t.horizons[i:i+2])),
 				Observed: step, Expected: t.Direction,
 			}
 		}
@@ -165,13 +175,8 @@ func (t trend) exact() (check result.Check, direction string) {
 	return check, direction
 }
 
-// simulate sets the first sampler beside the exact law, and reports the horizon nearest its limit.
-func (t trend) simulate(ctx context.Context, s *Subject, falseAlarm float64) (part result.Part, err error) {
-	o := s.Samplers[0]
-	tallies, err := s.Run.Tally(ctx, o, t.Urns, t.Horizons)
-	if err != nil {
-		return part, err
-	}
+// simulated sets the first sampler's tallies beside the exact law, and reports the horizon nearest its limit.
+func (t trend) simulated(s *Subject, tallies []oracles.Tally, falseAlarm float64) (part result.Part, err error) {
 	exact := result.Series{Name: "exact", Mark: result.Line, Y: result.Floats(t.figures())}
 	simulated := result.Series{Name: "simulated", Mark: result.Points}
 	var checks []result.Check
@@ -193,7 +198,7 @@ func (t trend) simulate(ctx context.Context, s *Subject, falseAlarm float64) (pa
 		exact.X, simulated.Y = append(exact.X, result.Float(tally.Draws)), append(simulated.Y, result.Float(t.figure(sample)))
 	}
 	check := slices.MaxFunc(checks, func(a, b result.Check) int { return cmp.Compare(strain(a), strain(b)) })
-	check.Name, check.Draws, check.FalseAlarm = t.name("trend "+o.Name), slices.Max(t.Horizons), falseAlarm
+	check.Name, check.Draws, check.FalseAlarm = t.name("trend "+s.Samplers[0].Name), slices.Max(t.horizons), falseAlarm
 	simulated.X, part.Checks = exact.X, []result.Check{check}
 	part.Figures = []result.Figure{{
 		Kind: "climb", Title: fmt.Sprintf("The %s of %s", t.Statistic, t.Of), X: "draws", Y: t.Statistic, LogX: true,
@@ -217,7 +222,7 @@ func strain(c result.Check) float64 {
 func (t trend) rows(i int, sample sims.Sample, falseAlarm float64) []result.Row {
 	law := t.laws[i]
 	_, slack := trend{}.level(law)
-	exact := result.Row{Draws: t.Horizons[i], Of: t.Of, Basis: result.Within, Mean: result.Float(law.Mean()), SD: result.Float(law.SD())}
+	exact := result.Row{Draws: t.horizons[i], Of: t.Of, Basis: result.Within, Mean: result.Float(law.Mean()), SD: result.Float(law.SD())}
 	exact.Bounds = result.Interval{exact.Mean - result.Float(slack), exact.Mean + result.Float(slack)}
 	simulated := exact
 	simulated.Basis, simulated.Urns = result.Sampled, sample.Urns()

@@ -24,7 +24,7 @@ func TestTheThreeWorldsAreToldApart(t *testing.T) {
 	} {
 		for _, claimed := range []string{"shrinking", "frozen", "climbing"} {
 			s := sampledSubject(t, ruletest.Load(t, "power:alpha="+c.alpha, c.of), 900, 0.1)
-			part, err := Trend(t.Context(), s, TrendClaim{c.of, c.statistic, claimed, []int{300, 900}, 500}, 1e-6)
+			part, err := Trends(t.Context(), s, []int{300, 900}, 500, 1e-6, TrendClaim{c.of, c.statistic, claimed})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -42,7 +42,7 @@ func TestTheThreeWorldsAreToldApart(t *testing.T) {
 func TestATrendCatchesAWrongSimulator(t *testing.T) {
 	s := sampledSubject(t, ruletest.Load(t, "power:alpha=1.3", monopoly), 300, 0.1)
 	impersonate(t, s, "balls", ruletest.Load(t, "power:alpha=1.2", monopoly), 0)
-	part, err := Trend(t.Context(), s, TrendClaim{monopoly, "mean", "climbing", []int{100, 300}, 5000}, 1e-6)
+	part, err := Trends(t.Context(), s, []int{100, 300}, 5000, 1e-6, TrendClaim{monopoly, "mean", "climbing"})
 	if failed := namesWith(part, result.Fail); err != nil || len(failed) != 1 || failed[0] != "trend balls mean "+monopoly {
 		t.Errorf("failed %q, %v", failed, err)
 	}
@@ -61,7 +61,7 @@ func TestAFrozenCounterIsHeldToTheBetaMass(t *testing.T) {
 		{"friedman", "share >= 0", result.Skipped, "not verified"},
 	} {
 		s := sampledSubject(t, ruletest.Load(t, c.spec, c.of), 300, 0.1)
-		part, err := Trend(t.Context(), s, TrendClaim{c.of, "mean", "frozen", []int{100, 300}, 100}, 1e-6)
+		part, err := Trends(t.Context(), s, []int{100, 300}, 100, 1e-6, TrendClaim{c.of, "mean", "frozen"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -73,15 +73,15 @@ func TestAFrozenCounterIsHeldToTheBetaMass(t *testing.T) {
 
 func TestAMalformedTrendIsRefused(t *testing.T) {
 	s := sampledSubject(t, ruletest.Load(t, "polya"), 10, 0.1)
-	for _, claim := range []TrendClaim{
-		{"unbound", "sd", "frozen", []int{1, 2}, 1},
-		{"share", "median", "frozen", []int{1, 2}, 1},
-		{"share", "sd", "wobbling", []int{1, 2}, 1},
-		{"share", "sd", "frozen", []int{2}, 1},
-		{"share", "sd", "frozen", []int{2, 2}, 1},
+	for claim, horizons := range map[TrendClaim][]int{
+		{"unbound", "sd", "frozen"}:   {1, 2},
+		{"share", "median", "frozen"}: {1, 2},
+		{"share", "sd", "wobbling"}:   {1, 2},
+		{"share", "sd", "frozen"}:     {2},
+		{"share", "sd", "climbing"}:   {2, 2},
 	} {
-		if _, err := Trend(t.Context(), s, claim, 1e-6); err == nil {
-			t.Errorf("%+v was accepted", claim)
+		if _, err := Trends(t.Context(), s, horizons, 1, 1e-6, claim); err == nil {
+			t.Errorf("%+v over %v was accepted", claim, horizons)
 		}
 	}
 }

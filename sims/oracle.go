@@ -1,23 +1,33 @@
 package sims
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"example.com/polya/oracles"
 	"example.com/polya/oracles/balls"
 	"example.com/polya/oracles/clocks"
-	"example.com/polya/oracles/coin"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
-	"example.com/polya/rules/number"
 )
 
+var samplers = []struct {
+	name string
+	of   func(*rules.Rule) (Oracle, error)
+}{
+	{"balls", func(rule *rules.Rule) (Oracle, error) { return Oracle{Sampler: balls.New(rule)}, nil }},
+	{"coin", newCoin},
+	{"clocks", newClocks},
+}
+
 // Oracles names the samplers.
-var Oracles = []string{"balls", "coin", "clocks"}
+func Oracles() (names []string) {
+	for _, sampler := range samplers {
+		names = append(names, sampler.name)
+	}
+	return names
+}
 
 // An Oracle is a sampler of one rule's states.
 type Oracle struct {
@@ -32,109 +42,22 @@ type Oracle struct {
 }
 
 // NewOracle returns the named sampler of a rule, or the reason why that one does not apply.
-func NewOracle(name string, rule *rules.Rule) (o Oracle, err error) {
-	switch name {
-	case "balls":
-		o.Sampler = balls.New(rule)
-	case "clocks":
-		o.Sampler, err = clocks.New(rule)
-	case "coin":
-		o, err = newCoin(rule)
-	default:
-		err = fmt.Errorf("there is no oracle %q; choose balls, coin or clocks", name)
+func NewOracle(name string, rule *rules.Rule) (Oracle, error) {
+	at := slices.Index(Oracles(), name)
+	if at < 0 {
+		return Oracle{}, fmt.Errorf("there is no oracle %q; choose from %s", name, strings.Join(Oracles(), ", "))
 	}
+	o, err := samplers[at].of(rule)
 	o.Name, o.rule = name, rule
 	return o, err
+}
+
+func newClocks(rule *rules.Rule) (Oracle, error) {
+	sampler, err := clocks.New(rule)
+	return Oracle{Sampler: sampler}, err
 }
 
 // Sees reports whether the oracle's states hold all that a measure needs.
 func (o Oracle) Sees(m rules.Measure) bool {
 	return !m.Uses(func(e *formula.Expr) bool { return e.Op == formula.Counter && slices.Contains(o.Blind, e.Slot) })
-}
-
-func newCoin(rule *rules.Rule) (Oracle, error) {
-	sticks := rule.Expect.Sticks
-	switch {
-	case rule.Expect.Coin == nil && sticks == nil:
-		return Oracle{}, errors.New(cmp.Or(rule.Expect.NoCoin, "the rule declares no coin under [expect]"))
-	case rule.Until != nil:
-		return Oracle{}, errors.New("the urn can halt, and a coin does not know where")
-	case sticks != nil:
-		return Oracle{Sampler: coin.Sticks(sticks.Concentration.Float64(), sticks.Discount.Float64())}, nil
-	}
-	var shapes []float64
-	for _, shape := range rule.Expect.Coin {
-		if x := shape.Float64(); x == 0 || math.IsInf(x, 0) {
-			return Oracle{}, fmt.Errorf("the shape %s is outside the range of floating point", shape.Brief())
-		}
-		shapes = append(shapes, shape.Float64())
-	}
-	ledger := NewLedger(rule)
-	return Oracle{Sampler: counted{coin.New(shapes), ledger}, Blind: ledger.Blind, leaps: true}, nil
-}
-
-// A Ledger turns the count of each name into the state that those draws lead to.
-type Ledger struct {
-	// Blind lists the counters to which some name does not always add the same. They are left undefined.
-	Blind []int
-
-	start []number.Number
-	adds  [][]number.Number // by name, then by counter
-}
-
-// NewLedger reads the constant additions of a rule that has counters.
-func NewLedger(rule *rules.Rule) *Ledger {
-	l := &Ledger{start: slices.Clone(rule.Start().Counters), adds: make([][]number.Number, len(rule.Names))}
-	for _, draw := range rule.Draws {
-		first := l.adds[draw.Name] == nil
-		for slot, add := range draw.Adds {
-			if first {
-				l.adds[draw.Name] = append(l.adds[draw.Name], add.Value)
-			}
-			if l.start[slot].Defined() && (add.Op != formula.Const || compareNumbers(add.Value, l.adds[draw.Name][slot]) != 0) {
-				l.start[slot], l.Blind = unseen, append(l.Blind, slot)
-			}
-		}
-	}
-	return l
-}
-
-// State returns where the urn stands after draws with these counts.
-func (l *Ledger) State(draws int, counts []number.Number) oracles.State {
-	counters := slices.Clone(l.start)
-	for name, count := range counts {
-		for slot, add := range l.adds[name] {
-			if counters[slot].Defined() && add != (number.Number{}) && count.Sign() != 0 {
-				counters[slot] = counters[slot].Add(add.Mul(count))
-			}
-		}
-	}
-	return oracles.State{N: draws, Counters: counters}
-}
-
-// counted is a coin whose counts are turned into a rule's states.
-type counted struct {
-	oracles.Sampler
-	ledger *Ledger
-}
-
-type countedTallier struct {
-	oracles.Tallier
-	ledger *Ledger
-}
-
-func (c counted) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
-	tallier, err := c.Sampler.Tallier(urns, horizons)
-	return countedTallier{tallier, c.ledger}, err
-}
-
-func (c countedTallier) Tallies() []oracles.Tally {
-	tallies := c.Tallier.Tallies()
-	for i, tally := range tallies {
-		tallies[i].States = make([]oracles.State, len(tally.States))
-		for j, state := range tally.States {
-			tallies[i].States[j] = c.ledger.State(tally.Draws, state.Counters)
-		}
-	}
-	return tallies
 }

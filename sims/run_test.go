@@ -54,7 +54,7 @@ func transcript(t *testing.T, r Run, o Oracle, urns int64) string {
 func TestCountsDependOnTheKeyAndNotOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, spec := range []string{"three-colour", "pitman-yor"} {
-		for _, name := range Oracles {
+		for _, name := range Oracles() {
 			o := oracleOf(t, name, ruletest.Load(t, spec))
 			const urns = 70_001
 			if tallier, _ := o.Tallier(urns, []int{0, 3, 6}); tallier.Block() >= urns {

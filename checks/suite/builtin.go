@@ -38,19 +38,29 @@ var featured = []struct {
 // monopoly is the articles' counter: one colour holds 99% of the balls.
 const monopoly = "max(share, 1 - share) >= 0.99"
 
-// worlds are the three ways in which the exponent's urn can end.
-var worlds = []struct {
+// A world is one of the three ways in which the exponent's urn can end.
+type world struct {
 	spec   string
 	claims []checks.TrendClaim
-}{
-	{"power:alpha=0.7", []checks.TrendClaim{world("share", "sd", "shrinking")}},
-	{"power:alpha=1", []checks.TrendClaim{world("share", "sd", "frozen"), world(monopoly, "mean", "frozen")}},
-	{"power:alpha=1.3", []checks.TrendClaim{world(monopoly, "mean", "climbing")}},
 }
 
-func world(of, statistic, direction string) checks.TrendClaim {
-	return checks.TrendClaim{Of: of, Statistic: statistic, Direction: direction, Horizons: []int{300, 3000, 30_000}, Urns: 100_000}
+var worlds = []world{
+	{"power:alpha=0.7", []checks.TrendClaim{spread("shrinking")}},
+	{"power:alpha=1", []checks.TrendClaim{spread("frozen"), counter("frozen")}},
+	{"power:alpha=1.3", []checks.TrendClaim{spread("climbing"), counter("climbing")}},
 }
+
+func spread(direction string) checks.TrendClaim {
+	return checks.TrendClaim{Of: "share", Statistic: "sd", Direction: direction}
+}
+
+func counter(direction string) checks.TrendClaim {
+	return checks.TrendClaim{Of: monopoly, Statistic: "mean", Direction: direction}
+}
+
+var worldHorizons = []int{300, 3000, 30_000}
+
+const worldUrns = 100_000
 
 func (p *plan) addBuiltin() error {
 	covered := map[string]bool{}
@@ -69,19 +79,19 @@ func (p *plan) addBuiltin() error {
 		}
 	}
 	for _, w := range worlds {
-		if err := p.addTrends(w.spec, w.claims); err != nil {
+		if err := p.addWorld(w); err != nil {
 			return err
 		}
 	}
 	return p.addBuiltinAudits()
 }
 
-func (p *plan) addTrends(spec string, claims []checks.TrendClaim) error {
-	rule, err := rules.Load(spec, rules.Options{Of: []string{monopoly}, Declared: true})
+func (p *plan) addWorld(w world) error {
+	rule, err := rules.Load(w.spec, rules.Options{Of: []string{monopoly}, Declared: true})
 	if err != nil {
 		return err
 	}
-	name, draws := rule.Name+" in the long run", slices.Max(claims[0].Horizons)
+	name, draws := rule.Name+" in the long run", slices.Max(worldHorizons)
 	p.add(ruleTask(name, rule, draws, func(ctx context.Context, run sims.Run, falseAlarm float64) (all result.Part, err error) {
 		only := p.Only.within(name)
 		if !only.mayPick("trend") {
@@ -92,16 +102,10 @@ func (p *plan) addTrends(spec string, claims []checks.TrendClaim) error {
 		if err != nil {
 			return all, err
 		}
-		for _, claim := range claims {
-			part, err := checks.Trend(ctx, s, claim, falseAlarm/float64(len(claims)))
-			if err != nil {
-				return all, err
-			}
-			all.Add(part)
-		}
+		all, err = checks.Trends(ctx, s, worldHorizons, worldUrns, falseAlarm, w.claims...)
 		// These subjects exist only in the suite, so the replay carries the whole budget.
 		replay := result.Command("verify", "--seed", p.Seed, "--false-alarm", p.FalseAlarm, "--only", name)
-		return stamped(all, name, only, func(string) string { return replay }), nil
+		return stamped(all, name, only, func(string) string { return replay }), err
 	}))
 	return nil
 }
