@@ -62,6 +62,8 @@ func (c *counting) newCounts(urns int) counts {
 	return counts{make([]int32, urns*c.cuts()), c.cuts(), urns}
 }
 
+func (c counts) column(cut int) []int32 { return c.all[cut*c.stride:][:c.stride] }
+
 // get reads an urn that has made n draws.
 func (c counts) get(urn, n int, t *times) {
 	before := 0
@@ -117,7 +119,7 @@ func (c counts) cells(urns, base int) []int32 {
 		cells = slices.Clone(cells)
 	}
 	for cut := 1; cut < c.cuts; cut++ {
-		for urn, under := range c.all[cut*c.stride:][:urns] {
+		for urn, under := range c.column(cut)[:urns] {
 			cells[urn] = cells[urn]*int32(base) + under
 		}
 	}

@@ -12,13 +12,13 @@ func supported() []*kernels {
 	}
 	all = append(all, &kernels{
 		name: "AVX2", fill: fillAVX2, walk: walkAVX2, aim: aimAVX2, sift: siftAVX2, countSure: countSureAVX2,
-		slide: [...]slideKernel{2: slide1AVX2, 3: slide2AVX2, 4: slide3AVX2},
+		slide: [...]slideKernel{slidePlainAVX2, slide1AVX2, slide2AVX2, slide3AVX2},
 	})
 	if !has.HasAVX512F || !has.HasAVX512BW || !has.HasAVX512DQ {
 		return all
 	}
 	return append(all, &kernels{
 		name: "AVX512", fill: fillAVX512, walk: walkAVX2, aim: aimAVX512, sift: siftAVX512, countSure: countSureAVX512,
-		slide: [...]slideKernel{2: slide1AVX512, 3: slide2AVX512, 4: slide3AVX512},
+		slide: [...]slideKernel{slidePlainAVX512, slide1AVX512, slide2AVX512, slide3AVX512},
 	})
 }

@@ -14,7 +14,7 @@ import (
 type kernels struct {
 	name      string
 	fill      func(state *[3*streams + 1]uint64, out []uint16)
-	slide     [maxWays + 1]slideKernel // by the ways that a draw can go
+	slide     [maxWays]slideKernel // for a plain stretch, and then by the number of cuts
 	aim       func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
 	walk      func(first, second, edges []uint16, forks []fork) int
 	sift      func(noise []uint16, counts []int32, cells []uint32, shift, draws int, under, over []uint32) int
@@ -26,7 +26,7 @@ const maxWays = 4
 
 var portable = &kernels{
 	name: "Go", fill: fill, walk: walk, aim: aim, sift: sift, countSure: countSure,
-	slide: [...]slideKernel{2: slide, 3: slide, 4: slide},
+	slide: [...]slideKernel{slide, slide, slide, slide},
 }
 
 // flagged yields the places of the bits that are set, in a whole number of 64-bit words.

@@ -17,6 +17,9 @@ func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts [
 func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
+func slidePlainAVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+
+//go:noescape
 func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
@@ -36,6 +39,9 @@ func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts
 
 //go:noescape
 func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+
+//go:noescape
+func slidePlainAVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
 func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)

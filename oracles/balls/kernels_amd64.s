@@ -216,8 +216,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y14
 	VPXOR        Y5, Y5, Y5
+	VMOVUPS      Y0, Y14
 	VPBROADCASTD constantffffffff<>+0(SB), Y4
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    32(DX), Y6
@@ -235,8 +235,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, Y15
 	VPXOR        Y7, Y7, Y7
+	VMOVUPS      Y0, Y15
 	VPBROADCASTD constantffffffff<>+0(SB), Y6
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    64(DX), Y8
@@ -254,8 +254,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (BX)
 	VPXOR        Y9, Y9, Y9
+	VMOVUPS      Y0, (BX)
 	VPBROADCASTD constantffffffff<>+0(SB), Y8
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    96(DX), Y10
@@ -273,8 +273,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(BX)
 	VPXOR        Y11, Y11, Y11
+	VMOVUPS      Y0, 32(BX)
 	VPBROADCASTD constantffffffff<>+0(SB), Y10
 	MOVQ         noise_base+0(FP), R8
 	MOVQ         draws_base+24(FP), R9
@@ -494,8 +494,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, (SI)
 	VPXOR        Y6, Y6, Y6
+	VMOVUPS      Y0, (SI)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    (DX), Y5
 	VBROADCASTSS 12(AX), Y2
@@ -520,8 +520,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)
 	VPXOR        Y7, Y7, Y7
+	VMOVUPS      Y0, 32(SI)
 	VPBROADCASTD constantffffffff<>+0(SB), Y5
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    32(DX), Y8
@@ -547,8 +547,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)
 	VPXOR        Y9, Y9, Y9
+	VMOVUPS      Y0, 64(SI)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    32(DX), Y8
 	VBROADCASTSS 12(AX), Y2
@@ -573,8 +573,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 96(SI)
 	VPXOR        Y10, Y10, Y10
+	VMOVUPS      Y0, 96(SI)
 	VPBROADCASTD constantffffffff<>+0(SB), Y8
 	MOVQ         noise_base+0(FP), R9
 	MOVQ         draws_base+24(FP), R10
@@ -788,8 +788,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 256(DI)
 	VPXOR        Y7, Y7, Y7
+	VMOVUPS      Y0, 256(DI)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    (DX), Y6
 	VBROADCASTSS 12(AX), Y2
@@ -822,8 +822,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 288(DI)
 	VPXOR        Y8, Y8, Y8
+	VMOVUPS      Y0, 288(DI)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    (DX), Y6
 	VBROADCASTSS 24(AX), Y2
@@ -856,8 +856,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 320(DI)
 	VPXOR        Y9, Y9, Y9
+	VMOVUPS      Y0, 320(DI)
 	VPBROADCASTD constantffffffff<>+0(SB), Y6
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    32(DX), Y10
@@ -891,8 +891,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 352(DI)
 	VPXOR        Y11, Y11, Y11
+	VMOVUPS      Y0, 352(DI)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    32(DX), Y10
 	VBROADCASTSS 12(AX), Y2
@@ -925,8 +925,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 384(DI)
 	VPXOR        Y12, Y12, Y12
+	VMOVUPS      Y0, 384(DI)
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    32(DX), Y10
 	VBROADCASTSS 24(AX), Y2
@@ -959,8 +959,8 @@ groups:
 	VPSLLD       $0x10, Y1, Y1
 	VPSRLD       $0x10, Y0, Y0
 	VPXOR        Y1, Y0, Y0
-	VMOVUPS      Y0, 416(DI)
 	VPXOR        Y13, Y13, Y13
+	VMOVUPS      Y0, 416(DI)
 	VPBROADCASTD constantffffffff<>+0(SB), Y10
 	MOVQ         noise_base+0(FP), R10
 	MOVQ         draws_base+24(FP), R11
@@ -1158,6 +1158,273 @@ draws:
 
 groupsTest:
 	CMPQ R8, R9
+	JLE  groups
+	VZEROUPPER
+	RET
+
+// func slidePlainAVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+// Requires: AVX, AVX2
+TEXT ·slidePlainAVX2(SB), $1024-96
+	MOVQ         stretch+48(FP), AX
+	MOVQ         doubts+88(FP), CX
+	MOVQ         counts_base+56(FP), DX
+	MOVQ         stride+80(FP), BX
+	LEAQ         32(SP), BX
+	ANDQ         $-32, BX
+	VPBROADCASTD 72(AX), Y2
+	VMOVUPS      Y2, Y12
+	VPBROADCASTD 36(AX), Y2
+	VMOVUPS      Y2, Y13
+	XORQ         SI, SI
+	MOVQ         $0x00000200, DI
+	SUBQ         $0x00000080, DI
+	JMP          groupsTest
+
+groups:
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    (DX), Y4
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    512(DX), Y4
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VPXOR        Y5, Y5, Y5
+	MOVQ         draws_base+24(FP), R8
+	VPBROADCASTD 4(R8), Y2
+	VPADDW       Y2, Y0, Y0
+	VMOVUPS      Y0, Y5
+	VMOVUPS      Y0, Y14
+	VPBROADCASTD constantffffffff<>+0(SB), Y4
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    32(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    544(DX), Y6
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y6, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VPXOR        Y7, Y7, Y7
+	MOVQ         draws_base+24(FP), R8
+	VPBROADCASTD 4(R8), Y2
+	VPADDW       Y2, Y0, Y0
+	VMOVUPS      Y0, Y7
+	VMOVUPS      Y0, Y15
+	VPBROADCASTD constantffffffff<>+0(SB), Y6
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    64(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    576(DX), Y8
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VPXOR        Y9, Y9, Y9
+	MOVQ         draws_base+24(FP), R8
+	VPBROADCASTD 4(R8), Y2
+	VPADDW       Y2, Y0, Y0
+	VMOVUPS      Y0, Y9
+	VMOVUPS      Y0, (BX)
+	VPBROADCASTD constantffffffff<>+0(SB), Y8
+	VPXOR        Y0, Y0, Y0
+	VCVTDQ2PS    96(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VCVTDQ2PS    608(DX), Y10
+	VBROADCASTSS (AX), Y2
+	VMULPS       Y10, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPSRLD       $0x10, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VPXOR        Y11, Y11, Y11
+	MOVQ         draws_base+24(FP), R8
+	VPBROADCASTD 4(R8), Y2
+	VPADDW       Y2, Y0, Y0
+	VMOVUPS      Y0, Y11
+	VMOVUPS      Y0, 32(BX)
+	VPBROADCASTD constantffffffff<>+0(SB), Y10
+	MOVQ         noise_base+0(FP), R8
+	MOVQ         draws_base+24(FP), R9
+	MOVQ         draws_len+32(FP), R10
+	ADDQ         SI, R8
+
+draws:
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     (R8), Y0, Y0
+	VPSUBW       Y5, Y0, Y1
+	VPMINUW      Y1, Y4, Y4
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y5, Y5
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     32(R8), Y0, Y0
+	VPSUBW       Y7, Y0, Y1
+	VPMINUW      Y1, Y6, Y6
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y7, Y7
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     64(R8), Y0, Y0
+	VPSUBW       Y9, Y0, Y1
+	VPMINUW      Y1, Y8, Y8
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y9, Y9
+	VPBROADCASTD (R9), Y0
+	VPMULHUW     96(R8), Y0, Y0
+	VPSUBW       Y11, Y0, Y1
+	VPMINUW      Y1, Y10, Y10
+	VPSRAW       $0x0f, Y1, Y3
+	VPAND        Y12, Y3, Y3
+	VPADDW       Y3, Y11, Y11
+	ADDQ         $0x00000200, R8
+	ADDQ         $0x10, R9
+	DECQ         R10
+	JG           draws
+	VPSUBW       Y14, Y5, Y5
+	VPSLLD       $0x10, Y4, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, (CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y5, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       (DX), Y1, Y1
+	VMOVUPS      Y1, (DX)
+	VPSRLD       $0x10, Y4, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 16(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y5, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       512(DX), Y1, Y1
+	VMOVUPS      Y1, 512(DX)
+	VPSUBW       Y15, Y7, Y7
+	VPSLLD       $0x10, Y6, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 1(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y7, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       32(DX), Y1, Y1
+	VMOVUPS      Y1, 32(DX)
+	VPSRLD       $0x10, Y6, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 17(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y7, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       544(DX), Y1, Y1
+	VMOVUPS      Y1, 544(DX)
+	VPSUBW       (BX), Y9, Y9
+	VPSLLD       $0x10, Y8, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 2(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y9, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       64(DX), Y1, Y1
+	VMOVUPS      Y1, 64(DX)
+	VPSRLD       $0x10, Y8, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 18(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y9, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       576(DX), Y1, Y1
+	VMOVUPS      Y1, 576(DX)
+	VPSUBW       32(BX), Y11, Y11
+	VPSLLD       $0x10, Y10, Y0
+	VPSRLD       $0x10, Y0, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 3(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSLLD       $0x10, Y11, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       96(DX), Y1, Y1
+	VMOVUPS      Y1, 96(DX)
+	VPSRLD       $0x10, Y10, Y0
+	VPBROADCASTD 80(AX), Y2
+	VPSUBD       Y2, Y0, Y0
+	VPSRAD       $0x1f, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	MOVB         R8, 19(CX)
+	VPBROADCASTD 76(AX), Y2
+	VPSRLD       $0x10, Y11, Y1
+	VPSRLVD      Y2, Y1, Y1
+	VANDNPS      Y1, Y0, Y1
+	VPADDD       608(DX), Y1, Y1
+	VMOVUPS      Y1, 608(DX)
+	ADDQ         $0x00000004, CX
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000080, SI
+
+groupsTest:
+	CMPQ SI, DI
 	JLE  groups
 	VZEROUPPER
 	RET
@@ -1458,9 +1725,9 @@ TEXT ·slide1AVX512(SB), $2048-96
 	LEAQ         64(SP), BX
 	ANDQ         $-64, BX
 	VPBROADCASTD 72(AX), Z2
-	VMOVUPS      Z2, Z19
-	VPBROADCASTD 36(AX), Z2
 	VMOVUPS      Z2, Z20
+	VPBROADCASTD 36(AX), Z2
+	VMOVUPS      Z2, Z21
 	XORQ         BX, BX
 	MOVQ         $0x00000200, SI
 	SUBQ         $0x00000200, SI
@@ -1468,157 +1735,157 @@ TEXT ·slide1AVX512(SB), $2048-96
 
 groups:
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
+	VCVTDQ2PS    (DX), Z4
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    512(DX), Z3
+	VCVTDQ2PS    512(DX), Z4
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z4, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z21
-	VPXORD       Z4, Z4, Z4
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z5
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z5, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    576(DX), Z5
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z5, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
+	VPXORD       Z5, Z5, Z5
 	VMOVUPS      Z0, Z22
-	VPXORD       Z6, Z6, Z6
-	VPBROADCASTD constantffffffff<>+0(SB), Z5
+	VPBROADCASTD constantffffffff<>+0(SB), Z4
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z7
+	VCVTDQ2PS    64(DX), Z6
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    640(DX), Z7
+	VCVTDQ2PS    576(DX), Z6
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z7, Z7, Z7
 	VMOVUPS      Z0, Z23
-	VPXORD       Z8, Z8, Z8
-	VPBROADCASTD constantffffffff<>+0(SB), Z7
+	VPBROADCASTD constantffffffff<>+0(SB), Z6
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z9
+	VCVTDQ2PS    128(DX), Z8
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    704(DX), Z9
+	VCVTDQ2PS    640(DX), Z8
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z9, Z9, Z9
 	VMOVUPS      Z0, Z24
-	VPXORD       Z10, Z10, Z10
-	VPBROADCASTD constantffffffff<>+0(SB), Z9
+	VPBROADCASTD constantffffffff<>+0(SB), Z8
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    256(DX), Z11
+	VCVTDQ2PS    192(DX), Z10
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    768(DX), Z11
+	VCVTDQ2PS    704(DX), Z10
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z11, Z11, Z11
 	VMOVUPS      Z0, Z25
-	VPXORD       Z12, Z12, Z12
-	VPBROADCASTD constantffffffff<>+0(SB), Z11
+	VPBROADCASTD constantffffffff<>+0(SB), Z10
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    320(DX), Z13
+	VCVTDQ2PS    256(DX), Z12
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z13, Z2, Z2
+	VMULPS       Z12, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    832(DX), Z13
+	VCVTDQ2PS    768(DX), Z12
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z13, Z2, Z2
+	VMULPS       Z12, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z13, Z13, Z13
 	VMOVUPS      Z0, Z26
-	VPXORD       Z14, Z14, Z14
-	VPBROADCASTD constantffffffff<>+0(SB), Z13
+	VPBROADCASTD constantffffffff<>+0(SB), Z12
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    384(DX), Z15
+	VCVTDQ2PS    320(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    896(DX), Z15
+	VCVTDQ2PS    832(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z15, Z15, Z15
 	VMOVUPS      Z0, Z27
-	VPXORD       Z16, Z16, Z16
-	VPBROADCASTD constantffffffff<>+0(SB), Z15
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    448(DX), Z17
+	VCVTDQ2PS    384(DX), Z16
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z17, Z2, Z2
+	VMULPS       Z16, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    960(DX), Z17
+	VCVTDQ2PS    896(DX), Z16
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z17, Z2, Z2
+	VMULPS       Z16, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z17, Z17, Z17
 	VMOVUPS      Z0, Z28
-	VPXORD       Z18, Z18, Z18
-	VPBROADCASTD constantffffffff<>+0(SB), Z17
+	VPBROADCASTD constantffffffff<>+0(SB), Z16
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z19, Z19, Z19
+	VMOVUPS      Z0, Z29
+	VPBROADCASTD constantffffffff<>+0(SB), Z18
 	MOVQ         noise_base+0(FP), DI
 	MOVQ         draws_base+24(FP), R8
 	MOVQ         draws_len+32(FP), R9
@@ -1629,87 +1896,95 @@ draws:
 	VPMULHUW     (DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z21, Z1, Z1
-	VPMULHRSW    Z20, Z4, Z2
+	VPSUBW       Z22, Z1, Z1
+	VPMULHRSW    Z21, Z5, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z4, K1, Z4
+	VPMINUW      Z1, Z4, Z4
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z5, Z5
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     64(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z22, Z1, Z1
-	VPMULHRSW    Z20, Z6, Z2
+	VPSUBW       Z23, Z1, Z1
+	VPMULHRSW    Z21, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z5, Z5
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z6, K1, Z6
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z7, Z7
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     128(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z23, Z1, Z1
-	VPMULHRSW    Z20, Z8, Z2
+	VPSUBW       Z24, Z1, Z1
+	VPMULHRSW    Z21, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z8, K1, Z8
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z9, Z9
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     192(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z24, Z1, Z1
-	VPMULHRSW    Z20, Z10, Z2
+	VPSUBW       Z25, Z1, Z1
+	VPMULHRSW    Z21, Z11, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z9, Z9
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z10, K1, Z10
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z11, Z11
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     256(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z25, Z1, Z1
-	VPMULHRSW    Z20, Z12, Z2
+	VPSUBW       Z26, Z1, Z1
+	VPMULHRSW    Z21, Z13, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z12, K1, Z12
+	VPMINUW      Z1, Z12, Z12
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z13, Z13
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     320(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z26, Z1, Z1
-	VPMULHRSW    Z20, Z14, Z2
+	VPSUBW       Z27, Z1, Z1
+	VPMULHRSW    Z21, Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z13, Z13
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z14, K1, Z14
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z15, Z15
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     384(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z27, Z1, Z1
-	VPMULHRSW    Z20, Z16, Z2
+	VPSUBW       Z28, Z1, Z1
+	VPMULHRSW    Z21, Z17, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z16, K1, Z16
+	VPMINUW      Z1, Z16, Z16
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z17, Z17
 	VPBROADCASTD (R8), Z0
 	VPMULHUW     448(DI), Z0, Z0
 	VPBROADCASTD 4(R8), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z28, Z1, Z1
-	VPMULHRSW    Z20, Z18, Z2
+	VPSUBW       Z29, Z1, Z1
+	VPMULHRSW    Z21, Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z17, Z17
-	VPMOVW2M     Z1, K1
-	VPADDW       Z19, Z18, K1, Z18
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z19, Z19
 	ADDQ         $0x00000200, DI
 	ADDQ         $0x10, R8
 	DECQ         R9
 	JG           draws
-	VPSLLD       $0x10, Z3, Z0
+	VPSLLD       $0x10, Z4, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1717,25 +1992,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, (CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
+	VPSLLD       $0x10, Z5, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (DX), Z1, Z1
 	VMOVUPS      Z1, (DX)
-	VPSRLD       $0x10, Z3, Z0
+	VPSRLD       $0x10, Z4, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 16(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
+	VPSRLD       $0x10, Z5, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       512(DX), Z1, Z1
 	VMOVUPS      Z1, 512(DX)
-	VPSLLD       $0x10, Z5, Z0
+	VPSLLD       $0x10, Z6, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1743,25 +2018,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 2(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z6, Z1
+	VPSLLD       $0x10, Z7, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(DX), Z1, Z1
 	VMOVUPS      Z1, 64(DX)
-	VPSRLD       $0x10, Z5, Z0
+	VPSRLD       $0x10, Z6, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 18(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z6, Z1
+	VPSRLD       $0x10, Z7, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       576(DX), Z1, Z1
 	VMOVUPS      Z1, 576(DX)
-	VPSLLD       $0x10, Z7, Z0
+	VPSLLD       $0x10, Z8, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1769,25 +2044,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 4(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z8, Z1
+	VPSLLD       $0x10, Z9, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(DX), Z1, Z1
 	VMOVUPS      Z1, 128(DX)
-	VPSRLD       $0x10, Z7, Z0
+	VPSRLD       $0x10, Z8, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 20(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z8, Z1
+	VPSRLD       $0x10, Z9, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       640(DX), Z1, Z1
 	VMOVUPS      Z1, 640(DX)
-	VPSLLD       $0x10, Z9, Z0
+	VPSLLD       $0x10, Z10, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1795,25 +2070,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 6(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z10, Z1
+	VPSLLD       $0x10, Z11, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(DX), Z1, Z1
 	VMOVUPS      Z1, 192(DX)
-	VPSRLD       $0x10, Z9, Z0
+	VPSRLD       $0x10, Z10, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 22(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z10, Z1
+	VPSRLD       $0x10, Z11, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(DX), Z1, Z1
 	VMOVUPS      Z1, 704(DX)
-	VPSLLD       $0x10, Z11, Z0
+	VPSLLD       $0x10, Z12, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1821,25 +2096,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 8(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z12, Z1
+	VPSLLD       $0x10, Z13, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       256(DX), Z1, Z1
 	VMOVUPS      Z1, 256(DX)
-	VPSRLD       $0x10, Z11, Z0
+	VPSRLD       $0x10, Z12, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 24(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z12, Z1
+	VPSRLD       $0x10, Z13, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       768(DX), Z1, Z1
 	VMOVUPS      Z1, 768(DX)
-	VPSLLD       $0x10, Z13, Z0
+	VPSLLD       $0x10, Z14, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1847,25 +2122,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 10(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z14, Z1
+	VPSLLD       $0x10, Z15, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       320(DX), Z1, Z1
 	VMOVUPS      Z1, 320(DX)
-	VPSRLD       $0x10, Z13, Z0
+	VPSRLD       $0x10, Z14, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 26(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z14, Z1
+	VPSRLD       $0x10, Z15, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       832(DX), Z1, Z1
 	VMOVUPS      Z1, 832(DX)
-	VPSLLD       $0x10, Z15, Z0
+	VPSLLD       $0x10, Z16, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1873,25 +2148,25 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 12(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z16, Z1
+	VPSLLD       $0x10, Z17, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       384(DX), Z1, Z1
 	VMOVUPS      Z1, 384(DX)
-	VPSRLD       $0x10, Z15, Z0
+	VPSRLD       $0x10, Z16, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 28(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z16, Z1
+	VPSRLD       $0x10, Z17, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       896(DX), Z1, Z1
 	VMOVUPS      Z1, 896(DX)
-	VPSLLD       $0x10, Z17, Z0
+	VPSLLD       $0x10, Z18, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -1899,20 +2174,20 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 14(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z18, Z1
+	VPSLLD       $0x10, Z19, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       448(DX), Z1, Z1
 	VMOVUPS      Z1, 448(DX)
-	VPSRLD       $0x10, Z17, Z0
+	VPSRLD       $0x10, Z18, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 30(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z18, Z1
+	VPSRLD       $0x10, Z19, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       960(DX), Z1, Z1
@@ -1938,15 +2213,15 @@ TEXT ·slide2AVX512(SB), $2048-96
 	LEAQ         64(SP), SI
 	ANDQ         $-64, SI
 	VPBROADCASTD 72(AX), Z2
-	VMOVUPS      Z2, Z27
-	VPBROADCASTD 36(AX), Z2
-	VMOVUPS      Z2, Z28
-	VPBROADCASTD 40(AX), Z2
 	VMOVUPS      Z2, Z29
-	VPBROADCASTD 48(AX), Z2
+	VPBROADCASTD 36(AX), Z2
 	VMOVUPS      Z2, Z30
-	VPBROADCASTD 52(AX), Z2
+	VPBROADCASTD 40(AX), Z2
 	VMOVUPS      Z2, Z31
+	VPBROADCASTD 48(AX), Z2
+	VMOVUPS      Z2, (SI)
+	VPBROADCASTD 52(AX), Z2
+	VMOVUPS      Z2, 64(SI)
 	XORQ         DI, DI
 	MOVQ         $0x00000200, R8
 	SUBQ         $0x00000200, R8
@@ -1954,429 +2229,429 @@ TEXT ·slide2AVX512(SB), $2048-96
 
 groups:
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
+	VCVTDQ2PS    (DX), Z5
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
+	VCVTDQ2PS    (BX), Z5
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    512(DX), Z3
+	VCVTDQ2PS    512(DX), Z5
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(BX), Z3
+	VCVTDQ2PS    512(BX), Z5
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z5, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, (SI)
-	VPXORD       Z4, Z4, Z4
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    512(DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(BX), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)
-	VPXORD       Z5, Z5, Z5
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z6
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z6
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    576(DX), Z6
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(BX), Z6
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
+	VPXORD       Z6, Z6, Z6
 	VMOVUPS      Z0, 128(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z5
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (BX), Z5
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z5
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(BX), Z5
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z5, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z7, Z7, Z7
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z6
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z6
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    576(DX), Z6
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(BX), Z6
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z6, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 192(SI)
-	VPXORD       Z8, Z8, Z8
-	VPBROADCASTD constantffffffff<>+0(SB), Z6
+	VPBROADCASTD constantffffffff<>+0(SB), Z5
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z9
+	VCVTDQ2PS    64(DX), Z8
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z9
+	VCVTDQ2PS    64(BX), Z8
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    640(DX), Z9
+	VCVTDQ2PS    576(DX), Z8
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(BX), Z9
+	VCVTDQ2PS    576(BX), Z8
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z9, Z2, Z2
+	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z9, Z9, Z9
 	VMOVUPS      Z0, 256(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z8
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z8, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(BX), Z8
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z8, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z8
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z8, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(BX), Z8
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z8, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z10, Z10, Z10
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z9
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z9
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    640(DX), Z9
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(BX), Z9
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z9, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 320(SI)
-	VPXORD       Z11, Z11, Z11
-	VPBROADCASTD constantffffffff<>+0(SB), Z9
+	VPBROADCASTD constantffffffff<>+0(SB), Z8
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z12
+	VCVTDQ2PS    128(DX), Z11
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z12, Z2, Z2
+	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z12
+	VCVTDQ2PS    128(BX), Z11
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z12, Z2, Z2
+	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    704(DX), Z12
+	VCVTDQ2PS    640(DX), Z11
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z12, Z2, Z2
+	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(BX), Z12
+	VCVTDQ2PS    640(BX), Z11
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z12, Z2, Z2
+	VMULPS       Z11, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z12, Z12, Z12
 	VMOVUPS      Z0, 384(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    128(DX), Z11
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z11, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(BX), Z11
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z11, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    640(DX), Z11
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z11, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(BX), Z11
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z11, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z13, Z13, Z13
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z12
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z12
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    704(DX), Z12
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(BX), Z12
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z12, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 448(SI)
-	VPXORD       Z14, Z14, Z14
-	VPBROADCASTD constantffffffff<>+0(SB), Z12
+	VPBROADCASTD constantffffffff<>+0(SB), Z11
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    256(DX), Z15
+	VCVTDQ2PS    192(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(BX), Z15
+	VCVTDQ2PS    192(BX), Z14
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    768(DX), Z15
+	VCVTDQ2PS    704(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(BX), Z15
+	VCVTDQ2PS    704(BX), Z14
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z15, Z15, Z15
 	VMOVUPS      Z0, 512(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z16, Z16, Z16
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    256(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    256(BX), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    768(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    768(BX), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 576(SI)
-	VPXORD       Z17, Z17, Z17
-	VPBROADCASTD constantffffffff<>+0(SB), Z15
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    320(DX), Z18
+	VCVTDQ2PS    256(DX), Z17
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z18, Z2, Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(BX), Z18
+	VCVTDQ2PS    256(BX), Z17
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z18, Z2, Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    832(DX), Z18
+	VCVTDQ2PS    768(DX), Z17
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z18, Z2, Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(BX), Z18
+	VCVTDQ2PS    768(BX), Z17
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z18, Z2, Z2
+	VMULPS       Z17, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z18, Z18, Z18
 	VMOVUPS      Z0, 640(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z17
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    256(BX), Z17
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z17
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    768(BX), Z17
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z19, Z19, Z19
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    320(DX), Z18
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z18, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    320(BX), Z18
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z18, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    832(DX), Z18
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z18, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    832(BX), Z18
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z18, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 704(SI)
-	VPXORD       Z20, Z20, Z20
-	VPBROADCASTD constantffffffff<>+0(SB), Z18
+	VPBROADCASTD constantffffffff<>+0(SB), Z17
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    384(DX), Z21
+	VCVTDQ2PS    320(DX), Z20
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z21, Z2, Z2
+	VMULPS       Z20, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(BX), Z21
+	VCVTDQ2PS    320(BX), Z20
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z21, Z2, Z2
+	VMULPS       Z20, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    896(DX), Z21
+	VCVTDQ2PS    832(DX), Z20
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z21, Z2, Z2
+	VMULPS       Z20, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(BX), Z21
+	VCVTDQ2PS    832(BX), Z20
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z21, Z2, Z2
+	VMULPS       Z20, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z21, Z21, Z21
 	VMOVUPS      Z0, 768(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z20
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    320(BX), Z20
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z20
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    832(BX), Z20
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z20, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z22, Z22, Z22
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    384(DX), Z21
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z21, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    384(BX), Z21
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z21, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    896(DX), Z21
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z21, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    896(BX), Z21
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z21, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 832(SI)
-	VPXORD       Z23, Z23, Z23
-	VPBROADCASTD constantffffffff<>+0(SB), Z21
+	VPBROADCASTD constantffffffff<>+0(SB), Z20
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    448(DX), Z24
+	VCVTDQ2PS    384(DX), Z23
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(BX), Z24
+	VCVTDQ2PS    384(BX), Z23
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    960(DX), Z24
+	VCVTDQ2PS    896(DX), Z23
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(BX), Z24
+	VCVTDQ2PS    896(BX), Z23
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z24, Z24, Z24
 	VMOVUPS      Z0, 896(SI)
-	VPXORD       Z25, Z25, Z25
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    448(DX), Z24
+	VCVTDQ2PS    384(DX), Z23
 	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    448(BX), Z24
+	VCVTDQ2PS    384(BX), Z23
 	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    960(DX), Z24
+	VCVTDQ2PS    896(DX), Z23
 	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    960(BX), Z24
+	VCVTDQ2PS    896(BX), Z23
 	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z24, Z2, Z2
+	VMULPS       Z23, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z25, Z25, Z25
 	VMOVUPS      Z0, 960(SI)
-	VPXORD       Z26, Z26, Z26
-	VPBROADCASTD constantffffffff<>+0(SB), Z24
+	VPBROADCASTD constantffffffff<>+0(SB), Z23
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z26
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z26
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z26
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z26
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z27, Z27, Z27
+	VMOVUPS      Z0, 1024(SI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z26
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    448(BX), Z26
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z26
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    960(BX), Z26
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z26, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z28, Z28, Z28
+	VMOVUPS      Z0, 1088(SI)
+	VPBROADCASTD constantffffffff<>+0(SB), Z26
 	MOVQ         noise_base+0(FP), R9
 	MOVQ         draws_base+24(FP), R10
 	MOVQ         draws_len+32(FP), R11
@@ -2387,183 +2662,199 @@ draws:
 	VPMULHUW     (R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       (SI), Z1, Z1
-	VPMULHRSW    Z28, Z4, Z2
+	VPSUBW       128(SI), Z1, Z1
+	VPMULHRSW    Z30, Z6, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z5, Z2
+	VPMULHRSW    Z31, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z5, Z5
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       64(SI), Z1, Z1
-	VPMULHRSW    Z30, Z4, Z2
+	VPSUBW       192(SI), Z1, Z1
+	VPMULHRSW    (SI), Z6, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z5, Z2
+	VPMULHRSW    64(SI), Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z4, K1, Z4
-	VPADDW       Z27, Z5, K2, Z5
+	VPMINUW      Z1, Z5, Z5
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z6, Z6
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z7, Z7
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     64(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       128(SI), Z1, Z1
-	VPMULHRSW    Z28, Z7, Z2
+	VPSUBW       256(SI), Z1, Z1
+	VPMULHRSW    Z30, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z8, Z2
+	VPMULHRSW    Z31, Z10, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z6, Z6
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       192(SI), Z1, Z1
-	VPMULHRSW    Z30, Z7, Z2
+	VPSUBW       320(SI), Z1, Z1
+	VPMULHRSW    (SI), Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z8, Z2
+	VPMULHRSW    64(SI), Z10, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z6, Z6
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z7, K1, Z7
-	VPADDW       Z27, Z8, K2, Z8
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z9, Z9
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z10, Z10
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     128(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       256(SI), Z1, Z1
-	VPMULHRSW    Z28, Z10, Z2
+	VPSUBW       384(SI), Z1, Z1
+	VPMULHRSW    Z30, Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z11, Z2
+	VPMULHRSW    Z31, Z13, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z9, Z9
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z11, Z11
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       320(SI), Z1, Z1
-	VPMULHRSW    Z30, Z10, Z2
+	VPSUBW       448(SI), Z1, Z1
+	VPMULHRSW    (SI), Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z11, Z2
+	VPMULHRSW    64(SI), Z13, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z9, Z9
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z10, K1, Z10
-	VPADDW       Z27, Z11, K2, Z11
+	VPMINUW      Z1, Z11, Z11
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z12, Z12
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z13, Z13
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     192(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       384(SI), Z1, Z1
-	VPMULHRSW    Z28, Z13, Z2
+	VPSUBW       512(SI), Z1, Z1
+	VPMULHRSW    Z30, Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z14, Z2
+	VPMULHRSW    Z31, Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z12, Z12
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       448(SI), Z1, Z1
-	VPMULHRSW    Z30, Z13, Z2
+	VPSUBW       576(SI), Z1, Z1
+	VPMULHRSW    (SI), Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z14, Z2
+	VPMULHRSW    64(SI), Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z12, Z12
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z13, K1, Z13
-	VPADDW       Z27, Z14, K2, Z14
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z16, Z16
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     256(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       512(SI), Z1, Z1
-	VPMULHRSW    Z28, Z16, Z2
+	VPSUBW       640(SI), Z1, Z1
+	VPMULHRSW    Z30, Z18, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z17, Z2
+	VPMULHRSW    Z31, Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z17, Z17
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       576(SI), Z1, Z1
-	VPMULHRSW    Z30, Z16, Z2
+	VPSUBW       704(SI), Z1, Z1
+	VPMULHRSW    (SI), Z18, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z17, Z2
+	VPMULHRSW    64(SI), Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z16, K1, Z16
-	VPADDW       Z27, Z17, K2, Z17
+	VPMINUW      Z1, Z17, Z17
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z18, Z18
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z19, Z19
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     320(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       640(SI), Z1, Z1
-	VPMULHRSW    Z28, Z19, Z2
+	VPSUBW       768(SI), Z1, Z1
+	VPMULHRSW    Z30, Z21, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z20, Z2
+	VPMULHRSW    Z31, Z22, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z18, Z18
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z20, Z20
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       704(SI), Z1, Z1
-	VPMULHRSW    Z30, Z19, Z2
+	VPSUBW       832(SI), Z1, Z1
+	VPMULHRSW    (SI), Z21, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z20, Z2
+	VPMULHRSW    64(SI), Z22, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z18, Z18
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z19, K1, Z19
-	VPADDW       Z27, Z20, K2, Z20
+	VPMINUW      Z1, Z20, Z20
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z21, Z21
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z22, Z22
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     384(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       768(SI), Z1, Z1
-	VPMULHRSW    Z28, Z22, Z2
+	VPSUBW       896(SI), Z1, Z1
+	VPMULHRSW    Z30, Z24, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z23, Z2
+	VPMULHRSW    Z31, Z25, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z21, Z21
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z23, Z23
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       832(SI), Z1, Z1
-	VPMULHRSW    Z30, Z22, Z2
+	VPSUBW       960(SI), Z1, Z1
+	VPMULHRSW    (SI), Z24, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z23, Z2
+	VPMULHRSW    64(SI), Z25, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z21, Z21
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z22, K1, Z22
-	VPADDW       Z27, Z23, K2, Z23
+	VPMINUW      Z1, Z23, Z23
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z24, Z24
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z25, Z25
 	VPBROADCASTD (R10), Z0
 	VPMULHUW     448(R9), Z0, Z0
 	VPBROADCASTD 4(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       896(SI), Z1, Z1
-	VPMULHRSW    Z28, Z25, Z2
+	VPSUBW       1024(SI), Z1, Z1
+	VPMULHRSW    Z30, Z27, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z29, Z26, Z2
+	VPMULHRSW    Z31, Z28, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z24, Z24
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z26, Z26
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R10), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       960(SI), Z1, Z1
-	VPMULHRSW    Z30, Z25, Z2
+	VPSUBW       1088(SI), Z1, Z1
+	VPMULHRSW    (SI), Z27, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z31, Z26, Z2
+	VPMULHRSW    64(SI), Z28, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z24, Z24
-	VPMOVW2M     Z1, K2
-	VPADDW       Z27, Z25, K1, Z25
-	VPADDW       Z27, Z26, K2, Z26
+	VPMINUW      Z1, Z26, Z26
+	VPSRAW       $0x0f, Z1, Z4
+	VPANDD       Z29, Z3, Z3
+	VPADDW       Z3, Z27, Z27
+	VPANDD       Z29, Z4, Z4
+	VPADDW       Z4, Z28, Z28
 	ADDQ         $0x00000200, R9
 	ADDQ         $0x10, R10
 	DECQ         R11
 	JG           draws
-	VPSLLD       $0x10, Z3, Z0
+	VPSLLD       $0x10, Z5, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2571,36 +2862,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, (CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
+	VPSLLD       $0x10, Z6, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (DX), Z1, Z1
 	VMOVUPS      Z1, (DX)
-	VPSLLD       $0x10, Z5, Z1
+	VPSLLD       $0x10, Z7, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (BX), Z1, Z1
 	VMOVUPS      Z1, (BX)
-	VPSRLD       $0x10, Z3, Z0
+	VPSRLD       $0x10, Z5, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 16(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
+	VPSRLD       $0x10, Z6, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       512(DX), Z1, Z1
 	VMOVUPS      Z1, 512(DX)
-	VPSRLD       $0x10, Z5, Z1
+	VPSRLD       $0x10, Z7, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       512(BX), Z1, Z1
 	VMOVUPS      Z1, 512(BX)
-	VPSLLD       $0x10, Z6, Z0
+	VPSLLD       $0x10, Z8, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2608,36 +2899,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 2(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z7, Z1
+	VPSLLD       $0x10, Z9, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(DX), Z1, Z1
 	VMOVUPS      Z1, 64(DX)
-	VPSLLD       $0x10, Z8, Z1
+	VPSLLD       $0x10, Z10, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(BX), Z1, Z1
 	VMOVUPS      Z1, 64(BX)
-	VPSRLD       $0x10, Z6, Z0
+	VPSRLD       $0x10, Z8, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 18(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z7, Z1
+	VPSRLD       $0x10, Z9, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       576(DX), Z1, Z1
 	VMOVUPS      Z1, 576(DX)
-	VPSRLD       $0x10, Z8, Z1
+	VPSRLD       $0x10, Z10, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       576(BX), Z1, Z1
 	VMOVUPS      Z1, 576(BX)
-	VPSLLD       $0x10, Z9, Z0
+	VPSLLD       $0x10, Z11, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2645,36 +2936,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 4(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z10, Z1
+	VPSLLD       $0x10, Z12, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(DX), Z1, Z1
 	VMOVUPS      Z1, 128(DX)
-	VPSLLD       $0x10, Z11, Z1
+	VPSLLD       $0x10, Z13, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 	VMOVUPS      Z1, 128(BX)
-	VPSRLD       $0x10, Z9, Z0
+	VPSRLD       $0x10, Z11, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 20(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z10, Z1
+	VPSRLD       $0x10, Z12, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       640(DX), Z1, Z1
 	VMOVUPS      Z1, 640(DX)
-	VPSRLD       $0x10, Z11, Z1
+	VPSRLD       $0x10, Z13, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       640(BX), Z1, Z1
 	VMOVUPS      Z1, 640(BX)
-	VPSLLD       $0x10, Z12, Z0
+	VPSLLD       $0x10, Z14, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2682,36 +2973,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 6(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z13, Z1
+	VPSLLD       $0x10, Z15, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(DX), Z1, Z1
 	VMOVUPS      Z1, 192(DX)
-	VPSLLD       $0x10, Z14, Z1
+	VPSLLD       $0x10, Z16, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(BX), Z1, Z1
 	VMOVUPS      Z1, 192(BX)
-	VPSRLD       $0x10, Z12, Z0
+	VPSRLD       $0x10, Z14, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 22(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z13, Z1
+	VPSRLD       $0x10, Z15, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(DX), Z1, Z1
 	VMOVUPS      Z1, 704(DX)
-	VPSRLD       $0x10, Z14, Z1
+	VPSRLD       $0x10, Z16, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(BX), Z1, Z1
 	VMOVUPS      Z1, 704(BX)
-	VPSLLD       $0x10, Z15, Z0
+	VPSLLD       $0x10, Z17, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2719,36 +3010,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 8(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z16, Z1
+	VPSLLD       $0x10, Z18, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       256(DX), Z1, Z1
 	VMOVUPS      Z1, 256(DX)
-	VPSLLD       $0x10, Z17, Z1
+	VPSLLD       $0x10, Z19, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       256(BX), Z1, Z1
 	VMOVUPS      Z1, 256(BX)
-	VPSRLD       $0x10, Z15, Z0
+	VPSRLD       $0x10, Z17, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 24(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z16, Z1
+	VPSRLD       $0x10, Z18, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       768(DX), Z1, Z1
 	VMOVUPS      Z1, 768(DX)
-	VPSRLD       $0x10, Z17, Z1
+	VPSRLD       $0x10, Z19, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       768(BX), Z1, Z1
 	VMOVUPS      Z1, 768(BX)
-	VPSLLD       $0x10, Z18, Z0
+	VPSLLD       $0x10, Z20, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2756,36 +3047,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 10(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z19, Z1
+	VPSLLD       $0x10, Z21, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       320(DX), Z1, Z1
 	VMOVUPS      Z1, 320(DX)
-	VPSLLD       $0x10, Z20, Z1
+	VPSLLD       $0x10, Z22, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       320(BX), Z1, Z1
 	VMOVUPS      Z1, 320(BX)
-	VPSRLD       $0x10, Z18, Z0
+	VPSRLD       $0x10, Z20, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 26(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z19, Z1
+	VPSRLD       $0x10, Z21, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       832(DX), Z1, Z1
 	VMOVUPS      Z1, 832(DX)
-	VPSRLD       $0x10, Z20, Z1
+	VPSRLD       $0x10, Z22, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       832(BX), Z1, Z1
 	VMOVUPS      Z1, 832(BX)
-	VPSLLD       $0x10, Z21, Z0
+	VPSLLD       $0x10, Z23, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2793,36 +3084,36 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 12(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z22, Z1
+	VPSLLD       $0x10, Z24, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       384(DX), Z1, Z1
 	VMOVUPS      Z1, 384(DX)
-	VPSLLD       $0x10, Z23, Z1
+	VPSLLD       $0x10, Z25, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       384(BX), Z1, Z1
 	VMOVUPS      Z1, 384(BX)
-	VPSRLD       $0x10, Z21, Z0
+	VPSRLD       $0x10, Z23, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 28(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z22, Z1
+	VPSRLD       $0x10, Z24, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       896(DX), Z1, Z1
 	VMOVUPS      Z1, 896(DX)
-	VPSRLD       $0x10, Z23, Z1
+	VPSRLD       $0x10, Z25, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       896(BX), Z1, Z1
 	VMOVUPS      Z1, 896(BX)
-	VPSLLD       $0x10, Z24, Z0
+	VPSLLD       $0x10, Z26, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -2830,31 +3121,31 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 14(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z25, Z1
+	VPSLLD       $0x10, Z27, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       448(DX), Z1, Z1
 	VMOVUPS      Z1, 448(DX)
-	VPSLLD       $0x10, Z26, Z1
+	VPSLLD       $0x10, Z28, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       448(BX), Z1, Z1
 	VMOVUPS      Z1, 448(BX)
-	VPSRLD       $0x10, Z24, Z0
+	VPSRLD       $0x10, Z26, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 30(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z25, Z1
+	VPSRLD       $0x10, Z27, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       960(DX), Z1, Z1
 	VMOVUPS      Z1, 960(DX)
-	VPSRLD       $0x10, Z26, Z1
+	VPSRLD       $0x10, Z28, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       960(BX), Z1, Z1
@@ -2882,25 +3173,25 @@ TEXT ·slide3AVX512(SB), $2048-96
 	LEAQ         64(SP), DI
 	ANDQ         $-64, DI
 	VPBROADCASTD 72(AX), Z2
-	VMOVUPS      Z2, Z19
-	VPBROADCASTD 36(AX), Z2
-	VMOVUPS      Z2, Z20
-	VPBROADCASTD 40(AX), Z2
-	VMOVUPS      Z2, Z21
-	VPBROADCASTD 44(AX), Z2
 	VMOVUPS      Z2, Z22
-	VPBROADCASTD 48(AX), Z2
+	VPBROADCASTD 36(AX), Z2
 	VMOVUPS      Z2, Z23
-	VPBROADCASTD 52(AX), Z2
+	VPBROADCASTD 40(AX), Z2
 	VMOVUPS      Z2, Z24
-	VPBROADCASTD 56(AX), Z2
+	VPBROADCASTD 44(AX), Z2
 	VMOVUPS      Z2, Z25
-	VPBROADCASTD 60(AX), Z2
+	VPBROADCASTD 48(AX), Z2
 	VMOVUPS      Z2, Z26
-	VPBROADCASTD 64(AX), Z2
+	VPBROADCASTD 52(AX), Z2
 	VMOVUPS      Z2, Z27
-	VPBROADCASTD 68(AX), Z2
+	VPBROADCASTD 56(AX), Z2
 	VMOVUPS      Z2, Z28
+	VPBROADCASTD 60(AX), Z2
+	VMOVUPS      Z2, Z29
+	VPBROADCASTD 64(AX), Z2
+	VMOVUPS      Z2, Z30
+	VPBROADCASTD 68(AX), Z2
+	VMOVUPS      Z2, Z31
 	XORQ         R8, R8
 	MOVQ         $0x00000200, R9
 	SUBQ         $0x00000100, R9
@@ -2908,417 +3199,417 @@ TEXT ·slide3AVX512(SB), $2048-96
 
 groups:
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
+	VCVTDQ2PS    (DX), Z6
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (SI), Z3
+	VCVTDQ2PS    (SI), Z6
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
+	VCVTDQ2PS    (BX), Z6
 	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    512(DX), Z3
+	VCVTDQ2PS    512(DX), Z6
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(SI), Z3
+	VCVTDQ2PS    512(SI), Z6
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(BX), Z3
+	VCVTDQ2PS    512(BX), Z6
 	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z3, Z2, Z2
+	VMULPS       Z6, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z29
-	VPXORD       Z4, Z4, Z4
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (SI), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    512(DX), Z3
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(SI), Z3
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(BX), Z3
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z30
-	VPXORD       Z5, Z5, Z5
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    (DX), Z3
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (SI), Z3
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    (BX), Z3
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    512(DX), Z3
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(SI), Z3
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    512(BX), Z3
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
-	VMOVUPS      Z0, Z31
-	VPXORD       Z6, Z6, Z6
-	VPBROADCASTD constantffffffff<>+0(SB), Z3
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z7
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(SI), Z7
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z7
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    576(DX), Z7
-	VBROADCASTSS (AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(SI), Z7
-	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(BX), Z7
-	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
+	VPXORD       Z7, Z7, Z7
 	VMOVUPS      Z0, (DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z6
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (SI), Z6
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (BX), Z6
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z6
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(SI), Z6
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(BX), Z6
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z8, Z8, Z8
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z7
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(SI), Z7
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z7
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    576(DX), Z7
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(SI), Z7
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(BX), Z7
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 64(DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z6
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (SI), Z6
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    (BX), Z6
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z6
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(SI), Z6
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    512(BX), Z6
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z9, Z9, Z9
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    64(DX), Z7
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(SI), Z7
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    64(BX), Z7
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    576(DX), Z7
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(SI), Z7
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    576(BX), Z7
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z7, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 128(DI)
-	VPXORD       Z10, Z10, Z10
-	VPBROADCASTD constantffffffff<>+0(SB), Z7
+	VPBROADCASTD constantffffffff<>+0(SB), Z6
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z11
+	VCVTDQ2PS    64(DX), Z10
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(SI), Z11
+	VCVTDQ2PS    64(SI), Z10
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z11
+	VCVTDQ2PS    64(BX), Z10
 	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    640(DX), Z11
+	VCVTDQ2PS    576(DX), Z10
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(SI), Z11
+	VCVTDQ2PS    576(SI), Z10
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(BX), Z11
+	VCVTDQ2PS    576(BX), Z10
 	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z11, Z2, Z2
+	VMULPS       Z10, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z11, Z11, Z11
 	VMOVUPS      Z0, 192(DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z10
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(SI), Z10
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(BX), Z10
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z10
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(SI), Z10
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(BX), Z10
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z12, Z12, Z12
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z11
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(SI), Z11
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z11
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    640(DX), Z11
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(SI), Z11
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(BX), Z11
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 256(DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z10
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(SI), Z10
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    64(BX), Z10
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z10
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(SI), Z10
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    576(BX), Z10
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z13, Z13, Z13
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    128(DX), Z11
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(SI), Z11
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    128(BX), Z11
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    640(DX), Z11
-	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(SI), Z11
-	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    640(BX), Z11
-	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z11, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 320(DI)
-	VPXORD       Z14, Z14, Z14
-	VPBROADCASTD constantffffffff<>+0(SB), Z11
+	VPBROADCASTD constantffffffff<>+0(SB), Z10
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z15
+	VCVTDQ2PS    128(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(SI), Z15
+	VCVTDQ2PS    128(SI), Z14
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z15
+	VCVTDQ2PS    128(BX), Z14
 	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    704(DX), Z15
+	VCVTDQ2PS    640(DX), Z14
 	VBROADCASTSS (AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(SI), Z15
+	VCVTDQ2PS    640(SI), Z14
 	VBROADCASTSS 4(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(BX), Z15
+	VCVTDQ2PS    640(BX), Z14
 	VBROADCASTSS 8(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z15, Z15, Z15
 	VMOVUPS      Z0, 384(DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    128(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(SI), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    128(BX), Z14
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    640(DX), Z14
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(SI), Z14
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    640(BX), Z14
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
 	VPXORD       Z16, Z16, Z16
-	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(SI), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z15
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VCVTPS2DQ    Z0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    704(DX), Z15
-	VBROADCASTSS 12(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(SI), Z15
-	VBROADCASTSS 16(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(BX), Z15
-	VBROADCASTSS 20(AX), Z2
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VCVTPS2DQ    Z1, Z1
-	VPSLLD       $0x10, Z1, Z1
-	VPSRLD       $0x10, Z0, Z0
-	VPXORD       Z1, Z0, Z0
 	VMOVUPS      Z0, 448(DI)
-	VPXORD       Z17, Z17, Z17
 	VPXORD       Z0, Z0, Z0
-	VCVTDQ2PS    192(DX), Z15
+	VCVTDQ2PS    128(DX), Z14
 	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(SI), Z15
+	VCVTDQ2PS    128(SI), Z14
 	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
-	VCVTDQ2PS    192(BX), Z15
+	VCVTDQ2PS    128(BX), Z14
 	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VCVTPS2DQ    Z0, Z0
 	VPSLLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z1, Z1
-	VCVTDQ2PS    704(DX), Z15
+	VCVTDQ2PS    640(DX), Z14
 	VBROADCASTSS 24(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(SI), Z15
+	VCVTDQ2PS    640(SI), Z14
 	VBROADCASTSS 28(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	VCVTDQ2PS    704(BX), Z15
+	VCVTDQ2PS    640(BX), Z14
 	VBROADCASTSS 32(AX), Z2
-	VMULPS       Z15, Z2, Z2
+	VMULPS       Z14, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VCVTPS2DQ    Z1, Z1
 	VPSLLD       $0x10, Z1, Z1
 	VPSRLD       $0x10, Z0, Z0
 	VPXORD       Z1, Z0, Z0
+	VPXORD       Z17, Z17, Z17
 	VMOVUPS      Z0, 512(DI)
-	VPXORD       Z18, Z18, Z18
-	VPBROADCASTD constantffffffff<>+0(SB), Z15
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(SI), Z18
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z18
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(SI), Z18
+	VBROADCASTSS 4(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z18
+	VBROADCASTSS 8(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z19, Z19, Z19
+	VMOVUPS      Z0, 576(DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z18
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(SI), Z18
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z18
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z18
+	VBROADCASTSS 12(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(SI), Z18
+	VBROADCASTSS 16(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z18
+	VBROADCASTSS 20(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z20, Z20, Z20
+	VMOVUPS      Z0, 640(DI)
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z18
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(SI), Z18
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTDQ2PS    192(BX), Z18
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z18
+	VBROADCASTSS 24(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(SI), Z18
+	VBROADCASTSS 28(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTDQ2PS    704(BX), Z18
+	VBROADCASTSS 32(AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z21, Z21, Z21
+	VMOVUPS      Z0, 704(DI)
+	VPBROADCASTD constantffffffff<>+0(SB), Z18
 	MOVQ         noise_base+0(FP), R10
 	MOVQ         draws_base+24(FP), R11
 	MOVQ         draws_len+32(FP), R12
@@ -3329,159 +3620,171 @@ draws:
 	VPMULHUW     (R10), Z0, Z0
 	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z29, Z1, Z1
-	VPMULHRSW    Z20, Z4, Z2
+	VPSUBW       (DI), Z1, Z1
+	VPMULHRSW    Z23, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z5, Z2
+	VPMULHRSW    Z24, Z8, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z6, Z2
+	VPMULHRSW    Z25, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z30, Z1, Z1
-	VPMULHRSW    Z23, Z4, Z2
+	VPSUBW       64(DI), Z1, Z1
+	VPMULHRSW    Z26, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z5, Z2
+	VPMULHRSW    Z27, Z8, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z6, Z2
+	VPMULHRSW    Z28, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K2
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z4
 	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       Z31, Z1, Z1
-	VPMULHRSW    Z26, Z4, Z2
+	VPSUBW       128(DI), Z1, Z1
+	VPMULHRSW    Z29, Z7, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z5, Z2
+	VPMULHRSW    Z30, Z8, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z6, Z2
+	VPMULHRSW    Z31, Z9, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z3, Z3
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z4, K1, Z4
-	VPADDW       Z19, Z5, K2, Z5
-	VPADDW       Z19, Z6, K3, Z6
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z7, Z7
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z8, Z8
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z9, Z9
 	VPBROADCASTD (R11), Z0
 	VPMULHUW     64(R10), Z0, Z0
 	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       (DI), Z1, Z1
-	VPMULHRSW    Z20, Z8, Z2
+	VPSUBW       192(DI), Z1, Z1
+	VPMULHRSW    Z23, Z11, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z9, Z2
+	VPMULHRSW    Z24, Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z10, Z2
+	VPMULHRSW    Z25, Z13, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       64(DI), Z1, Z1
-	VPMULHRSW    Z23, Z8, Z2
+	VPSUBW       256(DI), Z1, Z1
+	VPMULHRSW    Z26, Z11, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z9, Z2
+	VPMULHRSW    Z27, Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z10, Z2
+	VPMULHRSW    Z28, Z13, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K2
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z4
 	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       128(DI), Z1, Z1
-	VPMULHRSW    Z26, Z8, Z2
+	VPSUBW       320(DI), Z1, Z1
+	VPMULHRSW    Z29, Z11, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z9, Z2
+	VPMULHRSW    Z30, Z12, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z10, Z2
+	VPMULHRSW    Z31, Z13, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z7, Z7
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z8, K1, Z8
-	VPADDW       Z19, Z9, K2, Z9
-	VPADDW       Z19, Z10, K3, Z10
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z11, Z11
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z12, Z12
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z13, Z13
 	VPBROADCASTD (R11), Z0
 	VPMULHUW     128(R10), Z0, Z0
 	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       192(DI), Z1, Z1
-	VPMULHRSW    Z20, Z12, Z2
+	VPSUBW       384(DI), Z1, Z1
+	VPMULHRSW    Z23, Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z13, Z2
+	VPMULHRSW    Z24, Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z14, Z2
+	VPMULHRSW    Z25, Z17, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       256(DI), Z1, Z1
-	VPMULHRSW    Z23, Z12, Z2
+	VPSUBW       448(DI), Z1, Z1
+	VPMULHRSW    Z26, Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z13, Z2
+	VPMULHRSW    Z27, Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z14, Z2
+	VPMULHRSW    Z28, Z17, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K2
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z4
 	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       320(DI), Z1, Z1
-	VPMULHRSW    Z26, Z12, Z2
+	VPSUBW       512(DI), Z1, Z1
+	VPMULHRSW    Z29, Z15, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z13, Z2
+	VPMULHRSW    Z30, Z16, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z14, Z2
+	VPMULHRSW    Z31, Z17, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z11, Z11
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z12, K1, Z12
-	VPADDW       Z19, Z13, K2, Z13
-	VPADDW       Z19, Z14, K3, Z14
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z16, Z16
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z17, Z17
 	VPBROADCASTD (R11), Z0
 	VPMULHUW     192(R10), Z0, Z0
 	VPBROADCASTD 4(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       384(DI), Z1, Z1
-	VPMULHRSW    Z20, Z16, Z2
+	VPSUBW       576(DI), Z1, Z1
+	VPMULHRSW    Z23, Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z21, Z17, Z2
+	VPMULHRSW    Z24, Z20, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z22, Z18, Z2
+	VPMULHRSW    Z25, Z21, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z3
 	VPBROADCASTD 8(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       448(DI), Z1, Z1
-	VPMULHRSW    Z23, Z16, Z2
+	VPSUBW       640(DI), Z1, Z1
+	VPMULHRSW    Z26, Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z24, Z17, Z2
+	VPMULHRSW    Z27, Z20, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z25, Z18, Z2
+	VPMULHRSW    Z28, Z21, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K2
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z4
 	VPBROADCASTD 12(R11), Z1
 	VPSUBW       Z1, Z0, Z1
-	VPSUBW       512(DI), Z1, Z1
-	VPMULHRSW    Z26, Z16, Z2
+	VPSUBW       704(DI), Z1, Z1
+	VPMULHRSW    Z29, Z19, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z27, Z17, Z2
+	VPMULHRSW    Z30, Z20, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMULHRSW    Z28, Z18, Z2
+	VPMULHRSW    Z31, Z21, Z2
 	VPSUBW       Z2, Z1, Z1
-	VPMINUW      Z1, Z15, Z15
-	VPMOVW2M     Z1, K3
-	VPADDW       Z19, Z16, K1, Z16
-	VPADDW       Z19, Z17, K2, Z17
-	VPADDW       Z19, Z18, K3, Z18
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z5
+	VPANDD       Z22, Z3, Z3
+	VPADDW       Z3, Z19, Z19
+	VPANDD       Z22, Z4, Z4
+	VPADDW       Z4, Z20, Z20
+	VPANDD       Z22, Z5, Z5
+	VPADDW       Z5, Z21, Z21
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x10, R11
 	DECQ         R12
 	JG           draws
-	VPSLLD       $0x10, Z3, Z0
+	VPSLLD       $0x10, Z6, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -3489,47 +3792,47 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, (CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z4, Z1
+	VPSLLD       $0x10, Z7, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (DX), Z1, Z1
 	VMOVUPS      Z1, (DX)
-	VPSLLD       $0x10, Z5, Z1
+	VPSLLD       $0x10, Z8, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (SI), Z1, Z1
 	VMOVUPS      Z1, (SI)
-	VPSLLD       $0x10, Z6, Z1
+	VPSLLD       $0x10, Z9, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       (BX), Z1, Z1
 	VMOVUPS      Z1, (BX)
-	VPSRLD       $0x10, Z3, Z0
+	VPSRLD       $0x10, Z6, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 16(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z4, Z1
+	VPSRLD       $0x10, Z7, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       512(DX), Z1, Z1
 	VMOVUPS      Z1, 512(DX)
-	VPSRLD       $0x10, Z5, Z1
+	VPSRLD       $0x10, Z8, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       512(SI), Z1, Z1
 	VMOVUPS      Z1, 512(SI)
-	VPSRLD       $0x10, Z6, Z1
+	VPSRLD       $0x10, Z9, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       512(BX), Z1, Z1
 	VMOVUPS      Z1, 512(BX)
-	VPSLLD       $0x10, Z7, Z0
+	VPSLLD       $0x10, Z10, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -3537,47 +3840,47 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 2(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z8, Z1
+	VPSLLD       $0x10, Z11, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(DX), Z1, Z1
 	VMOVUPS      Z1, 64(DX)
-	VPSLLD       $0x10, Z9, Z1
+	VPSLLD       $0x10, Z12, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(SI), Z1, Z1
 	VMOVUPS      Z1, 64(SI)
-	VPSLLD       $0x10, Z10, Z1
+	VPSLLD       $0x10, Z13, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       64(BX), Z1, Z1
 	VMOVUPS      Z1, 64(BX)
-	VPSRLD       $0x10, Z7, Z0
+	VPSRLD       $0x10, Z10, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 18(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z8, Z1
+	VPSRLD       $0x10, Z11, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       576(DX), Z1, Z1
 	VMOVUPS      Z1, 576(DX)
-	VPSRLD       $0x10, Z9, Z1
+	VPSRLD       $0x10, Z12, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       576(SI), Z1, Z1
 	VMOVUPS      Z1, 576(SI)
-	VPSRLD       $0x10, Z10, Z1
+	VPSRLD       $0x10, Z13, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       576(BX), Z1, Z1
 	VMOVUPS      Z1, 576(BX)
-	VPSLLD       $0x10, Z11, Z0
+	VPSLLD       $0x10, Z14, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -3585,47 +3888,47 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 4(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z12, Z1
+	VPSLLD       $0x10, Z15, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(DX), Z1, Z1
 	VMOVUPS      Z1, 128(DX)
-	VPSLLD       $0x10, Z13, Z1
+	VPSLLD       $0x10, Z16, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(SI), Z1, Z1
 	VMOVUPS      Z1, 128(SI)
-	VPSLLD       $0x10, Z14, Z1
+	VPSLLD       $0x10, Z17, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 	VMOVUPS      Z1, 128(BX)
-	VPSRLD       $0x10, Z11, Z0
+	VPSRLD       $0x10, Z14, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 20(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z12, Z1
+	VPSRLD       $0x10, Z15, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       640(DX), Z1, Z1
 	VMOVUPS      Z1, 640(DX)
-	VPSRLD       $0x10, Z13, Z1
+	VPSRLD       $0x10, Z16, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       640(SI), Z1, Z1
 	VMOVUPS      Z1, 640(SI)
-	VPSRLD       $0x10, Z14, Z1
+	VPSRLD       $0x10, Z17, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       640(BX), Z1, Z1
 	VMOVUPS      Z1, 640(BX)
-	VPSLLD       $0x10, Z15, Z0
+	VPSLLD       $0x10, Z18, Z0
 	VPSRLD       $0x10, Z0, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
@@ -3633,42 +3936,42 @@ draws:
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 6(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSLLD       $0x10, Z16, Z1
+	VPSLLD       $0x10, Z19, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(DX), Z1, Z1
 	VMOVUPS      Z1, 192(DX)
-	VPSLLD       $0x10, Z17, Z1
+	VPSLLD       $0x10, Z20, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(SI), Z1, Z1
 	VMOVUPS      Z1, 192(SI)
-	VPSLLD       $0x10, Z18, Z1
+	VPSLLD       $0x10, Z21, Z1
 	VPSRLD       $0x10, Z1, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       192(BX), Z1, Z1
 	VMOVUPS      Z1, 192(BX)
-	VPSRLD       $0x10, Z15, Z0
+	VPSRLD       $0x10, Z18, Z0
 	VPBROADCASTD 80(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VPSRAD       $0x1f, Z0, Z0
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, 22(CX)
 	VPBROADCASTD 76(AX), Z2
-	VPSRLD       $0x10, Z16, Z1
+	VPSRLD       $0x10, Z19, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(DX), Z1, Z1
 	VMOVUPS      Z1, 704(DX)
-	VPSRLD       $0x10, Z17, Z1
+	VPSRLD       $0x10, Z20, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(SI), Z1, Z1
 	VMOVUPS      Z1, 704(SI)
-	VPSRLD       $0x10, Z18, Z1
+	VPSRLD       $0x10, Z21, Z1
 	VPSRLVD      Z2, Z1, Z1
 	VANDNPS      Z1, Z0, Z1
 	VPADDD       704(BX), Z1, Z1
@@ -3681,6 +3984,501 @@ draws:
 
 groupsTest:
 	CMPQ R8, R9
+	JLE  groups
+	VZEROUPPER
+	RET
+
+// func slidePlainAVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·slidePlainAVX512(SB), $2048-96
+	MOVQ         stretch+48(FP), AX
+	MOVQ         doubts+88(FP), CX
+	MOVQ         counts_base+56(FP), DX
+	MOVQ         stride+80(FP), BX
+	LEAQ         64(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTD 72(AX), Z2
+	VMOVUPS      Z2, Z20
+	VPBROADCASTD 36(AX), Z2
+	VMOVUPS      Z2, Z21
+	XORQ         BX, BX
+	MOVQ         $0x00000200, SI
+	SUBQ         $0x00000200, SI
+	JMP          groupsTest
+
+groups:
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    (DX), Z4
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z4, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    512(DX), Z4
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z4, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z5, Z5, Z5
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z5
+	VMOVUPS      Z0, Z22
+	VPBROADCASTD constantffffffff<>+0(SB), Z4
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    64(DX), Z6
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    576(DX), Z6
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z7, Z7, Z7
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z7
+	VMOVUPS      Z0, Z23
+	VPBROADCASTD constantffffffff<>+0(SB), Z6
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    128(DX), Z8
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z8, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    640(DX), Z8
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z8, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z9, Z9, Z9
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z9
+	VMOVUPS      Z0, Z24
+	VPBROADCASTD constantffffffff<>+0(SB), Z8
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    192(DX), Z10
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    704(DX), Z10
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z10, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z11, Z11, Z11
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z11
+	VMOVUPS      Z0, Z25
+	VPBROADCASTD constantffffffff<>+0(SB), Z10
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    256(DX), Z12
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z12, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    768(DX), Z12
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z12, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z13, Z13, Z13
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z13
+	VMOVUPS      Z0, Z26
+	VPBROADCASTD constantffffffff<>+0(SB), Z12
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    320(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    832(DX), Z14
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z14, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z15, Z15, Z15
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z15
+	VMOVUPS      Z0, Z27
+	VPBROADCASTD constantffffffff<>+0(SB), Z14
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    384(DX), Z16
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z16, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    896(DX), Z16
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z16, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z17, Z17, Z17
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z17
+	VMOVUPS      Z0, Z28
+	VPBROADCASTD constantffffffff<>+0(SB), Z16
+	VPXORD       Z0, Z0, Z0
+	VCVTDQ2PS    448(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VPSLLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z1, Z1
+	VCVTDQ2PS    960(DX), Z18
+	VBROADCASTSS (AX), Z2
+	VMULPS       Z18, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VPSLLD       $0x10, Z1, Z1
+	VPSRLD       $0x10, Z0, Z0
+	VPXORD       Z1, Z0, Z0
+	VPXORD       Z19, Z19, Z19
+	MOVQ         draws_base+24(FP), DI
+	VPBROADCASTD 4(DI), Z2
+	VPADDW       Z2, Z0, Z0
+	VMOVUPS      Z0, Z19
+	VMOVUPS      Z0, Z29
+	VPBROADCASTD constantffffffff<>+0(SB), Z18
+	MOVQ         noise_base+0(FP), DI
+	MOVQ         draws_base+24(FP), R8
+	MOVQ         draws_len+32(FP), R9
+	ADDQ         BX, DI
+
+draws:
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     (DI), Z0, Z0
+	VPSUBW       Z5, Z0, Z1
+	VPMINUW      Z1, Z4, Z4
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z5, Z5
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     64(DI), Z0, Z0
+	VPSUBW       Z7, Z0, Z1
+	VPMINUW      Z1, Z6, Z6
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z7, Z7
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     128(DI), Z0, Z0
+	VPSUBW       Z9, Z0, Z1
+	VPMINUW      Z1, Z8, Z8
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z9, Z9
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     192(DI), Z0, Z0
+	VPSUBW       Z11, Z0, Z1
+	VPMINUW      Z1, Z10, Z10
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z11, Z11
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     256(DI), Z0, Z0
+	VPSUBW       Z13, Z0, Z1
+	VPMINUW      Z1, Z12, Z12
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z13, Z13
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     320(DI), Z0, Z0
+	VPSUBW       Z15, Z0, Z1
+	VPMINUW      Z1, Z14, Z14
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z15, Z15
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     384(DI), Z0, Z0
+	VPSUBW       Z17, Z0, Z1
+	VPMINUW      Z1, Z16, Z16
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z17, Z17
+	VPBROADCASTD (R8), Z0
+	VPMULHUW     448(DI), Z0, Z0
+	VPSUBW       Z19, Z0, Z1
+	VPMINUW      Z1, Z18, Z18
+	VPSRAW       $0x0f, Z1, Z3
+	VPANDD       Z20, Z3, Z3
+	VPADDW       Z3, Z19, Z19
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	DECQ         R9
+	JG           draws
+	VPSUBW       Z22, Z5, Z5
+	VPSLLD       $0x10, Z4, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, (CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z5, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       (DX), Z1, Z1
+	VMOVUPS      Z1, (DX)
+	VPSRLD       $0x10, Z4, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 16(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z5, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       512(DX), Z1, Z1
+	VMOVUPS      Z1, 512(DX)
+	VPSUBW       Z23, Z7, Z7
+	VPSLLD       $0x10, Z6, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 2(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z7, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       64(DX), Z1, Z1
+	VMOVUPS      Z1, 64(DX)
+	VPSRLD       $0x10, Z6, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 18(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z7, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       576(DX), Z1, Z1
+	VMOVUPS      Z1, 576(DX)
+	VPSUBW       Z24, Z9, Z9
+	VPSLLD       $0x10, Z8, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 4(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z9, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       128(DX), Z1, Z1
+	VMOVUPS      Z1, 128(DX)
+	VPSRLD       $0x10, Z8, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 20(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z9, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       640(DX), Z1, Z1
+	VMOVUPS      Z1, 640(DX)
+	VPSUBW       Z25, Z11, Z11
+	VPSLLD       $0x10, Z10, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 6(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z11, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       192(DX), Z1, Z1
+	VMOVUPS      Z1, 192(DX)
+	VPSRLD       $0x10, Z10, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 22(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z11, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       704(DX), Z1, Z1
+	VMOVUPS      Z1, 704(DX)
+	VPSUBW       Z26, Z13, Z13
+	VPSLLD       $0x10, Z12, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 8(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z13, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       256(DX), Z1, Z1
+	VMOVUPS      Z1, 256(DX)
+	VPSRLD       $0x10, Z12, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 24(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z13, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       768(DX), Z1, Z1
+	VMOVUPS      Z1, 768(DX)
+	VPSUBW       Z27, Z15, Z15
+	VPSLLD       $0x10, Z14, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 10(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z15, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       320(DX), Z1, Z1
+	VMOVUPS      Z1, 320(DX)
+	VPSRLD       $0x10, Z14, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 26(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z15, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       832(DX), Z1, Z1
+	VMOVUPS      Z1, 832(DX)
+	VPSUBW       Z28, Z17, Z17
+	VPSLLD       $0x10, Z16, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 12(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z17, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       384(DX), Z1, Z1
+	VMOVUPS      Z1, 384(DX)
+	VPSRLD       $0x10, Z16, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 28(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z17, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       896(DX), Z1, Z1
+	VMOVUPS      Z1, 896(DX)
+	VPSUBW       Z29, Z19, Z19
+	VPSLLD       $0x10, Z18, Z0
+	VPSRLD       $0x10, Z0, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 14(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSLLD       $0x10, Z19, Z1
+	VPSRLD       $0x10, Z1, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       448(DX), Z1, Z1
+	VMOVUPS      Z1, 448(DX)
+	VPSRLD       $0x10, Z18, Z0
+	VPBROADCASTD 80(AX), Z2
+	VPSUBD       Z2, Z0, Z0
+	VPSRAD       $0x1f, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, 30(CX)
+	VPBROADCASTD 76(AX), Z2
+	VPSRLD       $0x10, Z19, Z1
+	VPSRLVD      Z2, Z1, Z1
+	VANDNPS      Z1, Z0, Z1
+	VPADDD       960(DX), Z1, Z1
+	VMOVUPS      Z1, 960(DX)
+	ADDQ         $0x00000010, CX
+	ADDQ         $0x00000200, DX
+	ADDQ         $0x00000200, BX
+
+groupsTest:
+	CMPQ BX, SI
 	JLE  groups
 	VZEROUPPER
 	RET

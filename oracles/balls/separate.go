@@ -81,22 +81,25 @@ func (s *separate) tally(j *job) error {
 
 // stock puts urns that have made n draws on the shelf.
 func (s *separate) stock(urns *shelf, from counts, first, size, n int) {
-	for urn := range size {
-		var t times
-		from.get(first+urn, n, &t)
-		for d := range s.tables {
-			urns.entries[slot(d, urn)] = s.joined[d*s.length+t[d]]
+	var before [shelfUrns]int32
+	for d := range s.tables {
+		table, column := s.joined[d*s.length:], from.column(min(d, from.cuts-1))[first:][:size]
+		for urn, under := range column {
+			if d == from.cuts {
+				under = int32(n)
+			}
+			urns.entries[slot(d, urn)], before[urn] = table[under-before[urn]], under
 		}
 	}
 }
 
 func (s *separate) unstock(urns *shelf, into counts, first, size int) {
-	for urn := range size {
-		var t times
-		for d := range into.cuts {
-			t[d] = s.count(urns, d, urn)
+	var under [shelfUrns]int32
+	for d := range into.cuts {
+		for urn := range size {
+			under[urn] += int32(s.count(urns, d, urn))
 		}
-		into.set(first+urn, &t)
+		copy(into.column(d)[first:], under[:size])
 	}
 }
 
@@ -117,7 +120,7 @@ func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
 	urns.reinforce(size, s.joined)
 }
 
-// reinforce fetches the one entry of each urn that its draw changes.
+// reinforce fetches the one entry of each urn that its draw changes. Inlined, its loop would spill registers.
 //
 //go:noinline
 func (s *shelf) reinforce(size int, joined []uint64) {

@@ -26,7 +26,7 @@ func (l *linear) tally(j *job) error {
 	room := l.emptyRoom((j.urns + tile - 1) / tile * tile)
 	defer l.rooms.Put(room)
 	counts, noise := *room, newNoise(j.random, j.kernels)
-	s, slide, n := &stretch{draws: make([][4]uint32, longestStretch)}, j.kernels.slide[len(l.adds)], 0
+	s, n := &stretch{draws: make([][4]uint32, longestStretch)}, 0
 	var doubts [tile / 8]byte
 	var t times
 	for _, stop := range j.stops {
@@ -35,6 +35,7 @@ func (l *linear) tally(j *job) error {
 				return err
 			}
 			l.prepare(s, n, min(longestStretch, stop.horizon-n))
+			slide := j.kernels.slide[l.cuts()*bit(!s.plain)]
 			for first := 0; first < j.urns; first += tile {
 				slide(noise.take(tile*len(s.draws)), s.draws, &s.fields, counts.all[first:], counts.stride, &doubts)
 				for lane := range flagged(doubts[:]) {

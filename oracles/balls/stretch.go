@@ -14,6 +14,10 @@ type stretch struct {
 	draws  [][4]uint32 // of each: the total, then each cut's offset
 	fields [21]uint32
 
+	// A plain stretch has one cut, which only the first way moves, and by just
+	// what a draw counts. The first draw's offset then serves them all.
+	plain bool
+
 	fine  float64                 // the scale of replay
 	gains [maxWays][maxWays]int64 // at that scale
 }
@@ -56,7 +60,9 @@ func (l *linear) prepare(s *stretch, n, draws int) {
 			offset := math.Floor(fixed-slack[cut]-1.5-(total-math.Floor(total))) + 1
 			s.draws[i][1+cut] = twice(offset)
 			if width := math.Ceil(fixed+slack[cut]) - offset; width > band {
-				band = width
+				if band = width; s.plain {
+					s.draws[0][1] = twice(offset)
+				}
 			}
 		}
 	}
@@ -72,10 +78,14 @@ func (l *linear) setSlopes(s *stretch, most float64) (scale float64, slack [maxW
 	}
 	scale = most
 	top := math.Floor(min(steepest*scale, float64(int(1)<<(15-bits.Len(uint(draws-1)))-1)))
+	shift := bits.Len(uint(top))
+	if s.plain = last == 1 && l.gains[1][0] == 0 && top >= 1; s.plain {
+		shift--
+		top = float64(int(1) << shift)
+	}
 	if top >= 1 {
 		scale = top / steepest
 	}
-	shift := bits.Len(uint(top))
 	one := float64(int(1) << shift)
 	s.fields[oneAt], s.fields[shiftAt] = twice(one), uint32(shift)
 	for pair := range last * last {

@@ -16,8 +16,9 @@ func main() {
 	for _, w := range []width{avx2, avx512} {
 		fill(w)
 		for cuts := 1; cuts <= 3; cuts++ {
-			slide(w, cuts)
+			slide(w, cuts, false)
 		}
+		slide(w, 1, true)
 		aim(w)
 		sift(w)
 		countSure(w)

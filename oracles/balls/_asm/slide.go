@@ -24,6 +24,7 @@ const (
 // A slider writes the linear kernel for a number of cuts.
 type slider struct {
 	*kernel
+	plain                  bool // the one cut is its own count, so a draw takes six instructions
 	stretch, doubts, spill Mem
 	counts                 []Mem
 
@@ -41,10 +42,14 @@ type lanes struct {
 	bases   []Op
 }
 
-func slide(w width, cuts int) {
-	k := w.function(fmt.Sprint("slide", cuts),
+func slide(w width, cuts int, plain bool) {
+	name := fmt.Sprint("slide", cuts)
+	if plain {
+		name = "slidePlain"
+	}
+	k := w.function(name,
 		"func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)")
-	s := &slider{kernel: k, stretch: array("stretch"), doubts: array("doubts"), counts: []Mem{slice("counts")}}
+	s := &slider{kernel: k, plain: plain, stretch: array("stretch"), doubts: array("doubts"), counts: []Mem{slice("counts")}}
 	for stride := integer("stride"); len(s.counts) < cuts; {
 		s.counts = append(s.counts, Mem{Base: GP64()})
 		LEAQ(s.counts[len(s.counts)-2].Idx(stride, 4), s.counts[len(s.counts)-1].Base)
@@ -83,10 +88,7 @@ func (s *slider) allocate(cuts int) []lanes {
 	s.spill = Mem{Base: GP64()}
 	LEAQ(AllocLocal(32*s.bytes).Offset(s.bytes), s.spill.Base)
 	ANDQ(I8(-s.bytes), s.spill.Base)
-	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), []reg.Register{reg.K1, reg.K2, reg.K3}
-	if s.width == avx2 {
-		s.under = s.vectors(cuts)
-	}
+	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), s.vectors(cuts)
 	size := 8
 	for size*(cuts+1) > s.registers-s.used {
 		size /= 2
@@ -145,8 +147,12 @@ func (s *slider) begin(l lanes) {
 		}
 		VPSRLD(Imm(16), s.point, s.point)
 		s.xor(s.gap, s.point, s.point)
+		if s.xor(l.counts[j], l.counts[j], l.counts[j]); s.plain {
+			VPBROADCASTD(slice("draws").Offset(4), s.term)
+			VPADDW(s.term, s.point, s.point)
+			VMOVUPS(s.point, l.counts[j])
+		}
 		VMOVUPS(s.point, base)
-		s.xor(l.counts[j], l.counts[j], l.counts[j])
 	}
 	VPBROADCASTD(constant(1<<32-1), l.nearest)
 }
@@ -154,33 +160,37 @@ func (s *slider) begin(l lanes) {
 func (s *slider) draw(l lanes, noise, draw Mem) {
 	VPBROADCASTD(draw, s.point)
 	VPMULHUW(noise.Offset(l.offset), s.point, s.point)
-	for j, base := range l.bases {
-		VPBROADCASTD(draw.Offset(4+4*j), s.gap)
-		VPSUBW(s.gap, s.point, s.gap)
-		VPSUBW(base, s.gap, s.gap)
-		for c, count := range l.counts {
-			VPMULHRSW(s.rates[j][c], count, s.term)
-			VPSUBW(s.term, s.gap, s.gap)
-		}
+	for j := range l.bases {
+		s.measure(l, j, draw)
 		VPMINUW(s.gap, l.nearest, l.nearest)
-		if s.width == avx512 {
-			VPMOVW2M(s.gap, s.under[j])
-		} else {
-			VPSRAW(Imm(15), s.gap, s.under[j])
-		}
+		VPSRAW(Imm(15), s.gap, s.under[j])
 	}
 	for c, count := range l.counts {
-		if s.width == avx512 {
-			VPADDW(s.one, count, s.under[c], count)
-		} else {
-			VPAND(s.one, s.under[c], s.under[c])
-			VPADDW(s.under[c], count, count)
-		}
+		s.and(s.one, s.under[c], s.under[c])
+		VPADDW(s.under[c], count, count)
+	}
+}
+
+// measure finds how far the point is past a cut.
+func (s *slider) measure(l lanes, j int, draw Mem) {
+	if s.plain {
+		VPSUBW(l.counts[j], s.point, s.gap)
+		return
+	}
+	VPBROADCASTD(draw.Offset(4+4*j), s.gap)
+	VPSUBW(s.gap, s.point, s.gap)
+	VPSUBW(l.bases[j], s.gap, s.gap)
+	for c, count := range l.counts {
+		VPMULHRSW(s.rates[j][c], count, s.term)
+		VPSUBW(s.term, s.gap, s.gap)
 	}
 }
 
 // end flags the urns in doubt, and adds to the counts of the others.
 func (s *slider) end(l lanes) {
+	if s.plain {
+		VPSUBW(l.bases[0], l.counts[0], l.counts[0])
+	}
 	for half := range 2 {
 		widen := func(words, into reg.Register) {
 			if half == 0 {
