@@ -14,6 +14,7 @@ func TestFormulasMeanWhatMathematicsDoes(t *testing.T) {
 		"floor(-1/2)": "-1", "ceil(-1/2)": "0", "abs(-3)": "3", "min(3, 1, 2)": "1", "max(3, 1, 4)": "4",
 		"sqrt(9/4)": "3/2", "1024^0.7": "128", "exp(0) + log(1)": "1", "sqrt(2)": "1.41421356237",
 		"sqrt(2)^2 == 2": "1", "floor(sqrt(2)^2)": "2", "1 < 2 < 3": "1", "2 >= 2": "1", "2 > 2": "0", "1 != 2": "1",
+		"sqrt(4e40/9)": "200000000000000000000/3", "sqrt(2e40)": "1.41421356237e+20", "1 <= 2": "1", "2 <= 1": "0", "2 != 1": "1", "1 == 2": "0", "2 != 2": "0",
 		"not (1 > 2)": "1", "1 > 2 ? 1/0 : 5": "5", "1 > 2 and 1/0 > 1": "0", "true or 1/0 > 1": "1", "1 + (2 > 1)": "2",
 	} {
 		if got, err := rules.Value(text); err != nil || got.String() != want {
@@ -28,6 +29,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		"true ?: 2": "condition ? a : b", "1; 2": "not arithmetic", "1..3": "not an operator", "let x = 1; x": "not arithmetic",
 		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
 		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
+		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "too imprecise", "floor(1e15*sqrt(2)) % 2 == 1": "too imprecise",
 		"1/0": "divides by zero", "log(0)": "logarithm", "(-8)^(1/3)": "negative", "9^9^9^9": "too large", "0^-1": "divides by zero",
 		strings.Repeat("(", 20000) + "1" + strings.Repeat(")", 20000): "nesting",
 	} {
@@ -46,4 +48,12 @@ func FuzzFormula(f *testing.F) {
 			t.Errorf("%q is %v, which differs from itself", text, value)
 		}
 	})
+}
+
+func TestWhatFloatsCannotSettleIsNoFraction(t *testing.T) {
+	for _, text := range []string{"max(1, exp(1e-20))", "min(1, exp(-1e-20))", "floor(1e12*exp(1e-20))"} {
+		if got, err := rules.Value(text); err != nil || got.Exact() {
+			t.Errorf("%s = %v, %v; want an approximation", text, got, err)
+		}
+	}
 }

@@ -58,19 +58,12 @@ func (op Op) Apply(x, y number.Number) number.Number {
 		return x.Mod(y)
 	case Pow:
 		return x.Pow(y)
-	case Min, Max:
-		if (x.Cmp(y) <= 0) == (op == Min) {
-			return x
-		}
-		return y
-	case Less:
-		return truth(x.Cmp(y) < 0)
-	case LessEqual:
-		return truth(x.Cmp(y) <= 0)
-	case Equal:
-		return truth(x.Cmp(y) == 0)
-	case NotEqual:
-		return truth(x.Cmp(y) != 0)
+	case Min:
+		return x.Neg().Max(y.Neg()).Neg()
+	case Max:
+		return x.Max(y)
+	case Less, LessEqual, Equal, NotEqual:
+		return op.compare(x, y)
 	case And:
 		return truth(x.Sign() != 0 && y.Sign() != 0)
 	case Or:
@@ -93,6 +86,20 @@ func (op Op) Apply(x, y number.Number) number.Number {
 		return truth(x.Sign() == 0)
 	}
 	panic("formula: Apply takes an arithmetic or logical operator")
+}
+
+var errVague = number.Undefined("compares numbers that floating point has left too imprecise to tell apart")
+
+func (op Op) compare(x, y number.Number) number.Number {
+	switch order := x.Cmp(y); {
+	case order < 0:
+		return truth(op != Equal)
+	case order > 0:
+		return truth(op == NotEqual)
+	case x.Vague() || y.Vague():
+		return errVague
+	}
+	return truth(op == LessEqual || op == Equal)
 }
 
 func truth(holds bool) number.Number {

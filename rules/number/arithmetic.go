@@ -128,7 +128,7 @@ func (x Number) Div(y Number) Number {
 // Mod returns x - y*floor(x/y), which has the sign of y.
 func (x Number) Mod(y Number) Number { return x.Sub(y.Mul(x.Div(y).Floor())) }
 
-// Floor rounds down. An approximation within its radius of a whole number is taken to be it.
+// Floor rounds down. An approximation within a small radius of a whole number is taken to be it.
 func (x Number) Floor() Number {
 	switch {
 	case x.more == nil:
@@ -141,7 +141,7 @@ func (x Number) Floor() Number {
 		return FromRat(new(big.Rat).SetInt(new(big.Int).Div(x.more.rat.Num(), x.more.rat.Denom())))
 	case !x.Defined():
 		return x
-	case x.Radius() >= 0.5:
+	case x.Radius() > vague && math.Floor(x.Float64()-x.Radius()) != math.Floor(x.Float64()+x.Radius()), math.Abs(x.Float64()) >= 1<<53:
 		return Approx(x.Float64(), x.Radius()+1)
 	}
 	return Int(int64(math.Floor(x.Float64() + x.Radius())))
@@ -180,6 +180,19 @@ func (x Number) Cmp(y Number) int {
 		return difference.Sign()
 	}
 	return cmp.Compare(x.Float64(), y.Float64())
+}
+
+// Max returns the greater. Of two that overlap it could be either, so its radius covers both.
+func (x Number) Max(y Number) Number {
+	switch order := x.Cmp(y); {
+	case order > 0:
+		return x
+	case order < 0 || x.Exact() && y.Exact():
+		return y
+	}
+	a, ra := x.ball()
+	b, rb := y.ball()
+	return Approx(max(a, b), max(ra, rb))
 }
 
 // product multiplies, and keeps a bit spare so that two products can be added.

@@ -14,6 +14,9 @@ import (
 // fraction is replaced by an approximation.
 const MaxBits = 1 << 16
 
+// vague is the error past which a near tie is no longer taken for a tie.
+const vague = 1e-6
+
 // A Number is an exact fraction, an approximation, or undefined. The zero value
 // is exactly 0. Numbers are immutable; compare them with Cmp, not ==.
 type Number struct {
@@ -125,6 +128,11 @@ func (x Number) Radius() float64 {
 		return 0
 	}
 	return math.Float64frombits(uint64(x.b))
+}
+
+// Vague reports whether x is an approximation with fewer than six good digits, or decimal places if it is small.
+func (x Number) Vague() bool {
+	return x.more == approximate && x.Radius() > vague*max(1, math.Abs(x.Float64()))
 }
 
 // Approximated returns x as an approximation, whose arithmetic costs the same at any size.

@@ -59,19 +59,11 @@ func (x Number) exactPow(y Number) (Number, bool) {
 		return x, false
 	}
 	if degree > 1 {
-		num, den, small := x.Small()
-		if !small {
+		root, ok := x.root(degree)
+		if !ok {
 			return x, false
 		}
-		numRoot, numOK := wholeRoot(num, degree)
-		if !numOK {
-			return x, false
-		}
-		denRoot, denOK := wholeRoot(den, degree)
-		if !denOK {
-			return x, false
-		}
-		x = Fraction(numRoot, denRoot)
+		x = root
 	}
 	if exponent < 0 {
 		x, exponent = Int(1).Div(x), -exponent
@@ -90,6 +82,25 @@ func (x Number) exactPow(y Number) (Number, bool) {
 	times := big.NewInt(exponent)
 	return FromRat(new(big.Rat).SetFrac(
 		new(big.Int).Exp(base.Num(), times, nil), new(big.Int).Exp(base.Denom(), times, nil))), true
+}
+
+// root returns the degree-th root of a positive fraction, if that is a fraction.
+// Of those too long for 64 bits, it finds only square roots.
+func (x Number) root(degree int64) (Number, bool) {
+	if num, den, small := x.Small(); small {
+		numRoot, ok := wholeRoot(num, degree)
+		if !ok {
+			return x, false
+		}
+		denRoot, ok := wholeRoot(den, degree)
+		return Fraction(numRoot, denRoot), ok
+	}
+	if degree != 2 {
+		return x, false
+	}
+	root := FromRat(new(big.Rat).SetFrac(new(big.Int).Sqrt(x.Rat().Num()), new(big.Int).Sqrt(x.Rat().Denom())))
+	square := root.Mul(root)
+	return root, square.Exact() && square.Cmp(x) == 0
 }
 
 // wholeRoot returns the degree-th root of a positive n, if it is whole.
