@@ -143,7 +143,7 @@ func TestDenseAndSparseAgree(t *testing.T) {
 // sumsDisagree holds the dense sum, with no falling back, against the sparse one.
 func sumsDisagree(t *testing.T, rule *rules.Rule, draws int) string {
 	of, b := []*formula.Expr{rule.Measures[0].Expr}, newBudget(t.Context(), 1, 0)
-	p := pass{newDense(newLattice(New(rule), rule.Start()), of, b), b, 0}
+	p := pass{sum: newDense(newLattice(New(rule), rule.Start()), of, b), budget: b}
 	if err := p.reach(draws, draws); err != nil {
 		return err.Error()
 	}
@@ -178,7 +178,7 @@ func TestStripsChangeNothingButRounding(t *testing.T) {
 	for _, spec := range []string{"power:alpha=1.3", "elephant:p=0.9", "fair-coin:p=0.001"} {
 		rule := ruletest.Load(t, spec, "")
 		b := newBudget(t.Context(), 1, 0)
-		single := pass{newDense(newLattice(New(rule), rule.Start()), nil, b), b, 0}
+		single := pass{sum: newDense(newLattice(New(rule), rule.Start()), nil, b), budget: b}
 		for n := range draws + 1 {
 			if err := single.reach(n, draws); err != nil {
 				t.Fatal(err)

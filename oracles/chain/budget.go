@@ -37,7 +37,7 @@ type BudgetError struct {
 func (e *BudgetError) Error() string {
 	remedy := "ask for fewer draws, or simulate"
 	if e.Longest.Exact != nil {
-		remedy = "ask for fewer draws, or for floats in place of fractions"
+		remedy = "ask for fewer draws, or leave out --exact"
 	}
 	return fmt.Sprintf("%d draws would take the exact chain past %s (it stopped at %d draws and %d states); %s",
 		e.Wanted, e.Limit, e.Longest.Draws, len(e.Longest.States), remedy)
@@ -49,10 +49,10 @@ type budget struct {
 	work, allowed float64
 	kept          float64 // bytes held until the job ends
 
-	// The last window ended at these draws and work. It spanned width draws, at rate each.
-	draws       int
-	mark        float64
-	width, rate float64
+	// The last window ended at these draws and work. It spanned width draws, at rate each and rising by slope.
+	draws              int
+	mark               float64
+	width, rate, slope float64
 }
 
 func newBudget(ctx context.Context, effort float64, draws int) *budget {
@@ -73,26 +73,26 @@ func (b *budget) check(bytes float64) error {
 	return b.ctx.Err()
 }
 
-// forecast refuses a hopeless job early. It extends the work per draw of the
-// last two windows in a straight line, to the goal or until it reaches zero.
-func (b *budget) forecast(draws, goal int) error {
+// review closes a window, if one is full, and reports whether there are two to forecast from.
+func (b *budget) review(draws int) bool {
 	if b.work < b.mark+window || draws == b.draws {
-		return nil
+		return false
 	}
-	width := float64(draws - b.draws)
+	width, first := float64(draws-b.draws), b.mark == 0
 	rate := (b.work - b.mark) / width
-	slope := (rate - b.rate) / ((width + b.width) / 2)
-	first := b.mark == 0
+	b.slope = (rate - b.rate) / ((width + b.width) / 2)
 	b.draws, b.mark, b.width, b.rate = draws, b.work, width, rate
+	return !first
+}
 
-	left := float64(goal - draws)
-	if slope < 0 {
-		left = min(left, -rate/slope)
+// affords extends the work per draw of the last two windows in a straight line,
+// to the goal or until it reaches zero, so that a hopeless job is refused early.
+func (b *budget) affords(goal int) bool {
+	left := float64(goal - b.draws)
+	if b.slope < 0 {
+		left = min(left, -b.rate/b.slope)
 	}
-	if !first && b.work+left*(rate+slope*left/2) > b.allowed {
-		return &BudgetError{Limit: limitWork}
-	}
-	return nil
+	return b.work+left*(b.rate+b.slope*left/2) <= b.allowed
 }
 
 // keep charges for a law that the caller will hold.

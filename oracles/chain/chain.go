@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -14,19 +15,19 @@ import (
 // A Chain is the Markov chain of one rule. It is safe for concurrent use.
 type Chain struct {
 	rule  *rules.Rule
-	moved [][]int // for each draw, the counters that it may change
-	cost  float64 // the work of evaluating every formula of the rule once
+	moved [][]update // for each draw, the counters that it may change
+	cost  float64    // the work of evaluating every formula of the rule once
 
 	sparseOnly bool // so that tests can hold the two sums against each other
 }
 
 // New returns the chain of a rule.
 func New(rule *rules.Rule) *Chain {
-	c := &Chain{rule: rule, moved: make([][]int, len(rule.Draws))}
+	c := &Chain{rule: rule, moved: make([][]update, len(rule.Draws))}
 	for i, draw := range rule.Draws {
 		for slot, add := range draw.Adds {
 			if add.Op != formula.Const || !add.Value.Exact() || add.Value.Sign() != 0 {
-				c.moved[i] = append(c.moved[i], slot)
+				c.moved[i] = append(c.moved[i], update{slot, successor(slot, add.Expr)})
 			}
 		}
 	}
@@ -38,15 +39,9 @@ func New(rule *rules.Rule) *Chain {
 
 // formulas lists all that moves or halts an urn.
 func formulas(rule *rules.Rule) []rules.Formula {
-	var all []rules.Formula
-	if rule.Until != nil {
-		all = append(all, *rule.Until)
-	}
-	if rule.Colours != nil {
-		all = append(all, rule.Colours.Weight, rule.Colours.New)
-	}
+	all := rule.Drivers()
 	for _, draw := range rule.Draws {
-		all = append(append(all, draw.Weight), draw.Adds...)
+		all = append(all, draw.Adds...)
 	}
 	return all
 }
@@ -137,14 +132,15 @@ func (c *Chain) origin(o Options) oracles.State {
 // run gives a job the quickest sum that can do it.
 func (c *Chain) run(ctx context.Context, o Options, of []*formula.Expr, job func(*pass) error) error {
 	from := c.origin(o)
+	lifetime := sync.OnceValue(func() int { return c.lifetime(from) })
 	if l := newLattice(c, from); l != nil && !o.Fractions && !c.sparseOnly {
 		b := newBudget(ctx, o.Effort, from.N)
-		if err := job(&pass{newDense(l, of, b), b, from.N}); !errors.Is(err, errUnsuited) {
+		if err := job(&pass{newDense(l, of, b), b, from.N, lifetime}); !errors.Is(err, errUnsuited) {
 			return err
 		}
 	}
 	b := newBudget(ctx, o.Effort, from.N)
-	return job(&pass{newSparse(c, from, o.Fractions, of, b), b, from.N})
+	return job(&pass{newSparse(c, from, o.Fractions, of, b), b, from.N, lifetime})
 }
 
 // A pass is a sum under a budget.
@@ -152,6 +148,8 @@ type pass struct {
 	sum
 	budget *budget
 	draws  int
+
+	lifetime func() int
 }
 
 // reach advances to a horizon, on the way to a goal that must look affordable.
@@ -167,9 +165,9 @@ func (p *pass) reach(horizon, goal int) error {
 }
 
 func (p *pass) step(horizon, goal int) error {
-	if !p.settled() || horizon < goal {
-		if err := p.budget.forecast(p.draws, goal); err != nil {
-			return err
+	if (!p.settled() || horizon < goal) && p.budget.review(p.draws) && !p.budget.affords(goal) {
+		if end := p.lifetime(); end < p.draws || !p.budget.affords(min(end, goal)) {
+			return &BudgetError{Limit: limitWork}
 		}
 	}
 	if p.settled() {

@@ -33,7 +33,7 @@
 // Other errors are absolute. A draw never enlarges the summed size of such
 // errors, so they add up, to Law.Dropped: 2^-1022 for each mass set to zero
 // before it goes subnormal, and the uncertain part of any chance that is known
-// to fewer than 36 bits. A chance uncertain by more than 1e-6 is an error.
+// to fewer than 36 bits. A chance or a counter uncertain by more than 1e-6 is an error.
 //
 // The bound rests on package number where values are irrational: Exp and Log
 // are taken to be right to 4u, values within rounding of each other compare as
@@ -47,5 +47,6 @@
 // one core. That takes a two-colour urn to 400,000 draws, three
 // colours to 2,000, and a partition to 50. Work is counted, never timed. After
 // about a second of it, a job is refused as soon as the trend of its work shows
-// that it cannot fit. Once every urn has halted, any horizon is free.
+// that it cannot fit before the horizon, or before its urns look set to halt
+// (lifetime.go). Once every urn has halted, any horizon is free.
 package chain

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/polya/rules"
+	"example.com/polya/rules/number"
 	"example.com/polya/rules/ruletest"
 )
 
@@ -66,7 +67,7 @@ func TestUnreachableBadStatesAreNoError(t *testing.T) {
 
 func TestIrrationalWeightsHaveNoFractions(t *testing.T) {
 	_, err := New(ruletest.Load(t, "power:alpha=1.3")).Laws(t.Context(), []int{5}, Options{Fractions: true})
-	if inexact, ok := errors.AsType[*InexactError](err); !ok || inexact.Weight.Source != "red^alpha" || !strings.Contains(err.Error(), "red = 2") {
+	if inexact, ok := errors.AsType[*InexactError](err); !ok || inexact.Weight.Source != "red^alpha" || !strings.Contains(err.Error(), "red = 2") || !strings.Contains(err.Error(), "leave out --exact") {
 		t.Errorf("got %v, want the weight of red at 2", err)
 	}
 }
@@ -158,13 +159,13 @@ func TestForecast(t *testing.T) {
 		{"work that is dying out", func(n float64) float64 { return max(0, 1e7-1e4*n) }, 1e9, false},
 	} {
 		b := newBudget(t.Context(), 1, 0)
-		var err error
-		for n := 0; n < min(c.goal, 1e5) && err == nil; n++ {
-			err = b.forecast(n, c.goal)
+		refused := false
+		for n := 0; n < min(c.goal, 1e5) && !refused; n++ {
+			refused = b.review(n) && !b.affords(c.goal)
 			b.work += c.work(float64(n))
 		}
-		if (err != nil) != c.refused || c.refused && b.work > 3*window {
-			t.Errorf("%s: got %v after %g of work", c.why, err, b.work)
+		if refused != c.refused || c.refused && b.work > 3*window {
+			t.Errorf("%s: refused is %v after %g of work", c.why, refused, b.work)
 		}
 	}
 }
@@ -194,5 +195,39 @@ func TestHorizonsMustAscend(t *testing.T) {
 		if _, err := New(ruletest.Load(t, "polya")).Laws(t.Context(), horizons, Options{}); err == nil {
 			t.Errorf("%v passed", horizons)
 		}
+	}
+}
+
+// The work grows as if it would never fit, but every urn halts at draw 400.
+func TestARuleThatWillHaltIsNotRefusedEarly(t *testing.T) {
+	for until, refused := range map[string]bool{"red + black == 400": false, "red == 400": true} { // black can go on for ever
+		err := New(ruletest.Parse(t, "until = '"+until+"'\n"+urn("1", "1"), "n")).run(t.Context(), Options{}, nil, func(p *pass) error {
+			for range 3 {
+				p.budget.work += window // to spare the test real ones
+				if err := p.reach(p.draws+100, 1e6); err != nil {
+					return err
+				}
+			}
+			return p.step(1e6, 1e6)
+		})
+		if _, over := errors.AsType[*BudgetError](err); over != refused {
+			t.Errorf("until %s: got %v", until, err)
+		}
+	}
+}
+
+func TestIrrationalCountersKeepTheirPrecisionOrFail(t *testing.T) {
+	counter := func(add string) *rules.Rule {
+		return ruletest.Parse(t, fmt.Sprintf("start.x = 1\ndraw = [{ name = 'a', weight = 1, adds.x = %q }]", add), "peak(sqrt(n))")
+	}
+	// Both x and the peak are replaced at every draw, so neither gathers error.
+	for _, x := range lawAt(t, New(counter("sqrt(n + 1) - x")), 200, Options{}).States[0].Counters {
+		if x.Cmp(number.Int(200).Sqrt()) != 0 || x.Radius() > 1e-13 {
+			t.Errorf("got %v ± %g, want sqrt(200)", x, x.Radius())
+		}
+	}
+	// This one's bound grows by half at every draw, and past 1e-6 nothing can be said of it.
+	if _, err := New(counter("sqrt(2) - x/2")).Laws(t.Context(), []int{200}, Options{}); err == nil || !strings.Contains(err.Error(), errVague) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -18,9 +18,9 @@ type InexactError struct {
 }
 
 func (e *InexactError) Error() string {
-	return fmt.Sprintf("%v: there is no law in fractions: where %s, %s is about %v, "+
-		"which is irrational or has over %d bits; ask for floats, whose error is bounded",
-		e.Weight.Place, e.State, e.Weight.Role, e.Value, number.MaxBits)
+	return fmt.Sprintf("%v: --exact needs every weight to be a fraction, but %s, %.80q, is about %v when %s, "+
+		"and is irrational or too long to hold; leave out --exact for floats with a stated bound on their error",
+		e.Weight.Place, e.Weight.Role, e.Weight.Source, e.Value, e.State)
 }
 
 // cancelEvery is the number of draws between two searches for a factor common to a whole layer.

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -146,15 +147,36 @@ func (st *stepper) follow(s *oracles.State, o option) error {
 		return nil
 	}
 	st.next.Counters = append(st.next.Counters[:0], s.Counters...)
-	for _, slot := range st.moved[o.index] {
-		add := &st.rule.Draws[o.index].Adds[slot]
-		value := s.Counters[slot].Add(add.Eval(s))
-		if !value.Defined() {
-			return st.rule.Fault(*add, detached(*s), value.Cause())
+	for _, u := range st.moved[o.index] {
+		value := u.to.Eval(s)
+		if cause := value.Cause(); cause != "" || value.Vague() {
+			return st.rule.Fault(st.rule.Draws[o.index].Adds[u.slot], detached(*s), cmp.Or(cause, errVague))
 		}
-		st.next.Counters[slot] = value
+		st.next.Counters[u.slot] = value
 	}
 	return nil
+}
+
+const errVague = "leaves the counter with fewer than six sure digits in floating point; ask for fewer draws, or use fractions"
+
+// An update is a counter's value after a draw.
+type update struct {
+	slot int
+	to   *formula.Expr
+}
+
+// successor is a counter plus an addition. One that replaces the counter, as
+// f - x does, or a peak's max(0, f - x), cancels here: in floats, taking x away
+// and adding it back would double its error at every draw.
+func successor(slot int, add *formula.Expr) *formula.Expr {
+	self := &formula.Expr{Op: formula.Counter, Slot: slot}
+	switch {
+	case add.Op == formula.Sub && add.Args[1].Op == formula.Counter && add.Args[1].Slot == slot:
+		return add.Args[0]
+	case add.Op == formula.Max && add.Args[0].Op == formula.Const && add.Args[0].Value == number.Number{}:
+		return tree(formula.Max, self, successor(slot, add.Args[1]))
+	}
+	return tree(formula.Add, self, add)
 }
 
 // seat grows one colour of the group at index, or starts a colour, and then lets the arrivals in.

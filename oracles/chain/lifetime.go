@@ -1,0 +1,33 @@
+package chain
+
+import "example.com/polya/oracles"
+
+// lifetime guesses the draw by which every urn has halted, from a few that always
+// take one option, or each in turn. It is 0 unless they all halt. A wrong guess
+// costs only time: it puts off the early refusal of a job, and changes no law.
+func (c *Chain) lifetime(from oracles.State) (last int) {
+	if c.rule.Until == nil {
+		return 0
+	}
+	st, work := stepper{Chain: c}, 0.0
+	for scout := range 1 + max(len(c.rule.Draws), 2) {
+		s := detached(from)
+		for halted, _ := c.rule.Halted(&s); !halted; halted, _ = c.rule.Halted(&s) { // the sum reports any fault
+			total, err := st.weigh(&s)
+			if err != nil {
+				return 0
+			}
+			pick := min(scout-1, len(st.options)-1)
+			if scout == 0 {
+				pick = s.N % len(st.options)
+			}
+			long, _ := excess(total)
+			if work += 100 + c.cost + long; work > window/4 || st.follow(&s, st.options[pick]) != nil {
+				return 0
+			}
+			s, st.next = st.next, s
+		}
+		last = max(last, s.N+1)
+	}
+	return last
+}
