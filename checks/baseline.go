@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/polya/checks/internal/baseline"
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
 )
@@ -52,19 +53,29 @@ func baselineCheck(ctx context.Context, s *Subject, found []result.Finding) (res
 	if err := fill(ctx, s, &now, found, reach, effort); err != nil {
 		return result.Check{}, err
 	}
+	return compared(recorded, now, update), nil
+}
+
+// compared gives each move a line of the reason.
+func compared(recorded, now baseline.Entry, update string) result.Check {
 	moved, added := baseline.Compare(recorded, now)
-	check := result.Check{Verdict: result.Pass, Basis: result.Within, Draws: now.Reach.Law}
+	check := result.Check{Verdict: result.Pass, Basis: result.Within, Draws: min(now.Reach.Law, now.Reach.Order)}
 	if len(moved) > 0 {
-		check.Verdict, check.Witness = result.Fail, &result.Witness{Of: moved[0].Of, Observed: moved[0].Is, Expected: moved[0].Was}
-		moves := make([]string, len(moved))
-		for i, move := range moved {
-			moves[i] = move.String()
+		lines := []string{"the rule has changed since it was recorded"}
+		for _, move := range moved {
+			lines = append(lines, move.String())
 		}
-		check.Reason = fmt.Sprintf("moved: %s. If that is meant: %s", strings.Join(moves, "; "), update)
-	} else if len(added) > 0 {
-		check.Reason = "not yet recorded: " + strings.Join(added, ", ")
+		check.Verdict, check.Witness = result.Fail, &result.Witness{Of: moved[0].Of, Observed: moved[0].Is, Expected: moved[0].Was}
+		check.Reason = strings.Join(append(lines, "if that is meant: "+update), "\n")
+		return check
 	}
-	return check, nil
+	if check.Draws < now.Draws {
+		check.Reason = fmt.Sprintf("of the %d draws, the budget covers the law at %d and the order to %d", now.Draws, now.Reach.Law, now.Reach.Order)
+	}
+	if len(added) > 0 {
+		check.Reason = proof.Join(check.Reason, "not yet recorded: "+strings.Join(added, ", "))
+	}
+	return check
 }
 
 // UpdateBaseline records a rule's entry, and keeps the file's other entries.

@@ -79,11 +79,11 @@ func TestABaselineNamesWhatMoved(t *testing.T) {
 		want          result.Verdict
 		reasons       []string
 	}{
-		{"a default moved", "1.3", "1.3001", result.Fail, []string{"alpha from 1.3 to 1.3001", "sd of share by +", "--update"}},
-		{"a formula moved by a billionth", `^alpha"`, `^(alpha + 1e-9)"`, result.Fail, []string{"sd of share by +"}},
-		{"the horizon moved", "draws = 30", "draws = 31", result.Fail, []string{"draws from 30 to 31"}},
-		{"a finding moved", "1.3", "1", result.Fail, []string{"exchangeable from false to true"}},
-		{"a measure is gone", "measures.share", "measures.part", result.Fail, []string{"mean of share from 0.5 to nothing"}},
+		{"a default moved", "1.3", "1.3001", result.Fail, []string{"alpha moved from 1.3 to 1.3001", "\nsd of share moved from 0.", ", by +", "--update"}},
+		{"a formula moved by a billionth", `^alpha"`, `^(alpha + 1e-9)"`, result.Fail, []string{"\nsd of share moved from 0.", ", by +"}},
+		{"the horizon moved", "draws = 30", "draws = 31", result.Fail, []string{"draws moved from 30 to 31"}},
+		{"a finding moved", "1.3", "1", result.Fail, []string{"exchangeable moved from false to true"}},
+		{"a measure is gone", "measures.share", "measures.part", result.Fail, []string{"mean of share moved from 0.5 to nothing"}},
 		{"only the rounding moved", `"red^alpha"`, `"exp(log(red)*(alpha - 1))*red"`, result.Pass, nil},
 		{"a new measure splits the states, and changes nothing", "measures.share", "measures.top = 'peak(red - black)'\nmeasures.share", result.Pass, []string{"not yet recorded", "mean of top"}},
 	} {
@@ -116,7 +116,7 @@ func TestABaselineSeesTheOrderOfDraws(t *testing.T) {
 	r.update("", 0)
 	r.write("mine.toml", copying("50"))
 	part, err := Baseline(t.Context(), r.subject("", 0), nil)
-	if err != nil || part.Checks[0].Verdict != result.Fail || !strings.HasPrefix(part.Checks[0].Reason, "moved: signature of the order by") {
+	if err != nil || part.Checks[0].Verdict != result.Fail || strings.Count(part.Checks[0].Reason, " moved ") != 1 || part.Checks[0].Witness.Of != "signature of the order" {
 		t.Errorf("got %+v, %v; want only the signature to move", part, err)
 	}
 }
@@ -137,8 +137,8 @@ func TestEachChoiceHasItsOwnEntry(t *testing.T) {
 	}
 	// The new default has an entry of its own, but it is the default that was recorded.
 	r.write("mine.toml", strings.Replace(powerRule, "1.3", "2", 1))
-	r.expect("", 0, result.Fail, "alpha from 1.3 to 2")
-	r.expect("", 7, result.Fail, "alpha from 1.3 to 2")
+	r.expect("", 0, result.Fail, "alpha moved from 1.3 to 2")
+	r.expect("", 7, result.Fail, "alpha moved from 1.3 to 2")
 	r.expect(":alpha=2", 0, result.Pass)
 }
 

@@ -3,7 +3,6 @@ package checks
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/polya/checks/internal/closedform"
 	"example.com/polya/checks/internal/orderings"
@@ -76,8 +75,12 @@ func closedForm(ctx context.Context, s *Subject, survey *orderings.Survey) (resu
 		if draws = law.Draws / 2; err == nil && !held.Decided() && draws > 0 {
 			continue // irrational shapes overflow the formula's floats, sooner the larger they are
 		}
-		if law.Draws < s.Draws {
-			held.Note = fmt.Sprintf("it reaches %d of the %d draws", law.Draws, s.Draws)
+		switch {
+		case law.Draws == s.Draws:
+		case s.Rule.Until != nil && law.Draws == survey.Exchangeable.Draws:
+			held.Short, held.Note = survey.Exchangeable.Short, survey.Exchangeable.Note
+		default:
+			held.Stop(law.Draws, s.Draws, "the formula")
 		}
 		return held.Check(name, true), err
 	}

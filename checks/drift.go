@@ -2,7 +2,6 @@ package checks
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"example.com/polya/checks/internal/drift"
@@ -10,7 +9,7 @@ import (
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
-	"example.com/polya/rules/number"
+	"example.com/polya/rules/formula"
 )
 
 // Martingale finds how a measure drifts over one draw, in every reachable state.
@@ -29,20 +28,26 @@ func Martingale(ctx context.Context, s *Subject, m rules.Measure) (result.Findin
 }
 
 func field(rule *rules.Rule, graph *oracles.Graph, m rules.Measure) drift.Field {
-	return drift.Field{Rule: rule, Graph: graph, Name: m.Name, Of: m.Eval}
+	return drift.Field{Rule: rule, Graph: graph, Measure: m}
 }
 
 // martingale is one measure's finding, and its check if the rule expects anything of it.
-func martingale(ctx context.Context, f drift.Field, draws int) (result.Part, error) {
-	kind, p, err := f.Classify(ctx)
-	if p.Draws < draws && kind != "none" {
-		p.Note = proof.Join(fmt.Sprintf("the budget for states reaches %d of the %d draws", p.Draws, draws), p.Note)
+func martingale(ctx context.Context, f drift.Field, draws int) (part result.Part, err error) {
+	kind, p, err := f.Classify(ctx, draws)
+	if err != nil {
+		return part, err
 	}
-	part := result.Part{Findings: []result.Finding{p.Finding("martingale "+f.Name, kind)}}
+	found := p.Finding("martingale "+f.Name, kind)
+	found.Reason = proof.Join(p.Short, p.Note) // a witness does not end the search for the direction
+	if p.Doubt != "" {                         // a witness refutes a martingale whatever was left out, but not a drift the other way
+		found.Basis, found.Reason = result.Evidence, p.Doubt
+	}
+	part.Findings = []result.Finding{found}
 	if expected, declared := f.Rule.Expect.Martingale[f.Name]; declared {
+		p.Cover(ctx, f.Rule, f.Graph)
 		part.Checks = []result.Check{p.Check("martingale exact "+f.Name, expected)}
 	}
-	return part, err
+	return part, ctx.Err()
 }
 
 // expectedOf lists the measures that the rule expects something of.
@@ -95,8 +100,8 @@ func shareOf(rule *rules.Rule, graph *oracles.Graph) (drift.Field, bool) {
 	}
 	for slot, counter := range rule.Counters {
 		if counter.Hidden == "drawn" && counter.Argument == rule.Names[0] {
-			of := func(s *oracles.State) number.Number { return s.Counters[slot].Div(number.Int(int64(s.N))) }
-			return drift.Field{Rule: rule, Graph: graph, Name: counter.Name + "/n", Of: of}, true
+			of := formula.New(formula.Div, &formula.Expr{Op: formula.Counter, Slot: slot}, formula.New(formula.N))
+			return field(rule, graph, rules.Measure{Name: counter.Name + "/n", Formula: rules.Formula{Expr: of}}), true
 		}
 	}
 	return drift.Field{}, false

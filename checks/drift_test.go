@@ -50,7 +50,10 @@ func TestADeclaredMartingaleIsChecked(t *testing.T) {
 		{"an expected false has no witness", declare("red", "share", "false"), 20, result.Inconclusive, "no witness within 20 draws"},
 		{"an empty urn has no share", twoColours("red", "until = 'n == 3'\nmeasures.m = 'n < 3 ? share : 0/0'\nexpect.martingale.m = true"), 20, result.Pass, "halted states"},
 		{"a hole in a running urn may hide a drift", declare("red", "n == 5 ? 1/0 : share", "true"), 20, result.Inconclusive, "divides by zero"},
-		{"it says how far the budget went", declare("red", "share", "true"), 5000, result.Pass, "of the 5000 draws"},
+		{"it says how far the budget went", declare("red", "share", "true"), 5000, result.Pass, "unproved from there to 5000"},
+		{"a hole is no drift", declare("red", "red == 3 and black == 2 ? 1/0 : share", "true"), 20, result.Inconclusive, "divides by zero"},
+		{"a value that floats cannot hold equals nothing", declare("red", "n == 0 ? sqrt(2) : 10^400", "true"), 20, result.Inconclusive, "overflows"},
+		{"nor does a mean that they cannot", declare("red*sqrt(2)", "n < 3 ? 0 : 10^400*red", "true"), 20, result.Inconclusive, "overflows"},
 		{"no draws prove nothing", declare("red", "share", "true"), 0, result.Skipped, "nothing to compare"},
 	} {
 		if got := lineOf(t, ruleAt(t, c.rule, c.draws), exactDrift, "martingale exact m"); got.Verdict != c.want || !strings.Contains(got.Reason, c.reason) {
@@ -88,5 +91,12 @@ func TestTheDriftFigureHasEachStatesDrift(t *testing.T) {
 	want := result.Series{Name: "after 1 draw", Mark: result.Points, X: []result.Float{1.0 / 3, 2.0 / 3}, Y: []result.Float{-1.0 / 30, 1.0 / 30}}
 	if diff := cmp.Diff(want, part.Figures[0].Series[1]); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestADirectionIsNotProvedAcrossAHole(t *testing.T) {
+	part, err := exactDrift(t.Context(), ruleAt(t, twoColours("red", "measures.m = 'n == 5 ? 1/0 : n'\nexpect.martingale.m = false"), 9), 0)
+	if err != nil || part.Checks[0].Verdict != result.Pass || part.Findings[0].Basis != result.Evidence {
+		t.Errorf("got %+v, %v; want no martingale for sure, and a submartingale only in evidence", part, err)
 	}
 }

@@ -70,3 +70,68 @@ func gist(value any, basis result.Basis, draws int, w *result.Witness) string {
 
 func checkGist(c result.Check) string     { return gist(c.Verdict, c.Basis, c.Draws, c.Witness) }
 func findingGist(f result.Finding) string { return gist(f.Value, f.Basis, f.Draws, f.Witness) }
+
+func TestAProofCutShortPassesOnlyIfItHasSeenEveryBranch(t *testing.T) {
+	const expect = "expect = { exchangeable = true, martingale.share = true, coin = { red = 1, black = 1 } }\n"
+	for _, c := range []struct {
+		weight, rest string
+		want         result.Verdict
+	}{
+		{"red", "", result.Pass},
+		{"n == 0 ? 1 : red", "", result.Pass},
+		{"red + 0*n + max(red, black) + min(red, black) - red - black", "", result.Pass},
+		{"red", "until = 'red == 900'", result.Pass},           // halting changes no draw
+		{"red", "measures.top = 'peak(n > 900)'", result.Pass}, // nor does another measure
+		{"red == 200 and black == 2 ? 1 : red", "", result.Inconclusive},
+		{"min(red, 400)", "", result.Inconclusive},
+		{"red + floor(n / 400)", "", result.Inconclusive},
+		{"red % 400", "", result.Inconclusive},
+		{"400 - abs(400 - red)", "", result.Inconclusive},
+		{"red + total(n > 400)", "", result.Inconclusive}, // a branch in an addition
+	} {
+		s := ruleAt(t, twoColours(c.weight, expect+c.rest), 1000)
+		checks, err := (&prober{Subject: s}).expectations(t.Context(), s.Rule, 300)
+		if err != nil || len(checks) != 3 {
+			t.Fatalf("%s: got %+v, %v", c.weight, checks, err)
+		}
+		for _, check := range checks {
+			reason := map[result.Verdict]string{result.Pass: "unproved from there to 1000", result.Inconclusive: "has a branch"}[c.want]
+			if check.Verdict != c.want || !strings.Contains(check.Reason, reason) {
+				t.Errorf("%s; %s: %+v", c.weight, c.rest, check)
+			}
+		}
+	}
+}
+
+// In truth exp(-100n) + 1 is always above 1, but floats cannot see that.
+func TestABranchThatFloatsChooseProvesNothing(t *testing.T) {
+	s := ruleAt(t, twoColours("n > 5 and exp(-100*n) + 1 > 1 ? red^2 : red", "expect = { exchangeable = true, martingale.share = true }"), 10)
+	for _, check := range []result.Check{lineOf(t, s, exactOrderings, "exchangeability"), lineOf(t, s, exactDrift, "martingale exact share")} {
+		if check.Basis != result.Within {
+			t.Errorf("got %+v", check)
+		}
+	}
+}
+
+func TestTheCatalogueExpectsRightAtItsEdges(t *testing.T) {
+	for _, spec := range strings.Fields(`bagchi-pal:r=0,c=0 bagchi-pal:b=0,a=5 bagchi-pal:r=0 bagchi-pal:b=0 bagchi-pal:r=2,b=3,a=2,c=2 bagchi-pal:s=0,a=0,c=0
+		triangular:r=0 triangular:b=0 triangular:a=0 time-dependent:r=0 randomly-reinforced:b=0 randomly-reinforced:few=0 s-shaped:r=0 s-shaped:r=2
+		ok-corral:r=0 ok-corral:r=1,b=1 permuted-blocks:half=1 permuted-blocks:half=51 efron:p=0 efron:p=1 elephant:p=0 elephant:p=1/2,q=1 elephant:p=1,q=0
+		friedman:r=0 friedman:same=1,r=2 friedman:same=1 ehrenfest:balls=1 power:r=0,alpha=0 power:r=0,alpha=2 power:alpha=-1 wei:initial=0
+		self-exciting:base=0 self-exciting:base=1,boost=0 simon:p=0 simon:p=1 pitman-yor:theta=0 pitman-yor:theta=-1/4,d=1/2 three-colour:g=0
+		play-the-winner:pa=1,pb=0 play-the-winner:pa=1,pb=1 fair-coin:p=1 without-replacement:b=0`) {
+		s := ruleAt(t, spec, 8)
+		if strings.HasPrefix(spec, "permuted-blocks") { // order matters only from the second block
+			s.Draws = s.Rule.Horizon
+		}
+		checks, err := (&prober{Subject: s}).expectations(t.Context(), s.Rule, graphStates)
+		for _, check := range checks {
+			if check.Verdict == result.Fail || check.Verdict == result.Inconclusive {
+				t.Errorf("%s: %+v", spec, check)
+			}
+		}
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -5,7 +5,9 @@ import (
 	"context"
 
 	"example.com/polya/checks/internal/orderings"
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
 	"example.com/polya/rules"
 )
 
@@ -42,14 +44,16 @@ func exchangeable(survey *orderings.Survey) result.Finding {
 }
 
 // orderChecks holds a survey to what the rule expects.
-func orderChecks(rule *rules.Rule, survey *orderings.Survey) []result.Check {
-	var checks []result.Check
+func orderChecks(ctx context.Context, rule *rules.Rule, graph *oracles.Graph, survey *orderings.Survey) (checks []result.Check) {
+	hold := func(name string, p proof.Proof, expected bool) {
+		p.Cover(ctx, rule, graph)
+		checks = append(checks, p.Check(name, expected))
+	}
 	if expected := rule.Expect.Exchangeable; expected != nil {
-		checks = append(checks, survey.Exchangeable.Check("exchangeability", *expected))
+		hold("exchangeability", survey.Exchangeable, *expected)
 	}
 	if coin := declaredCoin(rule); coin != nil {
-		held := survey.Hold(coin)
-		checks = append(checks, held.Check("coin de-finetti", true))
+		hold("coin de-finetti", survey.Hold(coin), true)
 	}
 	return checks
 }
@@ -60,8 +64,12 @@ func exactOrderings(ctx context.Context, s *Subject, _ float64) (result.Part, er
 	if err != nil {
 		return result.Part{}, err
 	}
+	graph, err := s.graph(ctx)
+	if err != nil {
+		return result.Part{}, err
+	}
 	coin, _ := secretCoin(survey)
-	part := result.Part{Checks: orderChecks(s.Rule, survey), Findings: []result.Finding{exchangeable(survey), coin}}
+	part := result.Part{Checks: orderChecks(ctx, s.Rule, graph, survey), Findings: []result.Finding{exchangeable(survey), coin}}
 	switch {
 	case declaredCoin(s.Rule) != nil:
 		check, err := closedForm(ctx, s, survey)
@@ -74,5 +82,5 @@ func exactOrderings(ctx context.Context, s *Subject, _ float64) (result.Part, er
 			part.Checks = append(part.Checks, result.Check{Name: name, Verdict: result.Skipped, Reason: s.Rule.Expect.NoCoin})
 		}
 	}
-	return part, nil
+	return part, ctx.Err()
 }

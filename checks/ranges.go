@@ -19,6 +19,8 @@ const (
 	searchStates = 12_000
 	// deepStates, or 61 draws, are for each of the lowest and the highest choice.
 	deepStates = 2000
+	// spareStates are for looking further wherever a choice is left undecided.
+	spareStates = 1_000_000
 )
 
 // A prober runs the exact checks of a subject's expectations at other parameters.
@@ -26,8 +28,10 @@ type prober struct {
 	*Subject
 	space search.Space
 
-	shortest  int           // the fewest draws at which an expected true was cut short
-	undecided *result.Check // the first that even the deeper look left open
+	shortest  int             // the fewest draws at which an expected true was cut short
+	explored  int             // states, at all the choices
+	invalid   map[string]bool // choices that do not go with the parameters given
+	undecided *result.Check   // the first that even the deeper look left open
 }
 
 // ranges searches the file's [ranges] for parameters at which an expectation fails.
@@ -36,7 +40,7 @@ func ranges(ctx context.Context, s *Subject, _ float64) (result.Part, error) {
 	if err != nil || len(space) == 0 {
 		return result.Part{}, err
 	}
-	p := &prober{Subject: s, space: space, shortest: s.Draws}
+	p := &prober{Subject: s, space: space, shortest: s.Draws, invalid: map[string]bool{}}
 	check, err := p.search(ctx)
 	return result.Part{Checks: []result.Check{check}}, err
 }
@@ -68,16 +72,36 @@ func (p *prober) search(ctx context.Context) (result.Check, error) {
 		}
 		tried = max(tried, count)
 	}
-	check := result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: p.shortest}
-	switch check.Reason = fmt.Sprintf("the expectations hold at the %d choices tried", tried); {
+	switch {
 	case p.undecided != nil:
 		return *p.undecided, nil
 	case !decided:
 		return result.Check{Name: "ranges", Verdict: result.Skipped, Reason: "no expectation applies at any choice tried; declare one in [expect]"}, nil
-	case every != nil:
-		check.Reason = fmt.Sprintf("the expectations hold at all %d choices", tried)
 	}
-	return check, nil
+	return p.passed(tried, every != nil), nil
+}
+
+// passed says how widely and how deep the search went.
+func (p *prober) passed(tried int, all bool) result.Check {
+	reason := fmt.Sprintf("the expectations hold at the %d choices tried", tried-len(p.invalid))
+	switch {
+	case len(p.invalid) > 0:
+		reason += fmt.Sprintf("; at %d more the parameters given make the rule invalid", len(p.invalid))
+	case all:
+		reason = fmt.Sprintf("the expectations hold at all %d choices", tried)
+	}
+	return result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: p.shortest, Reason: reason}
+}
+
+// strays reports whether the run gave a parameter that has no range. The file
+// promises nothing of how that goes with its ranges.
+func (p *prober) strays() bool {
+	for name := range p.Rule.Overrides {
+		if !slices.ContainsFunc(p.space, func(r rules.Range) bool { return r.Param == name }) {
+			return true
+		}
+	}
+	return false
 }
 
 // probe returns the worst check at one choice, as the verdict of ranges.
@@ -85,7 +109,11 @@ func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result
 	rule, err := p.Rule.With(p.space.Params(c))
 	var checks []result.Check
 	if err == nil {
-		checks, err = expectations(ctx, rule, p.horizon(rule), states)
+		checks, err = p.expectations(ctx, rule, states)
+	}
+	if err != nil && p.strays() {
+		p.invalid[p.space.Describe(c)] = true
+		return result.Check{Verdict: result.Skipped}, nil
 	}
 	if err != nil {
 		return result.Check{}, fmt.Errorf("%w; this is at %s, within [ranges]", err, p.space.Describe(c))
@@ -96,12 +124,15 @@ func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result
 		if slices.Index(order, check.Verdict) > slices.Index(order, worst.Verdict) {
 			worst = check
 		}
+	}
+	if worst.Verdict == result.Inconclusive && p.undecided == nil && states < graphStates && p.explored < spareStates {
+		// The witness of an expected false may lie deeper, and so may a branch not yet taken.
+		return p.probe(ctx, c, min(states*8, graphStates))
+	}
+	for _, check := range checks {
 		if check.Verdict == result.Pass && check.Witness == nil && check.Draws < p.horizon(rule) {
 			p.shortest = min(p.shortest, check.Draws)
 		}
-	}
-	if worst.Verdict == result.Inconclusive && p.undecided == nil && states < graphStates {
-		return p.probe(ctx, c, min(states*32, graphStates)) // the witness of an expected false may lie deeper
 	}
 	return p.attribute(worst, rule, c), nil
 }
@@ -130,17 +161,18 @@ func (p *prober) horizon(rule *rules.Rule) int {
 }
 
 // expectations runs the exact checks that a rule declares, within a budget of states.
-func expectations(ctx context.Context, rule *rules.Rule, draws, states int) ([]result.Check, error) {
-	exact := chain.New(rule)
+func (p *prober) expectations(ctx context.Context, rule *rules.Rule, states int) ([]result.Check, error) {
+	exact, draws := chain.New(rule), p.horizon(rule)
 	graph, err := exact.Explore(ctx, draws, states) // first, as it says which draws lead to a fault
 	if err != nil {
 		return nil, err
 	}
+	p.explored += len(graph.Nodes)
 	survey, err := orderings.Take(ctx, rule, exact.Step, draws, workPerState*states)
 	if err != nil {
 		return nil, err
 	}
-	checks := orderChecks(rule, survey)
+	checks := orderChecks(ctx, rule, graph, survey)
 	for _, m := range expectedOf(rule) {
 		part, err := martingale(ctx, field(rule, graph, m), draws)
 		if err != nil {

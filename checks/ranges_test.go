@@ -21,6 +21,7 @@ func TestRangesShrinkToTheSimplestFailure(t *testing.T) {
 		{"a small range is searched whole", "c == 37 ? 1 : red", exchangeable + "ranges.c = [1, 50]", result.Fail, "rule.toml:c=37"},
 		{"both shrink, and stay in range", "alpha > 1.25 ? red^alpha : red", "expect.martingale.share = true\nranges = { c = [3, 50], alpha = [1.0, 1.9] }", result.Fail, "rule.toml:c=3,alpha=1.3"},
 		{"the ends get a deeper look", "c > 4 and n > 38 ? 1 : red", exchangeable + "ranges.c = [1, 9]", result.Fail, "rule.toml:c=5"},
+		{"so does any choice with a branch not yet taken", "c == 23 and n > 38 ? 1 : red", exchangeable + "ranges.c = [1, 90]", result.Fail, "rule.toml:c=23"},
 		{"a late witness for false is found", "n > 24 ? 1 : red", "expect.exchangeable = false\nranges.c = [1, 3]", result.Pass, ""},
 		{"false is not shown at alpha = 1", "red^alpha", "expect.exchangeable = false\nranges.alpha = [1, 3]", result.Inconclusive, "rule.toml:alpha=1"},
 		{"nothing is expected", "red", "ranges.c = [1, 3]", result.Skipped, "[expect]"},
@@ -36,5 +37,13 @@ func TestARuleThatBreaksWithinItsRangesIsAnError(t *testing.T) {
 	_, err := ranges(t.Context(), ruleAt(t, twoColours("6 - c", "expect.exchangeable = true\nranges.c = [0, 1000]"), 1), 0)
 	if _, ok := errors.AsType[*rules.StateError](err); !ok || !strings.Contains(err.Error(), "at c=7,") { // the first negative weight
 		t.Errorf("got %v", err)
+	}
+}
+
+// With s = 3 an addition of s - a is negative for a above 3, which the file's ranges never meant.
+func TestAChoiceThatDoesNotGoWithAGivenParameterIsPassedOver(t *testing.T) {
+	got := lineOf(t, ruleAt(t, "bagchi-pal:s=3,a=2", 8), ranges, "ranges")
+	if got.Verdict != result.Pass || !strings.Contains(got.Reason, "make the rule invalid") {
+		t.Errorf("got %+v", got)
 	}
 }

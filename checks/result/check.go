@@ -38,7 +38,7 @@ type Check struct {
 	FalseAlarm float64 `json:"false_alarm,omitempty"`
 
 	Witness *Witness `json:"witness"`
-	Reason  string   `json:"reason,omitempty"` // why it was skipped or undecided, or what it left out
+	Reason  string   `json:"reason,omitempty"` // why it was skipped or undecided, or what it left out; a list has a line for each item
 	Replay  string   `json:"replay"`
 }
 

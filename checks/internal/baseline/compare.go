@@ -16,10 +16,11 @@ type Move struct {
 }
 
 func (m Move) String() string {
+	text := fmt.Sprintf("%s moved from %s to %s", m.Of, m.Was, m.Is)
 	if m.By > 0 || m.By < 0 { // and so not NaN
-		return fmt.Sprintf("%s by %+.3g", m.Of, m.By)
+		text += fmt.Sprintf(", by %+.3g", m.By)
 	}
-	return fmt.Sprintf("%s from %s to %s", m.Of, m.Was, m.Is)
+	return text
 }
 
 // Compare lists what has moved, and names what is there now but was not recorded.

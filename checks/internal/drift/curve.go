@@ -26,7 +26,7 @@ type point struct{ value, drift float64 }
 // curve is the drift in each state after so many draws, by ascending value.
 func (f Field) curve(draws int) []point {
 	nodes := f.Graph.Nodes
-	value := func(i int) number.Number { return f.Of(&nodes[i].State) }
+	value := func(i int) number.Number { return f.Eval(&nodes[i].State) }
 	var points []point
 	for i := sort.Search(len(nodes), func(i int) bool { return nodes[i].State.N >= draws }); i < len(nodes) && nodes[i].State.N == draws; i++ {
 		now, mean := value(i), next(&nodes[i], value)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
@@ -22,8 +23,7 @@ const mostWords = 1 << 19
 type Field struct {
 	Rule  *rules.Rule
 	Graph *oracles.Graph
-	Name  string
-	Of    func(*oracles.State) number.Number
+	rules.Measure
 }
 
 // next is the mean of the measure after one draw from a node, given that it has a
@@ -47,31 +47,31 @@ func next(node *oracles.Node, value func(node int) number.Number) number.Number 
 
 // Classify says whether the measure is a martingale, submartingale or
 // supermartingale, or none. The witness is the first state in which it drifts.
-func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
-	p := proof.Proof{Draws: f.Graph.Draws, Vacuous: true}
-	values := make([]number.Number, 0, len(f.Graph.Nodes))
+func (f Field) Classify(ctx context.Context, horizon int) (string, proof.Proof, error) {
+	p, nodes := proof.New(f.Rule, f.Formula), f.Graph.Nodes
+	p.Vacuous = true
+	values := make([]number.Number, 0, len(nodes))
 	value := func(node int) number.Number { // in order and on demand, as most measures drift both ways early
 		for len(values) <= node {
 			values = append(values, f.evaluate(len(values), &p))
 		}
 		return values[node]
 	}
-	direction, words := 0, 0
-	for i := range f.Graph.Nodes {
+	hole := func(e oracles.Edge) bool { return !value(e.To).Defined() && !nodes[e.To].Halted }
+	lands := func(e oracles.Edge) bool { return value(e.To).Defined() }
+	direction, words, reached := 0, 0, f.Graph.Draws
+	for i := range nodes {
 		if err := ctx.Err(); err != nil {
 			return "", p, err
 		}
-		node := &f.Graph.Nodes[i]
-		if len(node.Edges) == 0 || !value(i).Defined() {
+		node := &nodes[i]
+		if !value(i).Defined() || slices.ContainsFunc(node.Edges, hole) || !slices.ContainsFunc(node.Edges, lands) {
 			continue
 		}
 		mean := next(node, value)
 		if words += proof.Excess(mean) + proof.Excess(node.Edges[0].Chance); words > mostWords {
-			p.Draws = node.State.N
+			reached = node.State.N
 			break
-		}
-		if !mean.Defined() {
-			continue
 		}
 		p.Vacuous = false
 		switch sign := p.Compare(mean, value(i)); {
@@ -79,12 +79,12 @@ func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
 		case direction == 0:
 			direction, p.Witness = sign, f.witness(i, mean, value(i))
 		default:
-			p.Draws, p.Note = node.State.N+1, "it drifts the other way where "+f.Rule.Describe(node.State)
+			p.Draws, p.Note, p.Doubt = node.State.N+1, "it drifts the other way where "+f.Rule.Describe(node.State), ""
 			return "none", p, nil
 		}
 	}
-	if p.Witness != nil { // it is refuted whatever was left out, but its direction may not hold there
-		p.Note = proof.Join(p.Note, p.Doubt)
+	if p.Draws = reached; reached < horizon {
+		p.Stop(reached, horizon, "states")
 	}
 	return [...]string{"supermartingale", "martingale", "submartingale"}[direction+1], p, nil
 }
@@ -92,11 +92,13 @@ func (f Field) Classify(ctx context.Context) (string, proof.Proof, error) {
 // evaluate is the measure at a node. Where it has no value, the proof says so.
 func (f Field) evaluate(i int, p *proof.Proof) number.Number {
 	node := &f.Graph.Nodes[i]
-	value := f.Of(&node.State)
+	value := f.Eval(&node.State)
 	switch {
 	case value.Defined():
 	case node.Halted:
-		p.Note = fmt.Sprintf("steps into halted states where %s has no value are left out", f.Name)
+		if note := fmt.Sprintf("steps into halted states where %s has no value are left out", f.Name); !strings.HasSuffix(p.Note, note) {
+			p.Note = proof.Join(p.Note, note)
+		}
 	case i == 0:
 		p.Note = fmt.Sprintf("the first draw is left out, as %s has no value before it", f.Name)
 	case p.Doubt == "":

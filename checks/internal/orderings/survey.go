@@ -92,7 +92,7 @@ type Survey struct {
 // Take surveys a rule as far as draws, the earliest halt, or the budget, which
 // counts the states, chances and swaps that it weighs.
 func Take(ctx context.Context, rule *rules.Rule, step Step, draws, budget int) (*Survey, error) {
-	s := &Survey{budget: budget}
+	s := &Survey{budget: budget, base: proof.New(rule), Exchangeable: proof.New(rule)}
 	e := &s.Exchangeable
 	if rule.Colours != nil {
 		s.process = &seating{rule: rule, step: step}
@@ -101,12 +101,13 @@ func Take(ctx context.Context, rule *rules.Rule, step Step, draws, budget int) (
 	}
 	err := s.walk(ctx, nil, draws, math.MaxInt)
 	whole := len(s.levels)
-	s.base = proof.Proof{Draws: whole, Inexact: e.Inexact, Vacuous: whole == 0}
+	s.base.Draws, s.base.Inexact, s.base.Vacuous = whole, e.Inexact, whole == 0
 	if errors.Is(err, errHalts) {
 		s.base.Note, err = "the urn can halt after "+proof.Draws(whole), nil
 	}
 	if spent(err) {
-		s.base.Note = fmt.Sprintf("the budget for orderings reaches %d of the %d draws", whole, draws)
+		s.base.Stop(whole, draws, "orderings")
+		e.Stop(whole, draws, "orderings")
 		if s.split || whole < 2 {
 			s.base.Doubt = fmt.Sprintf("it holds for %s, but the budget ends there and no swap carries it to %d", proof.Draws(whole), draws)
 		}

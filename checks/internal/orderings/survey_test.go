@@ -178,7 +178,7 @@ func TestPastTheBudget(t *testing.T) {
 		{"the scouts find a turn past the budget", linear("n < 39 ? red : 2*red", "red = 1", ""), 1000, result.Fail, false},
 	} {
 		got := take(t, ruletest.Parse(t, c.rule), c.draws, budget).Exchangeable.Check("", true)
-		if got.Verdict != c.want || (got.Draws == c.draws) != c.whole || (got.Reason == "") != c.whole {
+		if got.Verdict != c.want || (got.Draws == c.draws) != c.whole || (got.Reason == "") != (c.whole || c.want == result.Fail) {
 			t.Errorf("%s: got %+v", c.why, got)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"example.com/polya/checks/internal/proof"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
-	"example.com/polya/rules/formula"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
@@ -29,7 +28,8 @@ type urn struct {
 }
 
 func newUrn(rule *rules.Rule, step Step, p *proof.Proof) *urn {
-	u := &urn{rule: rule, step: step, proof: p, live: liveCounters(rule), sites: map[string]*site{}}
+	_, live := rule.Behind()
+	u := &urn{rule: rule, step: step, proof: p, live: live, sites: map[string]*site{}}
 	for slot, counter := range rule.Counters {
 		if counter.Hidden != "drawn" && !slices.Contains(u.live, slot) {
 			u.standIns = map[string]oracles.State{}
@@ -37,29 +37,6 @@ func newUrn(rule *rules.Rule, step Step, p *proof.Proof) *urn {
 	}
 	u.observer = sims.NewObserver(rule, u.liveStep, true)
 	return u
-}
-
-// liveCounters lists those that a weight or until reads, directly or through an addition.
-func liveCounters(rule *rules.Rule) []int {
-	var live []int
-	read := func(e *formula.Expr) bool {
-		if e.Op == formula.Counter && !slices.Contains(live, e.Slot) {
-			live = append(live, e.Slot)
-		}
-		return false
-	}
-	if rule.Until != nil {
-		rule.Until.Uses(read)
-	}
-	for _, draw := range rule.Draws {
-		draw.Weight.Uses(read)
-	}
-	for followed := 0; followed != len(live); followed++ { // reading adds to live
-		for _, draw := range rule.Draws {
-			draw.Adds[live[followed]].Uses(read)
-		}
-	}
-	return live
 }
 
 // liveStep steps as if counters that only measures read did not exist. A stand-in

@@ -1,14 +1,17 @@
 // Package proof is the outcome of an exact check: how far a property holds, how
 // that is known, and the verdict that follows. Of this module it imports only
-// rules/number and checks/result.
+// rules, oracles and checks/result.
 package proof
 
 import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
+	"strings"
 
 	"example.com/polya/checks/result"
+	"example.com/polya/rules"
 	"example.com/polya/rules/number"
 )
 
@@ -25,12 +28,16 @@ type Proof struct {
 	Draws   int             // how far the property holds, or how far it took to refute it
 	Witness *result.Witness // nil if none was found
 
-	Note    string // why it stops short of the horizon, or what it left out
+	Short   string // that the budget ended before the horizon
+	Note    string // what it left out, or what the witness is against
 	Doubt   string // why the lack of a witness decides nothing
 	Vacuous bool   // there was nothing to compare
 
 	Inexact bool    // floats took part
 	bound   float64 // the most by which two numbers taken as equal may differ
+
+	formulas []rules.Formula // all that bear on the property
+	open     string          // why what holds so far may not hold at the horizon
 }
 
 // Compare returns the sign of x - y. Floats that rounding could separate are equal.
@@ -45,9 +52,10 @@ func (p *Proof) Compare(x, y number.Number) int {
 	if math.Abs(gap) > slack {
 		return difference.Sign()
 	}
-	p.bound = max(p.bound, math.Abs(gap)+slack)
-	if !(slack <= coarsest*max(size, 1)) { // which NaN is not
-		p.Doubt = "floating point loses too much precision to decide it"
+	if !difference.Defined() || slack > coarsest*max(size, 1) {
+		p.Doubt = "floating point overflows, or loses too much precision to decide it"
+	} else {
+		p.bound = max(p.bound, math.Abs(gap)+slack)
 	}
 	return 0
 }
@@ -66,10 +74,13 @@ func (p *Proof) basis() result.Basis {
 }
 
 func (p *Proof) reason() string {
-	if !p.Decided() {
+	switch {
+	case p.Witness != nil:
+		return p.Note
+	case p.Doubt != "":
 		return p.Doubt
 	}
-	return p.Note
+	return Join(p.Short, p.Note)
 }
 
 // Finding reports the property as having the given value.
@@ -93,9 +104,13 @@ func (p *Proof) Check(name string, expected bool) result.Check {
 		check.Verdict = result.Inconclusive
 	case !expected:
 		check.Verdict = result.Inconclusive
-		check.Reason = Join(fmt.Sprintf("expected false, but there is no witness within %s", Draws(p.Draws)), p.Note)
+		check.Reason = Join(fmt.Sprintf("expected false, but there is no witness within %s", Draws(p.Draws)), check.Reason)
+	case p.open != "":
+		check.Verdict, check.Reason = result.Inconclusive, p.open
+	case p.Vacuous && p.Short != "":
+		check.Verdict, check.Reason = result.Inconclusive, "the budget ends before there is anything to compare"
 	case p.Vacuous:
-		check = result.Check{Name: name, Verdict: result.Skipped, Reason: Join("nothing to compare within "+Draws(p.Draws), p.Note)}
+		check = result.Check{Name: name, Verdict: result.Skipped, Reason: Join("nothing to compare within "+Draws(p.Draws), check.Reason)}
 	case p.bound > 0:
 		check.Limit = result.Some(p.bound)
 	}
@@ -111,12 +126,9 @@ func Excess(x number.Number) int {
 	return (x.Rat().Num().BitLen() + x.Rat().Denom().BitLen()) / 64
 }
 
-// Join runs two remarks together. Either may be empty.
-func Join(first, second string) string {
-	if first == "" || second == "" {
-		return first + second
-	}
-	return first + "; " + second
+// Join runs together the remarks that are not empty.
+func Join(remarks ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(remarks), func(remark string) bool { return remark == "" }), "; ")
 }
 
 // Draws writes a number of draws.

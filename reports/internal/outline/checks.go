@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/polya/checks/result"
 )
@@ -34,7 +35,8 @@ func checkTable(checks []result.Check, findings []result.Finding) Section {
 
 func checkRow(check result.Check) Row {
 	if !measured(check) {
-		return Row{Status: status(check.Verdict), Cells: []string{check.Name, argument(check)}}
+		lines := argued(check)
+		return Row{Status: status(check.Verdict), Cells: []string{check.Name, lines[0]}, Notes: lines[1:]}
 	}
 	gap, limit := value(check.Gap), value(check.Limit)
 	texts := Apart(rough, gap, limit)
@@ -57,6 +59,14 @@ func measured(check result.Check) bool {
 
 func troubled(verdict result.Verdict) bool {
 	return verdict != result.Pass && verdict != result.Skipped
+}
+
+// argued is a check's argument, and then any further lines of its reason.
+func argued(check result.Check) []string {
+	lines := strings.Split(check.Reason, "\n")
+	check.Reason = lines[0]
+	lines[0] = argument(check)
+	return lines
 }
 
 // argument says how a check without numbers was decided. One that passes by
@@ -152,7 +162,7 @@ func Problems(r *result.Result) Section {
 // CheckNotes says all there is to say of a check, the most telling first.
 func CheckNotes(check result.Check) []string {
 	if !measured(check) {
-		return present(Witness(check.Witness), argument(check))
+		return present(append([]string{Witness(check.Witness)}, argued(check)...)...)
 	}
 	return present(Witness(check.Witness), check.Reason, measurement(check))
 }
