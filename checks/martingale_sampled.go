@@ -13,8 +13,8 @@ import (
 	"example.com/polya/sims"
 )
 
-// driftMemory is the states and branches that the paths may range over: two colours for over 200 draws.
-const driftMemory = 90_000
+// driftMemory is the states and branches that the paths may range over: two colours for 140 draws.
+const driftMemory = 40_000
 
 // sampledMartingale holds each declared martingale's drift at zero along the
 // samplers' paths, given where the urn stood. A constant mean would not do:
@@ -39,9 +39,9 @@ func sampledMartingale(ctx context.Context, s *Subject, falseAlarm float64) (res
 	for _, m := range measures {
 		drifts = append(drifts, walk.NewDrift(s.Rule, m, slices.Concat(layers...)))
 	}
-	// A bias of b shows in about (5/b)² draws.
+	// A bias of b shows in at most (5/b)² draws, and some stake nothing.
 	draws := len(layers) - 1
-	urns := 1 + int64(min(25/(s.Detect*s.Detect), 1e9))/int64(max(draws, 1))
+	urns := 1 + int64(min(40/(s.Detect*s.Detect), 1e9))/int64(max(draws, 1))
 	for _, sampler := range samplers {
 		impossible, err := walkPaths(ctx, s, sampler, walker, urns, draws)
 		if err != nil {

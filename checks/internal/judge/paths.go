@@ -51,7 +51,7 @@ func (j *Judge) AddPaths(ctx context.Context, runs []oracles.Path, rows []int, s
 			end.Surprise = math.Inf(1)
 			p.refute(path, end, rows[i], strata, i)
 		}
-		if err := j.addEnd(&end, len(path), rows[i]); err != nil {
+		if err := j.addEnd(end, len(path), rows[i]); err != nil {
 			return err
 		}
 		p.kept.add(path, j.runs)
@@ -80,7 +80,7 @@ func (j *Judge) beginPaths(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *paths) refute(path oracles.Path, end walk.End, row int, strata []string, i int) {
+func (p *paths) refute(path oracles.Path, end *walk.End, row int, strata []string, i int) {
 	if p.refuted++; p.impossible != nil {
 		return
 	}

@@ -43,7 +43,7 @@ func Place(rule *rules.Rule, view *sims.View, of string) *result.Witness {
 }
 
 // Impossible is the witness of a walk that ended before its path did.
-func (w *Walker) Impossible(path []int32, end End) *result.Witness {
+func (w *Walker) Impossible(path []int32, end *End) *result.Witness {
 	name := path[end.Draws]
 	if w.Seating != nil {
 		name = int32(w.Size(name))

@@ -34,14 +34,14 @@ func (s *Seating) Size(label int32) int {
 }
 
 // seat is Walk for a partition. Paths seldom meet, so each draw is reported as it comes.
-func (w *Walker) seat(ctx context.Context, path oracles.Path) (end End, err error) {
+func (w *Walker) seat(ctx context.Context, path oracles.Path, end *End) (err error) {
 	w.sizes, w.state = w.sizes[:0], oracles.State{Groups: w.state.Groups[:0]}
 	w.arrival(w.colours.Start...)
 	for i, label := range path {
 		stop := &w.pooled
 		if i < w.from || i&0xfff == 0 || !w.weigh(stop) {
 			if stop, err = &w.stop, w.look(ctx); err != nil {
-				return End{}, err
+				return err
 			}
 		}
 		size := w.Size(label)
@@ -63,7 +63,7 @@ func (w *Walker) seat(ctx context.Context, path oracles.Path) (end End, err erro
 		w.grow(label)
 	}
 	end.View, err = w.makeRoom(ctx, w.Observer.Seeing(w.state))
-	return end, err
+	return err
 }
 
 // look asks the observer for the next draw's chances.

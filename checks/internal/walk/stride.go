@@ -181,7 +181,8 @@ func (m *memo) value(s *strider) float64 {
 		return m.convert(m.expr.Eval(new(s.state())))
 	}
 	a, b, c := s.steps[m.reads[0]], s.steps[m.reads[1]], s.steps[m.reads[2]]
-	entry := &m.cache[uint64(a+(b-a)*1021+(c-a)*1048573)*0x9e3779b97f4a7c15>>(64-memoBits)]
+	at := uint64(a + (b-a)*89 + (c-a)*1021) // neighbouring states stay neighbours in memory
+	entry := &m.cache[(at+at>>memoBits)%memoSize]
 	if entry.key[0] != a || entry.key[1] != b || entry.key[2] != c {
 		*entry = remembered{[3]int64{a, b, c}, m.convert(m.expr.Eval(new(s.state())))}
 	}

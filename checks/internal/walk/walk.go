@@ -25,10 +25,10 @@ type Stop struct {
 	Counts   []float64
 }
 
-// An End is where a path led.
+// An End is where a path led. It is void after the next Walk.
 type End struct {
-	View  *sims.View // void after the next Walk
-	Draws int        // fewer than the path has, if the next was impossible
+	View  *sims.View
+	Draws int // fewer than the path has, if the next was impossible
 
 	// Surprise is minus the logarithm of the probability of those draws.
 	Surprise float64
@@ -50,7 +50,8 @@ type Walker struct {
 	visit        func(*Stop)
 	stop, pooled Stop
 	pools        *pools // or nil
-	warmed       int32  // keeps the compiler from dropping Warm's loads
+	end          End
+	warmed       int32 // keeps the compiler from dropping Warm's loads
 	runs         int
 
 	width int32 // the edges of each node
@@ -106,21 +107,21 @@ func (w *Walker) place(n node) int32 {
 }
 
 // Walk counts the draws of one path, up to any that is impossible.
-func (w *Walker) Walk(ctx context.Context, path oracles.Path) (End, error) {
+func (w *Walker) Walk(ctx context.Context, path oracles.Path) (*End, error) {
 	if w.runs++; w.runs%math.MaxInt32 == 0 { // before a count overflows
 		w.Settle()
 	}
-	if w.Seating != nil {
-		return w.seat(ctx, path)
+	end := &w.end
+	if *end = (End{}); w.Seating != nil {
+		return end, w.seat(ctx, path, end)
 	}
-	var end End
 	var at int32
 	for {
-		if at = w.run(at, path, &end); end.Draws == len(path) {
+		if at = w.run(at, path, end); end.Draws == len(path) {
 			break
 		}
 		if w.pools != nil && end.Draws >= w.pools.from {
-			view := w.stride(ctx, w.nodes[at/w.width].view, path, &end)
+			view := w.stride(ctx, w.nodes[at/w.width].view, path, end)
 			if end.Draws == len(path) {
 				var err error
 				end.View, err = w.makeRoom(ctx, view)
@@ -131,7 +132,7 @@ func (w *Walker) Walk(ctx context.Context, path oracles.Path) (End, error) {
 		var possible bool
 		var err error
 		if at, possible, err = w.extend(ctx, at, path[end.Draws]); err != nil {
-			return End{}, err
+			return nil, err
 		} else if !possible {
 			break
 		}
@@ -142,8 +143,7 @@ func (w *Walker) Walk(ctx context.Context, path oracles.Path) (End, error) {
 
 // run follows the edges that have been taken before. Nearly all the time is spent here.
 func (w *Walker) run(at int32, path oracles.Path, end *End) int32 {
-	edges, i, surprise, key := w.edges, end.Draws, end.Surprise, end.Key
-	a, b := key[0], key[1]
+	edges, i, surprise, a, b := w.edges, end.Draws, end.Surprise, end.Key[0], end.Key[1]
 	for ; i < len(path); i++ {
 		e := &edges[at+path[i]]
 		if e.to == 0 {
@@ -155,7 +155,7 @@ func (w *Walker) run(at int32, path oracles.Path, end *End) int32 {
 		e.count++
 		at, surprise = e.to, surprise+e.surprise
 	}
-	end.Draws, end.Surprise, end.Key = i, surprise, [2]uint64{a, b}
+	end.Draws, end.Surprise, end.Key[0], end.Key[1] = i, surprise, a, b
 	return at
 }
 
