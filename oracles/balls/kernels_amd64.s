@@ -1631,9 +1631,11 @@ DATA constant01010101<>+0(SB)/4, $0x01010101
 GLOBL constant01010101<>(SB), RODATA|NOPTR, $4
 
 // func fillAVX512(state *[97]uint64, out []uint16)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·fillAVX512(SB), $0-32
 	VPBROADCASTD constantffffffff<>+0(SB), Z13
+	VPBROADCASTD constant00000009<>+0(SB), Z16
+	VPSRLQ       $0x20, Z16, Z16
 	MOVQ         state+0(FP), AX
 	MOVQ         out_base+8(FP), CX
 	VMOVUPS      (AX), Z0
@@ -1660,8 +1662,7 @@ step0:
 	VMOVUPS Z14, (CX)(DX*2)
 	VPSRLQ  $0x0b, Z4, Z15
 	VPXORD  Z4, Z15, Z0
-	VPSLLQ  $0x03, Z8, Z15
-	VPADDQ  Z8, Z15, Z4
+	VPMULLQ Z16, Z8, Z4
 	VPROLQ  $0x18, Z8, Z8
 	VPADDQ  Z14, Z8, Z8
 	VPADDQ  Z1, Z12, Z14
@@ -1669,8 +1670,7 @@ step0:
 	VMOVUPS Z14, 64(CX)(DX*2)
 	VPSRLQ  $0x0b, Z5, Z15
 	VPXORD  Z5, Z15, Z1
-	VPSLLQ  $0x03, Z9, Z15
-	VPADDQ  Z9, Z15, Z5
+	VPMULLQ Z16, Z9, Z5
 	VPROLQ  $0x18, Z9, Z9
 	VPADDQ  Z14, Z9, Z9
 	VPADDQ  Z2, Z12, Z14
@@ -1678,8 +1678,7 @@ step0:
 	VMOVUPS Z14, 128(CX)(DX*2)
 	VPSRLQ  $0x0b, Z6, Z15
 	VPXORD  Z6, Z15, Z2
-	VPSLLQ  $0x03, Z10, Z15
-	VPADDQ  Z10, Z15, Z6
+	VPMULLQ Z16, Z10, Z6
 	VPROLQ  $0x18, Z10, Z10
 	VPADDQ  Z14, Z10, Z10
 	VPADDQ  Z3, Z12, Z14
@@ -1687,8 +1686,7 @@ step0:
 	VMOVUPS Z14, 192(CX)(DX*2)
 	VPSRLQ  $0x0b, Z7, Z15
 	VPXORD  Z7, Z15, Z3
-	VPSLLQ  $0x03, Z11, Z15
-	VPADDQ  Z11, Z15, Z7
+	VPMULLQ Z16, Z11, Z7
 	VPROLQ  $0x18, Z11, Z11
 	VPADDQ  Z14, Z11, Z11
 	VPSUBQ  Z13, Z12, Z12
@@ -1714,6 +1712,9 @@ step0Test:
 	ADDQ    CX, 768(AX)
 	VZEROUPPER
 	RET
+
+DATA constant00000009<>+0(SB)/4, $0x00000009
+GLOBL constant00000009<>(SB), RODATA|NOPTR, $4
 
 // func slide1AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F

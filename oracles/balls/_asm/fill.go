@@ -14,6 +14,11 @@ func fill(w width) {
 	k := w.function("fill", "func(state *[97]uint64, out []uint16)")
 	a, b, c := k.vectors(together), k.vectors(together), k.vectors(together)
 	count, minusOne, bits, shifted := k.vector(), k.spread(1<<32-1), k.vector(), k.vector()
+	var nine Op
+	if w == avx512 {
+		nine = k.spread(9)
+		VPSRLQ(Imm(32), nine, nine)
+	}
 	state, out := array("state"), slice("out")
 	counter := state.Offset(3 * word)
 
@@ -35,11 +40,12 @@ func fill(w width) {
 				VMOVUPS(bits, out.Idx(i, 2).Offset(first+v*k.bytes))
 				VPSRLQ(Imm(11), b[v], shifted)
 				k.xor(b[v], shifted, a[v])
-				VPSLLQ(Imm(3), c[v], shifted)
-				VPADDQ(c[v], shifted, b[v])
 				if w == avx512 {
+					VPMULLQ(nine, c[v], b[v])
 					VPROLQ(Imm(24), c[v], c[v])
 				} else {
+					VPSLLQ(Imm(3), c[v], shifted)
+					VPADDQ(c[v], shifted, b[v])
 					VPSLLQ(Imm(24), c[v], shifted)
 					VPSRLQ(Imm(40), c[v], c[v])
 					VPOR(shifted, c[v], c[v])
