@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -56,6 +57,10 @@ type invocation struct {
 }
 
 func main() {
+	// Most garbage is short-lived, so collect rarely until the heap is large.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(min(512<<20, debug.SetMemoryLimit(-1)))
+
 	// Work heeds the context, but a read from a silent pipe cannot.
 	const grace = 3 * time.Second
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
