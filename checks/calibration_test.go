@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"example.com/polya/checks/internal/bias"
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
@@ -231,11 +232,11 @@ func TestCalibrationOfTheGapToTheLimit(t *testing.T) {
 	const urns = 1000
 	law, b := awkwardLaws(t)["flat"], bound.Distance(urns, looseBudget)
 	floats.Scale(1./60, law.Values)
-	uniform, source := betaLimit{a: 1, b: 1}, rand.NewPCG(1, 1)
-	exact := gapTo(uniform, law.Values, law.P, 1)
+	uniform, source := bias.Law{CDF: func(x float64) float64 { return x }}, rand.NewPCG(1, 1)
+	exact := bias.Gap(uniform, law.Values, law.P, 1)
 	strays := func(truth sims.Law) bool {
 		sample := multinomial(source, truth, urns)
-		return math.Abs(gapTo(uniform, sample.Values, sample.Counts, urns)-exact) > b.Limit
+		return math.Abs(bias.Gap(uniform, sample.Values, sample.Counts, urns)-exact) > b.Limit
 	}
 	// The gap is widest at 0, where the limit has no mass, so adding to that atom widens it by as much.
 	moved := law

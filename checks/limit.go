@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/mathext"
-
+	"example.com/polya/checks/internal/bias"
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules"
@@ -18,63 +17,35 @@ import (
 	"example.com/polya/sims"
 )
 
-const (
-	// limitDraws is how far past its own horizon a subject is followed towards the limit.
-	limitDraws = 20_000
-	// Past these shapes the incomplete Beta function, or its argument near 1, loses its digits.
-	smallestShape, largestShape = 1e-6, 1e5
-)
+// limitDraws is how far past its own horizon a subject is followed towards the limit.
+const limitDraws = 20_000
 
 // A betaLimit is where a coin says that the first name's share will end up.
 type betaLimit struct {
-	name  string
-	a, b  float64
-	total number.Number // of the shapes
+	bias.Law
 
 	// chance is the coin's probability of that name at the next draw, which is
 	// what tends to the limit. In a Pólya urn it is the share of the balls.
 	chance rules.Measure
 }
 
-// betaOf returns the limit of a coin with these shapes, or the reason why it cannot be used.
-func betaOf(shapes []number.Number) (l betaLimit, reason string) {
-	var rest number.Number
-	for _, shape := range shapes[1:] {
-		rest = rest.Add(shape)
-	}
-	l = betaLimit{name: fmt.Sprintf("Beta(%s, %s)", shapes[0].Brief(), rest.Brief()), a: shapes[0].Float64(), b: rest.Float64(), total: rest.Add(shapes[0])}
-	if max(l.a, l.b) > largestShape || min(l.a, l.b) < smallestShape {
-		reason = fmt.Sprintf("the CDF of %s is reliable only for shapes from %g to %g", l.name, smallestShape, largestShape)
-	}
-	return l, reason
-}
-
-// limitOf is betaOf for the coin that a rule declares, with its chance.
+// limitOf returns the limit of the coin that a rule declares, or the reason why it cannot be used.
 func limitOf(rule *rules.Rule) (l betaLimit, reason string) {
 	shapes := rule.Expect.Coin
 	slot := slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Hidden == "drawn" && c.Argument == rule.Names[0] })
 	if len(shapes) < 2 || slot < 0 {
 		return l, "the rule declares no Beta or Dirichlet coin"
 	}
-	l, reason = betaOf(shapes)
+	var total number.Number
+	for _, shape := range shapes {
+		total = total.Add(shape)
+	}
+	l.Law, reason = bias.Beta(shapes)
 	l.chance.Name = "the chance of " + rule.Names[0]
 	l.chance.Expr = formula.New(formula.Div,
 		formula.New(formula.Add, formula.Constant(shapes[0]), &formula.Expr{Op: formula.Counter, Slot: slot}),
-		formula.New(formula.Add, formula.Constant(l.total), formula.New(formula.N)))
+		formula.New(formula.Add, formula.Constant(total), formula.New(formula.N)))
 	return l, reason
-}
-
-func (l betaLimit) cdf(x float64) float64 { return mathext.RegIncBeta(l.a, l.b, min(max(x, 0), 1)) }
-
-// gapTo is the KS distance from a discrete law to the limit: the larger of the two gaps at each step.
-func gapTo[W int64 | float64](l betaLimit, values []float64, weights []W, total W) (gap float64) {
-	var below W
-	for i, x := range values {
-		cdf := l.cdf(x)
-		gap = max(gap, cdf-float64(below)/float64(total), float64(below+weights[i])/float64(total)-cdf)
-		below += weights[i]
-	}
-	return gap
 }
 
 // limit follows the gap to the Beta limit over tenfold horizons. The exact gap
@@ -95,10 +66,10 @@ func limit(ctx context.Context, s *Subject, falseAlarm float64) (part result.Par
 		if err != nil {
 			return part, err
 		}
-		exact.horizons, exact.gaps = append(exact.horizons, law.Draws), append(exact.gaps, gapTo(coin, measured.Values, measured.P, 1))
+		exact.horizons, exact.gaps = append(exact.horizons, law.Draws), append(exact.gaps, bias.Gap(coin.Law, measured.Values, measured.P, 1))
 		exact.slack = max(exact.slack, measured.ErrorBound())
 	}
-	picture := result.Figure{Kind: "limit", Title: "The gap to " + coin.name, X: "draws", Y: "KS gap", LogX: true}
+	picture := result.Figure{Kind: "limit", Title: "The gap to " + coin.Name, X: "draws", Y: "KS gap", LogX: true}
 	picture.Series = append(picture.Series, exact.series("exact", result.Line))
 	samplers := slices.DeleteFunc(slices.Clone(s.Samplers), func(o sims.Oracle) bool { return o.Name == "clocks" })
 	for _, o := range samplers {
@@ -109,7 +80,7 @@ func limit(ctx context.Context, s *Subject, falseAlarm float64) (part result.Par
 		part.Checks, picture.Series = append(part.Checks, check), append(picture.Series, series)
 	}
 	part.Findings = []result.Finding{{
-		Name: "limit", Value: coin.name, Basis: result.Evidence, Draws: slices.Max(exact.horizons),
+		Name: "limit", Value: coin.Name, Basis: result.Evidence, Draws: slices.Max(exact.horizons),
 		Reason: "the exact KS gap to it is " + along(exact.gaps, exact.horizons),
 	}}
 	if exact.horizons[0] > 0 {
@@ -156,7 +127,7 @@ func (a approach) sample(ctx context.Context, s *Subject, o sims.Oracle, falseAl
 		if err != nil {
 			return check, result.Series{}, err
 		}
-		if sampled.gaps = append(sampled.gaps, gapTo(a.coin, sample.Values, sample.Counts, check.Urns)); !(strays(i) <= strays(worst)) {
+		if sampled.gaps = append(sampled.gaps, bias.Gap(a.coin.Law, sample.Values, sample.Counts, check.Urns)); !(strays(i) <= strays(worst)) {
 			worst = i
 		}
 	}
@@ -166,7 +137,7 @@ func (a approach) sample(ctx context.Context, s *Subject, o sims.Oracle, falseAl
 		series.Low, series.High = append(series.Low, result.Float(max(0, gap-b.Limit))), append(series.High, result.Float(gap+b.Limit))
 	}
 	return held(check, strays(worst), b, result.Witness{
-		Draw: a.horizons[worst], Of: "the KS gap from " + a.coin.chance.Name + " to " + a.coin.name,
+		Draw: a.horizons[worst], Of: "the KS gap from " + a.coin.chance.Name + " to " + a.coin.Name,
 		Observed: sixDigits(sampled.gaps[worst]), Expected: sixDigits(a.gaps[worst]),
 	}), series, nil
 }

@@ -29,7 +29,7 @@ func (s *Subject) lawFigures(views []view, limit float64) []result.Figure {
 		// The limit belongs on this axis if the measure is the coin's chance in other units.
 		chance, err := v.table.Measure(coin.chance)
 		if intercept, slope, ok := linear(v.Reachable, chance.Reachable); err == nil && ok && slope != 0 {
-			curves = append(curves, figure.Curve{Name: coin.name + " limit", CDF: func(x float64) float64 { return coin.cdf(intercept + slope*x) }})
+			curves = append(curves, figure.Curve{Name: coin.Name + " limit", CDF: func(x float64) float64 { return coin.CDF(intercept + slope*x) }})
 		}
 	}
 	return append(figure.Histogram(v.name, v.Samples[0], v.Law, curves...), figure.CDFGap(v.name, v.Samples[0], v.Law, limit)...)

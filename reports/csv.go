@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"maps"
@@ -74,14 +75,15 @@ func sweepRecords(rows []result.Row) [][]string {
 		params = slices.Sorted(maps.Keys(rows[0].Params))
 	}
 	records := [][]string{slices.Concat([]string{"subject"}, params,
-		[]string{"draws", "of", "mean", "sd", "mean_low", "mean_high", "basis", "urns", "reason"})}
+		[]string{"draws", "of", "mean", "sd", "mean_low", "mean_high", "sd_low", "sd_high", "basis", "urns", "reason"})}
 	for _, row := range rows {
 		record := []string{row.Subject}
 		for _, name := range params {
 			record = append(record, row.Params[name])
 		}
+		sd := *cmp.Or(row.SDBounds, result.Between(math.NaN(), math.NaN()))
 		records = append(records, append(record, strconv.Itoa(row.Draws), row.Of, digits(row.Mean), digits(row.SD),
-			digits(row.Bounds[0]), digits(row.Bounds[1]), string(row.Basis), positive(row.Urns), row.Reason))
+			digits(row.Bounds[0]), digits(row.Bounds[1]), digits(sd[0]), digits(sd[1]), string(row.Basis), positive(row.Urns), row.Reason))
 	}
 	return records
 }

@@ -17,8 +17,7 @@ type Stop struct {
 }
 
 // Sweep visits the ascending horizons: in one pass of the chain as far as it
-// fits, and in one simulation for the rest. With urns at 0 it simulates as many
-// as take a few seconds.
+// fits, and in one simulation for the rest. With urns at 0 it picks how many.
 func (r Run) Sweep(ctx context.Context, rule *rules.Rule, horizons []int, urns int64) ([]Stop, error) {
 	laws, err := chain.New(rule).Laws(ctx, horizons, chain.Options{})
 	if _, pastBudget := errors.AsType[*chain.BudgetError](err); err != nil && !pastBudget {
@@ -30,7 +29,7 @@ func (r Run) Sweep(ctx context.Context, rule *rules.Rule, horizons []int, urns i
 		return stops, nil
 	}
 	if urns == 0 {
-		urns = int64(min(max(200_000_000/max(rest[len(rest)-1], 1), 100), 1_000_000))
+		urns = affordable(rule, rest)
 	}
 	balls, err := NewOracle("balls", rule)
 	if err != nil {
@@ -41,6 +40,12 @@ func (r Run) Sweep(ctx context.Context, rule *rules.Rule, horizons []int, urns i
 		stops = append(stops, Stop{Draws: rest[i], Tally: &tallies[i]})
 	}
 	return stops, err
+}
+
+// affordable is the urns that make 200 million draws in all, or fewer if their
+// states might pass the limit on memory. It is never less than one.
+func affordable(rule *rules.Rule, horizons []int) int64 {
+	return int64(max(min(200_000_000/max(horizons[len(horizons)-1], 1), sampleRoom(rule)/len(horizons)), 1))
 }
 
 // Stops wraps exact laws.

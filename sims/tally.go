@@ -24,11 +24,15 @@ func (r Run) Tally(ctx context.Context, o Oracle, urns int64, horizons []int) ([
 // Sample is [Run.Tally] followed by [MeasureTally], in memory that does not grow
 // with the urns even if no two end alike. It also counts those still running.
 func (r Run) Sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, draws int) (sample Sample, running int64, err error) {
-	room := MaxStates / 2
-	if o.rule.Colours != nil { // a partition takes more memory than a few counters
-		room /= 8
+	return r.sample(ctx, o, m, urns, draws, sampleRoom(o.rule))
+}
+
+// sampleRoom is how many states may be held with memory to spare.
+func sampleRoom(rule *rules.Rule) int {
+	if rule.Colours != nil { // a partition takes more than a few counters do
+		return MaxStates / 16
 	}
-	return r.sample(ctx, o, m, urns, draws, room)
+	return MaxStates / 2
 }
 
 func (r Run) sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, draws, room int) (sample Sample, running int64, err error) {

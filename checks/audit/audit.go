@@ -58,15 +58,6 @@ func Open(path string) (*File, error) {
 	return parse(path, text)
 }
 
-// IDs lists the claims in order.
-func (f *File) IDs() []string {
-	ids := make([]string, len(f.claims))
-	for i, c := range f.claims {
-		ids[i] = c.id
-	}
-	return ids
-}
-
 // An auditor judges the claims of one file.
 type auditor struct {
 	run   sims.Run
@@ -77,7 +68,7 @@ type auditor struct {
 	coins  map[string]coin
 }
 
-// undecided says why computation leaves a claim open.
+// undecided says why this computation leaves a claim open, though another might not.
 type undecided string
 
 func (u undecided) Error() string { return string(u) }
@@ -102,6 +93,7 @@ func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only
 			}
 		}
 		entry := judged[c].Claim
+		entry.Undecided = entry.Verdict == result.Open && !judged[c].undecidable
 		entry.Subject, entry.ID, entry.Says, entry.Expect, entry.Printed = f.Name, c.id, c.says, c.expect, c.printedText()
 		entry.Replay = result.Command("audit", f.Name, "--only", c.id, "--seed", run.Seed, "--false-alarm", falseAlarm)
 		part.Claims = append(part.Claims, entry)
@@ -120,29 +112,36 @@ func (f *File) auditor(run sims.Run, falseAlarm float64) *auditor {
 	return &auditor{run: run, alpha: falseAlarm / max(noisy, 1), passes: map[string][]sims.Stop{}, coins: map[string]coin{}}
 }
 
-// A judgement is a claim's entry in the result, with the values of its unknown that fit.
+// A judgement is a claim's entry in the result.
 type judgement struct {
 	result.Claim
-	fits []result.Interval
+	undecidable bool // whether it is open because no computation could decide it
+
+	fits []result.Interval // the values of its unknown
+	gaps bool              // whether there are whole values of it that were not tried
 }
 
 // judgeTogether judges claims that share an unknown, or a single claim.
-func (a *auditor) judgeTogether(ctx context.Context, claims []*claim, judged map[*claim]*judgement) error {
+func (a *auditor) judgeTogether(ctx context.Context, claims []*claim, judged map[*claim]*judgement) (err error) {
 	for _, c := range claims {
-		j := new(judgement)
-		err := ctx.Err()
-		if err == nil {
-			*j, err = c.kind.judge(a, ctx, c)
+		if judged[c], err = a.judge(ctx, c); err != nil {
+			return err
 		}
-		if reason, open := errors.AsType[undecided](err); open {
-			j.Verdict, j.Reason = result.Open, string(reason)
-		} else if err != nil {
-			return fmt.Errorf("%v: claim %s: %w", c.place, c.id, err)
-		}
-		judged[c] = j
 	}
-	reconcile(claims, judged)
-	return nil
+	return a.reconcile(ctx, claims, judged)
+}
+
+func (a *auditor) judge(ctx context.Context, c *claim) (*judgement, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	j, err := c.kind.judge(a, ctx, c)
+	if reason, open := errors.AsType[undecided](err); open {
+		j.Verdict, j.Reason = result.Open, string(reason)
+	} else if err != nil {
+		return nil, fmt.Errorf("%v: claim %s: %w", c.place, c.id, err)
+	}
+	return &j, nil
 }
 
 // note adds a phrase to the reason.

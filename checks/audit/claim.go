@@ -26,7 +26,9 @@ type claim struct {
 	beta      []number.Number
 	printed   []figure
 	urns      int64
-	unknown   *rules.Range
+
+	unknown    *rules.Range
+	experiment string
 
 	property, assuming property
 	trend              string
@@ -51,8 +53,8 @@ var kinds = []*kind{
 	{"versus", "rule draws", "until of", false, (*auditor).judgeVersus},
 	{"trend", "rule draws", "until of given statistic beta", true, (*auditor).judgeTrend},
 	{"limit", "rule draws printed", "until of given statistic beta", false, (*auditor).judgeLimit},
-	{"sequence", "rule printed", "until given urns unknown", true, (*auditor).judgeFigure},
-	{"printed", "rule", "draws until of given statistic beta urns unknown", true, (*auditor).judgeFigure},
+	{"sequence", "rule printed", "until given urns unknown experiment", true, (*auditor).judgeFigure},
+	{"printed", "rule", "draws until of given statistic beta urns unknown experiment", true, (*auditor).judgeFigure},
 }
 
 func (k *kind) keys() []string {
@@ -60,7 +62,7 @@ func (k *kind) keys() []string {
 }
 
 func (*auditor) judgeOpen(_ context.Context, c *claim) (judgement, error) {
-	return judgement{}, undecided(c.open)
+	return judgement{Claim: result.Claim{Verdict: result.Open, Reason: c.open}, undecidable: true}, nil
 }
 
 func (c *claim) printedText() string {

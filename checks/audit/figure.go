@@ -84,8 +84,8 @@ func compare(f figure, r reading) comparison {
 	low, high := r.ends()
 	c := comparison{reading: r, figure: f, ruling: result.Consistent}
 	switch meets := f.meets(low, high); {
-	case meets && r.noise != nil:
-	case meets && f.resolves(r.value):
+	case meets && r.noise != nil && !r.vague:
+	case meets && r.noise == nil && f.resolves(r.value):
 		c.ruling = result.Confirmed
 	case meets:
 		c.ruling = result.Open
@@ -94,7 +94,7 @@ func compare(f figure, r reading) comparison {
 	default:
 		c.ruling, c.miss = result.Refuted, min(high.Sub(f.low).Float64(), -math.SmallestNonzeroFloat64)
 	}
-	if c.ruling == result.Refuted && r.noise == nil && f.truncates(r.value) {
+	if c.ruling == result.Refuted && (r.noise == nil || r.oursAlone) && (f.truncates(low) || f.truncates(high)) {
 		c.ruling, c.truncated = result.Consistent, true
 	}
 	return c
@@ -123,21 +123,25 @@ func (c comparison) offset() float64 { return c.figure.centre().Float64() - c.va
 // strain is the offset in standard errors, where there are any.
 func (c comparison) strain() float64 { return math.Abs(c.offset()) / cmp.Or(c.standardError, 1) }
 
+const onlyTruncated = "right only if its later digits were cut off rather than rounded"
+
 func (c comparison) judgement() judgement {
 	j := judgement{Claim: result.Claim{Verdict: c.ruling, Reason: c.note}}
 	j.show(c.reading)
 	if c.figure.digits {
-		j.Rounding = interval(c.figure.low.Float64(), c.figure.high.Float64())
+		j.Rounding = result.Between(c.figure.low.Float64(), c.figure.high.Float64())
 	}
 	if c.noise != nil {
-		j.Noise = interval(c.noise.Low, c.noise.High)
+		j.Noise = result.Between(c.noise.Low, c.noise.High)
 	}
 	if c.standardError > 0 {
 		j.StandardErrors = result.Some(c.offset() / c.standardError)
 	}
 	switch {
 	case c.truncated:
-		j.note("right only if its later digits were cut off rather than rounded")
+		j.note(onlyTruncated)
+	case c.ruling == result.Open && c.vague:
+		j.note("so few urns leave more than half of all possible values standing")
 	case c.ruling == result.Open:
 		j.note("the value is known only to within %.2g, too roughly to confirm the figure", c.value.Radius())
 	case c.ruling == result.Refuted:
@@ -158,10 +162,6 @@ func (j *judgement) show(r reading) {
 			j.Exact = text
 		}
 	}
-}
-
-func interval(low, high float64) *result.Interval {
-	return &result.Interval{result.Float(low), result.Float(high)}
 }
 
 // legible is the longest fraction that tells a reader more than its decimal.

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ const (
 	fractionDraws, fractionEffort = 1000, 0.01
 	// keptStates bounds the passes that are kept for later claims.
 	keptStates = 1 << 19
-	// maxStarts is the most states that the given draws may leave possible; each takes a pass.
+	// maxStarts is the most states that the given draws may leave possible; each takes a pass, on its share of the effort.
 	maxStarts = 1000
 )
 
@@ -83,6 +84,7 @@ func exactStops(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, er
 	if err != nil {
 		return nil, err
 	}
+	o.Effort = cmp.Or(o.Effort, 1) / float64(len(states))
 	mixed := make([]oracles.Law, len(c.horizons))
 	for i, weight := range weights {
 		if o.From = &states[i]; o.Fractions && !weight.Exact() {
@@ -101,7 +103,7 @@ func exactStops(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, er
 
 func unsimulated(err error) error {
 	if budget, past := errors.AsType[*chain.BudgetError](err); past {
-		return undecided(fmt.Sprintf("a claim with given or unknown needs the exact chain, which stops at %d of its %d draws",
+		return undecided(fmt.Sprintf("a claim with given or unknown needs the exact chain, which stops at %d of its %d draws; ask for fewer",
 			budget.Longest.Draws, budget.Wanted))
 	}
 	return err

@@ -1,12 +1,10 @@
 package audit
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/polya/checks/internal/bound"
@@ -66,6 +64,7 @@ func TestNoiseCoversHonestSamples(t *testing.T) {
 func TestASimulatedTruthCountsBothNoises(t *testing.T) {
 	for keys, want := range map[string]result.Ruling{
 		"of = 'share'; printed = '0.50000'":                           result.Consistent,
+		"of = 'share + 0.09'; printed = '0.5'":                        result.Consistent, // cut off, as the chain would say
 		"of = 'share'; printed = '0.53'":                              result.Refuted,
 		"of = 'share'; printed = '0.53'; urns = 1000":                 result.Consistent,
 		"of = 'share'; printed = '0.60'; urns = 1000":                 result.Refuted,
@@ -95,32 +94,11 @@ func TestASampleOfAnUnboundedMeasureDecidesNothing(t *testing.T) {
 	}
 }
 
-func TestScanAssumesNoShape(t *testing.T) {
-	band := func(x, low, high float64) float64 { return x - min(max(x, low), high) }
-	for _, test := range []struct {
-		why        string
-		miss       func(x float64) float64
-		continuous bool
-		want       [][2]int
-	}{
-		{"a stretch between two tries", func(x float64) float64 { return band(x, 432, 437) }, false, [][2]int{{432, 437}}},
-		{"rounded outwards", func(x float64) float64 { return band(x, 432, 437) }, true, [][2]int{{431, 438}}},
-		{"a crossing between two points", func(x float64) float64 { return x - 77.5 }, true, [][2]int{{77, 78}}},
-		{"which whole numbers step over", func(x float64) float64 { return x - 77.5 }, false, nil},
-		{"a jump", func(x float64) float64 { return math.Copysign(1, x-77.5) }, true, nil},
-		{"a peak between two tries", func(x float64) float64 { return math.Abs(band(x, 641, 643)) }, false, [][2]int{{641, 643}}},
-		{"there and back", func(x float64) float64 { return band(math.Abs(x-500), 230, 240) }, false, [][2]int{{260, 270}, {730, 740}}},
-		{"the last point", func(x float64) float64 { return x - 1003 }, false, [][2]int{{1003, 1003}}},
-	} {
-		s := scan{last: 1003, stride: 100, continuous: test.continuous, try: func(points []int) (attempts []attempt, _ error) {
-			for _, point := range points {
-				miss := test.miss(float64(point))
-				attempts = append(attempts, attempt{point, miss, 1.5 * miss}) // a misleading guide
-			}
-			return attempts, nil
-		}}
-		if diff := cmp.Diff(test.want, must(s.run())); diff != "" {
-			t.Errorf("%s: %s", test.why, diff)
-		}
+// Ten urns leave nearly every mean possible, so a wrong one must not pass for consistent.
+func TestTooFewUrnsDecideNothing(t *testing.T) {
+	c := oneClaim("rule = 'polya'; draws = 20; of = 'share'; printed = '0.80'")
+	tally := simulate(t, c, 0, 10)
+	if got := must(compareAll(c.printed, must(readStops(c, []sims.Stop{{Draws: 20, Tally: &tally}}, budget)))); got.ruling != result.Open {
+		t.Errorf("got %+v", got.judgement())
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,6 +79,22 @@ func (f figure) truncates(value number.Number) bool {
 	beyond := value.Abs().Sub(f.centre().Abs())
 	sameSide := value.Sign()*f.centre().Sign() >= 0
 	return f.digits && sameSide && beyond.Sign() >= 0 && beyond.Cmp(f.width()) < 0
+}
+
+// cutOff returns the claim with each decimal also standing for all that truncates to it.
+func (c *claim) cutOff() *claim {
+	cut := *c
+	cut.printed = slices.Clone(c.printed)
+	for i, f := range c.printed {
+		if f.digits && f.high.Sign() > 0 {
+			cut.printed[i].high = f.centre().Add(f.width())
+		}
+		if f.digits && f.low.Sign() < 0 {
+			cut.printed[i].low = f.centre().Sub(f.width())
+		}
+		cut.printed[i].digits = false
+	}
+	return &cut
 }
 
 // resolves reports whether a value that meets the figure is known finely enough to

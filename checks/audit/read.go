@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/polya/checks/internal/bias"
 	"example.com/polya/checks/result"
+	"example.com/polya/rules/number"
 	"example.com/polya/rules/tomlfile"
 )
 
@@ -49,7 +51,7 @@ func readClaim(table *tomlfile.Value) (*claim, error) {
 		known = append(known, k.keys()...)
 	}
 	r := newReader(table, slices.Compact(slices.Sorted(slices.Values(known)))...)
-	c := &claim{place: table.Place, id: r.text("id"), says: r.text("says"), open: r.text("open"), kind: r.kind()}
+	c := &claim{place: table.Place, id: r.text("id"), says: r.text("says"), open: r.text("open"), experiment: r.text("experiment"), kind: r.kind()}
 	if c.id == "" || len(c.id) > 200 || strings.ContainsFunc(c.id, unicode.IsControl) {
 		r.fail("id", `a claim needs a short id on one line, such as id = "table-3"`)
 	}
@@ -140,13 +142,24 @@ func (r *reader) checkQuestion(c *claim) {
 		r.fail("statistic", `a %s is of one number, not a whole law; for one probability, write a condition in of`, c.kind.key)
 	case statistic == "ks" && len(c.beta) != 2:
 		r.fail("statistic", "ks needs the two shapes of the law that the gap is to, such as beta = [3, 1]")
+	case statistic == "ks" && unusable(c.beta) != "":
+		r.fail("beta", "%s", unusable(c.beta))
+	case r.has("experiment") && !r.has("unknown"):
+		r.fail("experiment", "experiment names the claims that share an unknown, and this one has none")
 	case statistic == "mode" && r.has("urns"):
 		r.fail("urns", "a sample's mode is not judged; give the frequencies, with statistic = \"law\"")
 	case r.has("beta") && statistic != "ks" && !c.asks("coin"):
 		r.fail("beta", `beta goes only with statistic = "ks" or property = "coin"`)
 	case r.has("property") && r.has("of") != (c.property.measured() || c.assuming.measured()):
 		r.fail("property", "of must be given for always and the martingales, and means nothing for any other property")
+	case c.asks("always") && !c.of().IsCondition():
+		r.fail("of", `always needs a condition, such as of = "share > 0"`)
 	case statistic != "law" && !r.has("limit") && len(c.printed) > 1 && len(c.printed) != readings:
 		r.fail("printed", "printed has %d figures for %d horizons or sequences; give one for each, or one for all", len(c.printed), readings)
 	}
+}
+
+func unusable(shapes []number.Number) string {
+	_, reason := bias.Beta(shapes)
+	return reason
 }

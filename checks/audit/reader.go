@@ -118,8 +118,8 @@ func (r *reader) figures() (figures []figure) {
 func (r *reader) shapes() (shapes []number.Number) {
 	for _, item := range r.items("beta") {
 		shape, err := rules.Value(r.textOf(item))
-		if err != nil || !(shape.Float64() > 0 && shape.Float64() <= maxShape) {
-			r.fail("beta", `beta takes shapes above 0 and up to %g, such as [3, "1/2"]`, maxShape)
+		if err != nil || shape.Sign() <= 0 {
+			r.fail("beta", `beta takes shapes above 0, such as [3, "1/2"]`)
 			break
 		}
 		shapes = append(shapes, shape)
@@ -173,8 +173,7 @@ func (r *reader) unknown(rule *rules.Rule) *rules.Range {
 	if len(entries) != 1 {
 		return nil
 	}
-	unknown, err := rules.ReadRange(entries[0])
-	r.keep(err)
+	unknown := r.span(entries[0])
 	_, known := rule.Params[unknown.Param]
 	_, given := rule.Overrides[unknown.Param]
 	switch {
@@ -191,6 +190,19 @@ func (r *reader) unknown(rule *rules.Rule) *rules.Range {
 		r.fail("unknown", "the ends of the range of %s must be decimals or fractions, from 1e-100 to 1e100 apart", unknown.Param)
 	}
 	return &unknown
+}
+
+// span reads [LOW, HIGH], which is every number between them, or "LOW to HIGH", which is the whole ones.
+func (r *reader) span(v *tomlfile.Value) rules.Range {
+	if text, _ := v.Text(); strings.Contains(text, " to ") {
+		first, last, _ := strings.Cut(text, " to ")
+		low := r.count(v, first, -sims.MaxDraws, sims.MaxDraws)
+		return rules.Range{Param: v.Key, Low: number.Int(low), High: number.Int(r.count(v, last, low, sims.MaxDraws)), Whole: true}
+	}
+	span, err := rules.ReadRange(v)
+	r.keep(err)
+	span.Whole = span.Param == "draws"
+	return span
 }
 
 func inScale(width float64) bool { return 1e-100 <= width && width <= 1e100 }

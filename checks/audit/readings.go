@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/oracles"
 	"example.com/polya/rules/number"
@@ -39,7 +38,7 @@ func (c *claim) quantity() string {
 }
 
 func (c *claim) isProbability() bool {
-	return c.statistic.name == "mean" && estimate.IsCondition(c.of().Expr)
+	return c.statistic.name == "mean" && c.of().IsCondition()
 }
 
 func readStop(c *claim, stop sims.Stop, alpha float64) ([]reading, error) {
@@ -77,51 +76,51 @@ func readSample(c *claim, sample sims.Sample, draws int, alpha float64) (reading
 	if sample.Undefined > 0 {
 		return reading{}, valueless(c)
 	}
+	if !c.isMoment() {
+		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws, and only a mean, sd or variance is simulated", draws))
+	}
+	value := c.moment(number.Approx(sample.Mean(), 0), number.Approx(sample.SD()*sample.SD(), 0))
+	within := estimate.Range(c.rule, c.of().Expr, draws)
+	if math.IsInf(within.Width(), 0) {
+		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws; %d urns give %.4g, but %s",
+			draws, sample.Urns(), value.Float64(), estimate.NoRange))
+	}
 	if c.urns > 0 {
 		alpha /= 2
 	}
-	var value float64
-	var noise estimate.Interval
-	within := estimate.Range(c.rule, c.of().Expr, draws)
-	switch c.statistic.name {
-	case "mean":
-		value, noise = sample.Mean(), sampledMean(c, sample, within, alpha)
-	case "sd":
-		value, noise = sample.SD(), sampledSD(c, sample, within, alpha)
-	case "variance":
-		sd := sampledSD(c, sample, within, alpha)
-		value, noise = sample.SD()*sample.SD(), estimate.Interval{Low: sd.Low * sd.Low, High: sd.High * sd.High}
-	default:
-		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws, and only a mean, sd or variance is simulated", draws))
+	bounds, possible := sampledMean, within.Width()
+	if c.statistic.name != "mean" {
+		bounds, possible = sampledSD, possible/2
 	}
-	if math.IsInf(within.Width(), 0) {
-		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws; %d urns give %.4g, but %s", draws, sample.Urns(), value, estimate.NoRange))
+	truth, noise := bounds(c, sample, within, alpha)
+	if c.statistic.name == "variance" {
+		noise = estimate.Interval{Low: noise.Low * noise.Low, High: noise.High * noise.High}
 	}
 	return reading{
-		value: number.Approx(value, 0), noise: &noise, simulated: sample.Urns(),
+		value: value, noise: &noise, simulated: sample.Urns(), oursAlone: c.urns == 0, vague: truth.Width() > possible/2,
 		note: fmt.Sprintf("the chain does not reach %d draws, so the value is from %d urns, whose noise is counted", draws, sample.Urns()),
 	}, nil
 }
 
-func sampledMean(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) estimate.Interval {
-	truth := estimate.SampleMean(sample, within, alpha)
+// sampledMean bounds the true mean, and what the source's sample may show.
+func sampledMean(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) (truth, shown estimate.Interval) {
+	truth = estimate.SampleMean(sample, within, alpha)
 	switch {
 	case c.urns == 0:
-		return truth
+		return truth, truth
 	case c.isProbability():
-		low, _ := bound.Binomial(truth.Low, c.urns, alpha)
-		_, high := bound.Binomial(truth.High, c.urns, alpha)
-		return estimate.Interval{Low: low, High: high}
+		return truth, *frequencies(truth.Low, truth.High, c.urns, alpha)
 	}
 	stray := estimate.MeanStray(within, estimate.SampleSD(sample, within, alpha/2).High, c.urns, alpha/2)
-	return estimate.Interval{Low: max(truth.Low-stray, within.Low), High: min(truth.High+stray, within.High)}
+	return truth, estimate.Interval{Low: max(truth.Low-stray, within.Low), High: min(truth.High+stray, within.High)}
 }
 
-func sampledSD(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) estimate.Interval {
-	truth := estimate.SampleSD(sample, within, alpha)
+// sampledSD is like sampledMean. The source may have divided by n or by n - 1.
+func sampledSD(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) (truth, shown estimate.Interval) {
+	truth = estimate.SampleSD(sample, within, alpha)
 	if c.urns == 0 {
-		return truth
+		return truth, truth
 	}
 	stray := estimate.SDStray(within, c.urns, alpha)
-	return estimate.Interval{Low: max(truth.Low-stray, 0) * math.Sqrt(1-1/float64(c.urns)), High: truth.High + stray}
+	return truth, estimate.Interval{Low: max(truth.Low-stray, 0) * math.Sqrt(1-1/float64(c.urns)), High: truth.High + stray}
 }

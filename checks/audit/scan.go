@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"example.com/polya/rules/number"
 )
 
 // A scan searches the points 0 to last for those at which a claim fits. It tries
@@ -18,9 +20,9 @@ type scan struct {
 }
 
 type attempt struct {
-	point  int
-	miss   float64 // 0 if the claim fits, or else how far the truth is past fitting, with its sign
-	excess float64 // the truth less the figure, which only guides the search
+	point int
+	miss  float64       // 0 if the claim fits, or else how far the truth is past fitting, with its sign
+	value number.Number // the truth, which only guides the search
 }
 
 // run returns the stretches that fit, in ascending order.
@@ -32,7 +34,11 @@ func (s scan) run() ([][2]int, error) {
 	points = append(points, s.last)
 
 	var tried []attempt
+	most := 4*len(points) + 100 // so that a saw-toothed figure cannot have every point tried
 	for round := 1; len(points) > 0; round++ {
+		if len(tried)+len(points) > most {
+			return nil, undecided("the figure rises and falls too often to search this range; narrow it")
+		}
 		attempts, err := s.try(points)
 		if err != nil {
 			return nil, err
@@ -59,25 +65,32 @@ func refinements(tried []attempt, guess bool) []int {
 // split returns a point between two: the middle, or as a guess where only one
 // fits, where a straight line between them stops fitting.
 func split(a, b attempt, guess bool) int {
-	edge := a.excess - a.miss
+	from, to := a.value.Float64(), b.value.Float64()
+	edge := from - a.miss
 	if a.miss == 0 {
-		edge = b.excess - b.miss
+		edge = to - b.miss
 	}
-	along := (edge - a.excess) / (b.excess - a.excess)
+	along := (edge - from) / (to - from)
 	if !guess || (a.miss == 0) == (b.miss == 0) || !(0 <= along && along <= 1) {
 		along = 0.5
 	}
 	return min(max(a.point+int(math.Round(along*float64(b.point-a.point))), a.point+1), b.point-1)
 }
 
-// dips reports whether the miss turns round at i by more than rounding, as it
-// does beside a peak that may reach the figure.
+// dips reports whether the truth comes nearest to the figure at i, as it does
+// beside a peak that may reach it. At an end of the range, one neighbour decides.
 func dips(tried []attempt, i int) bool {
-	if i == 0 || i == len(tried)-1 || tried[i].miss == 0 {
-		return false
+	before, after := tried[i].nearer(tried[max(i-1, 0)]), tried[i].nearer(tried[min(i+1, len(tried)-1)])
+	return tried[i].miss != 0 && min(before, after) >= 0 && max(before, after) > 0
+}
+
+// nearer is positive if a misses by less than b, on the same side. Far out on a
+// narrow peak's flanks the misses are equal to all their digits, but the values still differ.
+func (a attempt) nearer(b attempt) int {
+	if ratio := b.miss / a.miss; !(math.Abs(ratio-1) <= 1e-9) {
+		return cmp.Compare(ratio, 1)
 	}
-	before, after := tried[i-1].miss/tried[i].miss, tried[i+1].miss/tried[i].miss
-	return min(before, after) >= 1 && max(before, after) > 1+1e-9
+	return b.value.Cmp(a.value) * cmp.Compare(a.miss, 0)
 }
 
 // stretches rounds a continuous scan's edges outwards, so that they hold all that fits.

@@ -8,14 +8,12 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/polya/checks/internal/bias"
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
-
-// maxShape is as far as the Beta distribution function can be trusted.
-const maxShape = 1e5
 
 // A reading is the truth about one printed figure.
 type reading struct {
@@ -27,6 +25,8 @@ type reading struct {
 	noise         *estimate.Interval // what a sample may show, if the source's or ours is one
 	standardError float64            // of the source's sample; 0 if it has none
 	simulated     int64              // the urns that value came from, where the chain does not fit
+	oursAlone     bool               // whether all the noise is from those urns
+	vague         bool               // whether they are too few to say much
 	note          string
 }
 
@@ -49,6 +49,21 @@ var statistics = []*statistic{
 	{"ks", one(betaGap)},
 }
 
+func (c *claim) isMoment() bool {
+	return slices.Contains([]string{"mean", "sd", "variance"}, c.statistic.name)
+}
+
+// moment picks the claim's statistic, which must be one.
+func (c *claim) moment(mean, variance number.Number) number.Number {
+	switch c.statistic.name {
+	case "mean":
+		return mean
+	case "sd":
+		return estimate.Root(variance)
+	}
+	return variance
+}
+
 func one(read func(sims.Law, *claim, float64) reading) func(sims.Law, *claim, float64) []reading {
 	return func(law sims.Law, c *claim, alpha float64) []reading { return []reading{read(law, c, alpha)} }
 }
@@ -58,14 +73,19 @@ func frequency(p number.Number, urns int64, alpha float64) reading {
 	r := reading{value: p}
 	if urns > 0 {
 		least, most := min(max(p.Float64()-p.Radius(), 0), 1), min(p.Float64()+p.Radius(), 1)
-		low, _ := bound.Binomial(least, urns, alpha)
-		_, high := bound.Binomial(most, urns, alpha)
-		r.noise = &estimate.Interval{Low: low, High: high}
+		r.noise = frequencies(least, most, urns, alpha)
 		if spread := math.Sqrt(float64(urns) * least * (1 - least)); spread >= 1 { // less than one urn is no yardstick
 			r.standardError = spread / float64(urns)
 		}
 	}
 	return r
+}
+
+// frequencies holds what the urns may show of an event whose probability is from least to most.
+func frequencies(least, most float64, urns int64, alpha float64) *estimate.Interval {
+	low, _ := bound.Binomial(least, urns, alpha)
+	_, high := bound.Binomial(most, urns, alpha)
+	return &estimate.Interval{Low: low, High: high}
 }
 
 func mean(law sims.Law, c *claim, alpha float64) reading {
@@ -179,14 +199,8 @@ func extreme(law sims.Law, inwards iter.Seq2[int, float64], urns int64, alpha fl
 
 // betaGap is the largest gap between the law's distribution function and a Beta's.
 func betaGap(law sims.Law, c *claim, alpha float64) reading {
-	beta := betaBias(c.beta[0], c.beta[1])
-	var gap, below float64
-	for i, value := range law.Values {
-		reference := beta.cdf(value)
-		gap = max(gap, reference-below, below+law.P[i]-reference)
-		below += law.P[i]
-	}
-	radius := law.ErrorBound() + beta.cdfError
+	beta, _ := bias.Beta(c.beta) // checkQuestion has refused the shapes that it cannot use
+	gap, radius := bias.Gap(beta, law.Values, law.P, 1), law.ErrorBound()+beta.CDFError
 	r := reading{value: number.Approx(gap, radius)}
 	if c.urns > 0 {
 		stray := bound.Distance(c.urns, alpha).Limit + radius

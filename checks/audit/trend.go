@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"example.com/polya/checks/result"
-	"example.com/polya/rules/formula"
-	"example.com/polya/rules/number"
 )
 
 // judgeTrend judges a statement about the listed horizons alone: that each value passes the one before.
@@ -53,53 +51,4 @@ func climb(readings []reading) (j judgement) {
 		j.note("%s", readings[i].note)
 	}
 	return j
-}
-
-// judgeLimit holds the figure to a verified coin's closed form. Without one, the
-// horizons can approach the figure, but never confirm or refute it.
-func (a *auditor) judgeLimit(ctx context.Context, c *claim) (judgement, error) {
-	f := c.printed[0]
-	limit, err := a.coinLimit(ctx, c)
-	if err != nil {
-		return judgement{}, err
-	}
-	if limit != nil {
-		if held := compare(f, *limit); held.ruling != result.Open {
-			return held.judgement(), nil
-		}
-	}
-	readings, err := a.readings(ctx, c)
-	if err != nil {
-		return judgement{}, err
-	}
-	j := climb(readings)
-	j.Basis = result.Evidence
-	if approaches(readings, f) {
-		j.Verdict = result.Consistent
-		j.note("the values approach the figure, which no finite horizon can prove to be their limit")
-	} else {
-		j.Verdict = result.Open
-		j.note("the values do not approach the figure, but no finite horizon refutes a limit")
-	}
-	return j, nil
-}
-
-// approaches reports whether each value is nearer to the figure than the one before, or has reached it.
-func approaches(readings []reading, f figure) bool {
-	low, high := f.low, f.high
-	if f.digits { // "0" as a limit means nought, not anything below a half
-		low, high = f.centre(), f.centre()
-	}
-	distance := func(i int) number.Number {
-		value := readings[i].value
-		return formula.Max.Apply(formula.Max.Apply(low.Sub(value), value.Sub(high)), number.Int(0))
-	}
-	for i := 1; i < len(readings); i++ {
-		// A constant value that rounds to the figure has reached it too.
-		settled := distance(i).Cmp(distance(i-1)) == 0 && f.meets(readings[i].ends())
-		if !settled && distance(i).Cmp(distance(i-1)) >= 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -40,7 +40,7 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		for i := 0; i < len(points) && err == nil; i++ {
 			var worst comparison
 			worst, err = compareAll(c.printed, readings[i])
-			if attempts[i] = (attempt{points[i], worst.miss, -worst.offset()}); bestPoint < 0 || worst.order(best) < 0 {
+			if attempts[i] = (attempt{points[i], worst.miss, worst.value}); bestPoint < 0 || worst.order(best) < 0 {
 				best, bestPoint = worst, points[i]
 			}
 		}
@@ -52,7 +52,9 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 	}
 
 	if len(stretches) == 0 && best.truncated { // a last resort, as it would widen every other range
-		stretches = [][2]int{{bestPoint, bestPoint}}
+		j, err := a.infer(ctx, c.cutOff())
+		j.note(onlyTruncated)
+		return j, err
 	}
 	return s.judgement(c.unknown, stretches, best, bestPoint), nil
 }
@@ -63,21 +65,28 @@ func (s search) judgement(unknown *rules.Range, stretches [][2]int, best compari
 	}
 	j, name := best.judgement(), unknown.Param
 	for _, stretch := range stretches {
-		j.fits = append(j.fits, *interval(s.at(stretch[0]).Float64(), s.at(stretch[1]).Float64()))
+		j.fits = append(j.fits, *result.Between(s.at(stretch[0]).Float64(), s.at(stretch[1]).Float64()))
 	}
-	if len(stretches) == 0 {
-		j.note("no %s from %s to %s fits", name, unknown.Low.Decimal(), unknown.High.Decimal())
-	} else {
+	switch j.gaps = unknown.Whole && s.stride > 1; {
+	case len(stretches) > 0:
 		j.Inferred = map[string]result.Interval{name: hull(j.fits)}
+	case j.gaps: // a figure may leap about from one whole value to the next
+		j.Verdict, j.Witness = result.Open, nil
+		j.note("no value of %s that was tried fits; narrow the range to try every one", name)
+	default:
+		j.note("no %s from %s to %s fits", name, unknown.Low.Decimal(), unknown.High.Decimal())
 	}
 	j.note("shown at %s = %s, which comes nearest", name, s.at(bestPoint).Decimal())
 	if len(stretches) > 1 {
 		j.note("what fits is %d separate stretches", len(stretches))
 	}
+	if len(stretches) > 0 && (stretches[0][0] == 0 || stretches[len(stretches)-1][1] == s.last) {
+		j.note("it reaches an end of the range, and may go on past it")
+	}
 	if step := func(points int) string { return s.at(points).Sub(s.at(0)).Decimal() }; s.stride > 1 {
 		j.note("scanned in steps of %s, and of %s at the edges", step(s.stride), step(1))
 	} else {
-		j.note("every horizon was tried")
+		j.note("every whole value was tried")
 	}
 	return j
 }
@@ -86,29 +95,51 @@ func hull(stretches []result.Interval) result.Interval {
 	return result.Interval{stretches[0][0], stretches[len(stretches)-1][1]}
 }
 
-// steps is how many values a scan tries at first: from 200 down to 10, as a law of c's at this horizon costs more.
-func steps(ctx context.Context, c claim, draws int) int {
-	const fewest, most, work = 10, 200, 50_000_000
-	states := draws + 1
-	if draws > 0 && work/draws/states > fewest { // only then is it worth counting them
-		c.horizons = []int{draws}
-		stops, err := exactStops(ctx, &c, chain.Options{})
-		if err != nil { // the scan meets it again, and says where
-			return fewest
-		}
-		states = len(stops[0].Law.States)
+// scanEffort is the share of the chain's budget that each pass of a scan may take.
+const scanEffort = 0.1
+
+// breadth is how many states a law of c's has at a horizon. It is 1e9 if there
+// is no such law, since the scan then meets the same trouble, and says where.
+func breadth(ctx context.Context, c claim, draws int) int {
+	c.horizons = []int{draws}
+	stops, err := exactStops(ctx, &c, chain.Options{Effort: scanEffort})
+	if err != nil {
+		return 1e9
 	}
-	return min(max(work/max(draws, 1)/states, fewest), most)
+	return len(stops[0].Law.States)
 }
 
-// parameterSearch takes steps of 1, 2 or 5 times a power of ten, so that its values are short decimals.
-func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
-	const refinement = 100
-	low, high, draws := c.unknown.Low, c.unknown.High, 0
-	if c.sequences == nil {
-		draws = c.draws()
+// steps is how many values of a parameter a scan tries at first: from 200 down to 10, as each costs more.
+func steps(ctx context.Context, c *claim) int {
+	const fewest, most, work = 10, 200, 50_000_000
+	draws := 1
+	for _, s := range c.sequences {
+		draws += len(c.given) + len(s)
 	}
-	longest := high.Sub(low).Div(number.Int(int64(steps(ctx, *c, draws) * refinement)))
+	states := draws // a sequence's fraction grows as a law's states do
+	if c.sequences == nil {
+		draws = c.draws() + 1
+		if states = draws; work/draws/states > fewest { // only then is it worth counting them
+			states = breadth(ctx, *c, c.draws())
+		}
+	}
+	return min(max(work/draws/states, fewest), most)
+}
+
+// wholeSearch is over the whole numbers of a range, of which it tries about so many at first.
+func wholeSearch(unknown *rules.Range, tries int) search {
+	last := int(unknown.High.Sub(unknown.Low).Float64())
+	return search{
+		scan: scan{last: last, stride: last/(tries+1) + 1},
+		at:   func(point int) number.Number { return unknown.Low.Add(number.Int(int64(point))) },
+	}
+}
+
+// decimalSearch takes steps of 1, 2 or 5 times a power of ten, so that its values are short decimals.
+func decimalSearch(unknown *rules.Range, tries int) search {
+	const refinement = 100
+	low, high := unknown.Low, unknown.High
+	longest := high.Sub(low).Div(number.Int(int64(tries * refinement)))
 	power := number.Int(10).Pow(number.Int(int64(math.Floor(math.Log10(longest.Float64())))))
 	step := power
 	for _, factor := range []int64{2, 5, 10} {
@@ -117,10 +148,20 @@ func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
 		}
 	}
 	last, _ := high.Sub(low).Div(step).Ceil().Int64()
-	s := search{scan: scan{last: int(last), stride: refinement, continuous: true}}
-	s.at = func(point int) number.Number {
-		return formula.Min.Apply(low.Add(step.Mul(number.Int(int64(point)))), high)
+	return search{
+		scan: scan{last: int(last), stride: refinement, continuous: true},
+		at: func(point int) number.Number {
+			return formula.Min.Apply(low.Add(step.Mul(number.Int(int64(point)))), high)
+		},
 	}
+}
+
+func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
+	plan := decimalSearch
+	if c.unknown.Whole {
+		plan = wholeSearch
+	}
+	s := plan(c.unknown, steps(ctx, c))
 	s.read = func(points []int) ([][]reading, error) {
 		readings := make([][]reading, len(points))
 		group, ctx := errgroup.WithContext(ctx)
@@ -141,7 +182,9 @@ func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
 // readAt reads a copy of a claim with its unknown parameter fixed.
 func (a *auditor) readAt(ctx context.Context, c claim, value number.Number) (readings []reading, err error) {
 	defer func() {
-		if err != nil {
+		if _, whole := value.Int64(); err != nil && !whole {
+			err = fmt.Errorf(`at %s = %s: %w; if only whole values make sense, write the range as "LOW to HIGH"`, c.unknown.Param, value.Decimal(), err)
+		} else if err != nil {
 			err = fmt.Errorf("at %s = %s: %w", c.unknown.Param, value.Decimal(), err)
 		}
 	}()
@@ -151,59 +194,9 @@ func (a *auditor) readAt(ctx context.Context, c claim, value number.Number) (rea
 	if c.sequences != nil {
 		return sequenceReadings(ctx, &c, a.alpha)
 	}
-	stops, err := exactStops(ctx, &c, chain.Options{})
+	stops, err := exactStops(ctx, &c, chain.Options{Effort: scanEffort})
 	if err != nil {
 		return nil, err
 	}
 	return readStops(&c, stops, a.alpha)
-}
-
-// horizonSearch tries every horizon where that is cheap. A probability is often
-// saw-toothed in the horizon, and one pass gives it at all of them.
-func (a *auditor) horizonSearch(ctx context.Context, c *claim) search {
-	low, high := int(c.unknown.Low.Float64()), int(c.unknown.High.Float64())
-	s := search{scan: scan{last: high - low, stride: 1}, at: func(point int) number.Number { return number.Int(int64(low + point)) }}
-	if c.isProbability() && c.given == nil && high <= maxScanned {
-		s.read = func([]int) ([][]reading, error) { return a.readEveryHorizon(ctx, c, low, high) }
-		return s
-	}
-	if high >= maxHorizons {
-		s.stride = max(s.last/steps(ctx, *c, high), 1)
-	}
-	s.read = func(points []int) ([][]reading, error) {
-		some := *c
-		some.horizons = nil
-		for _, point := range points {
-			some.horizons = append(some.horizons, low+point)
-		}
-		stops, err := exactStops(ctx, &some, chain.Options{})
-		readings := make([][]reading, len(points))
-		for i := 0; i < len(points) && err == nil; i++ {
-			readings[i], err = readStops(c, stops[i:i+1], a.alpha)
-		}
-		return readings, cmp.Or(err, ctx.Err())
-	}
-	return s
-}
-
-// maxScanned is the longest horizon up to which a probability is read at every draw.
-const maxScanned = 200_000
-
-func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int) ([][]reading, error) {
-	means, err := chain.New(c.rule).Means(ctx, high, []*formula.Expr{c.of().Expr}, chain.Options{})
-	if err != nil {
-		return nil, unsimulated(err)
-	}
-	var readings [][]reading
-	for draws := low; draws <= high && ctx.Err() == nil; draws++ {
-		p := means[0][draws]
-		if math.IsNaN(p) {
-			return nil, fmt.Errorf("%s has no value in some urns after %d draws; leave that horizon out of the range", c.of().Name, draws)
-		}
-		// The chain's rounding grows by far less than this with each draw.
-		r := frequency(number.Approx(p, p*float64(draws+1)*1e-13+1e-280), c.urns, a.alpha)
-		r.label = c.quantity() + " " + after(draws)
-		readings = append(readings, []reading{r})
-	}
-	return readings, ctx.Err()
 }

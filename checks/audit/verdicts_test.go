@@ -37,18 +37,30 @@ func audited(t *testing.T, claims ...string) *result.Part {
 	return &part
 }
 
+const confirmed, consistent, refuted, open = result.Confirmed, result.Consistent, result.Refuted, result.Open
+
+type verdictCase struct {
+	why, keys string
+	want      result.Ruling
+	reason    string
+}
+
+func expectVerdicts(t *testing.T, cases []verdictCase) {
+	t.Helper()
+	for _, test := range cases {
+		got := audited(t, test.keys).Claims[0]
+		if got.Verdict != test.want || !strings.Contains(got.Reason, test.reason) {
+			t.Errorf("%s: %s (%s; value %s); want %s (%s)", test.why, got.Verdict, got.Reason, got.Exact, test.want, test.reason)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	const (
-		confirmed, consistent, refuted, open = result.Confirmed, result.Consistent, result.Refuted, result.Open
-
 		spread = "rule = 'polya'; draws = 4000; of = 'share'; statistic = 'sd'; " // 0.288603
 		limit  = "draws = [10, 100]; limit = true; "
 	)
-	for _, test := range []struct {
-		why, keys string
-		want      result.Ruling
-		reason    string
-	}{
+	expectVerdicts(t, []verdictCase{
 		{"rounded", spread + "printed = '0.289'", confirmed, ""},
 		{"cut off", spread + "printed = '0.288'", consistent, "cut off"},
 		{"a trailing zero is a digit", spread + "printed = '0.2880'", refuted, ""},
@@ -77,6 +89,7 @@ func TestVerdicts(t *testing.T) {
 		{"a count has no limit", "rule = 'polya'; " + limit + "printed = '7'", open, "do not approach"},
 		{"a slow limit is not cut short", "rule = 'polya'; " + limit + "of = '1 / log(n)'; printed = '0.0000'", consistent, "approach"},
 		{"parity has no closed form", "rule = 'polya'; " + limit + "of = 'red % 2'; printed = '1/2'", consistent, "approach"},
+		{"all that falls does not approach -7", "rule = 'friedman'; " + limit + "of = 'share'; statistic = 'sd'; printed = '-7'", open, "do not approach"},
 		{"a trend refutes no limit", "rule = 'power:alpha=2'; " + limit + "of = 'share'; statistic = 'sd'; printed = '0'", open, "no finite horizon refutes"},
 
 		{"the spread falls", "rule = 'power:alpha=0.5'; draws = [10, 100]; of = 'share'; statistic = 'sd'; trend = 'falls'", confirmed, ""},
@@ -95,18 +108,7 @@ func TestVerdicts(t *testing.T) {
 		{"a false premise refutes nothing", "rule = 'friedman'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", open, "no example"},
 		{"a late exception", "rule = 'polya'; draws = 9; property = 'always'; of = 'red < 10'", refuted, ""},
 		{"another theta, another law", "rule = 'pitman-yor'; draws = 4; versus = { rule = 'hoppe:theta=2', of = 'colours' }", refuted, ""},
-
-		{"between two scanned values", "rule = 'fair-coin'; draws = 1; printed = '1/3'; unknown = { p = [0, 1] }", consistent, ""},
-		{"nothing fits", "rule = 'fair-coin'; draws = 1; printed = '0.75'; unknown = { p = [0, 0.5] }", refuted, "no p from 0 to 0.5 fits"},
-		{"both sides of a peak", "rule = 'fair-coin'; sequence = 'red black'; printed = '0.21'; unknown = { p = [0, 1] }", consistent, "2 separate"},
-		{"a jump over the figure", "rule = 'fair-coin'; draws = 1; of = 'floor(3*p)'; printed = '0.5'; unknown = { p = [0, 0.5] }", refuted, ""},
-		{"sqrt(n)/2 is 5 at 100", "rule = 'fair-coin'; statistic = 'sd'; printed = '5.00'; unknown = { draws = [1, 120] }", consistent, "draws = 100"},
-	} {
-		got := audited(t, test.keys).Claims[0]
-		if got.Verdict != test.want || !strings.Contains(got.Reason, test.reason) {
-			t.Errorf("%s: %s (%s; value %s); want %s (%s)", test.why, got.Verdict, got.Reason, got.Exact, test.want, test.reason)
-		}
-	}
+	})
 }
 
 // Zhao, Weng, Wu and Palesch (2012), table III, simulated 5,000 runs. The true figures are 1.706292 and 2.932533.
@@ -138,20 +140,33 @@ func TestOnlyAChangedVerdictFailsAnExpectedOne(t *testing.T) {
 	}
 }
 
-// p(1 - p) is 0.21 near 0.3 and 0.7, so the hull of the first claim holds 0.5, which does not fit it.
-func TestClaimsThatShareAnUnknown(t *testing.T) {
-	const both = "rule = 'fair-coin'; unknown = { p = [0, 1] }; "
-	product := both + "sequence = 'red black'; printed = '0.21'"
-	agreeing := audited(t, product, both+"sequence = 'red'; printed = '0.70'").Claims[0]
-	if got := agreeing.Together["p"]; got[0] < 0.694 || got[0] > 0.695 || got[1] < 0.705 || got[1] > 0.706 {
-		t.Errorf("together they fit %v, want 0.695 to 0.705", got)
+// The rule is Pólya's for 500 draws and then a fair coin, so its share does settle at a half.
+func TestACoinThatMayChangeRefutesNoLimit(t *testing.T) {
+	const draw = "\n[[draw]]\nname = '%s'\nweight = 'n < 500 ? %[1]s : 1'\nadds = { %[1]s = 1 }"
+	path := filepath.Join(t.TempDir(), "late.toml")
+	if err := os.WriteFile(path, fmt.Appendf(nil, "start = { a = 1, b = 1 }%s%s", fmt.Sprintf(draw, "a"), fmt.Sprintf(draw, "b")), 0o600); err != nil {
+		t.Fatal(err)
 	}
-	if got := agreeing.Inferred["p"]; got[0] < 0.287 || got[0] > 0.2879 || got[1] < 0.7121 || got[1] > 0.713 {
-		t.Errorf("the first fits %v, want 0.5 ± sqrt(0.045)", got)
+	got := audited(t, "rule = '"+path+"'; draws = [10, 100]; limit = true; of = 'a / (a + b)'; statistic = 'sd'; printed = '0.000'").Claims[0]
+	if got.Verdict != result.Open {
+		t.Errorf("got %+v", got)
 	}
-	clashing := audited(t, product, both+"sequence = 'red'; printed = '0.50'").Claims[1]
-	if clashing.Together != nil || !strings.Contains(clashing.Reason, "no one value of p fits all of c1, c2") {
-		t.Errorf("got %+v", clashing)
+}
+
+func TestAClaimLeftUndecidedIsInconclusive(t *testing.T) {
+	const right, rough = "rule = 'polya'; draws = 2; printed = '1.0'", "rule = 'polya'; draws = 2000; of = 'share'; printed = '0.5000000000000000'"
+	for other, want := range map[string]result.Verdict{
+		"open = 'it is about people'":                                    result.Pass,
+		"rule = 'polya'; draws = [10, 100]; limit = true; printed = '7'": result.Pass, // no horizon decides a limit
+		rough:                            result.Inconclusive,
+		rough + "; expect = 'open'":      result.Pass,
+		rough + "; expect = 'confirmed'": result.Fail,
+		"rule = 'power:alpha=2'; draws = 2; property = 'not exchangeable'":         result.Inconclusive, // its witness has three draws
+		"rule = 'power'; draws = 1e7; printed = '7'; unknown = { alpha = [0, 1] }": result.Inconclusive,
+	} {
+		if got := audited(t, right, other).Verdict(); got != want {
+			t.Errorf("beside %s: got %s, want %s", other, got, want)
+		}
 	}
 }
 

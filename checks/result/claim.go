@@ -19,6 +19,8 @@ type Claim struct {
 	Verdict Ruling `json:"verdict"`
 	Expect  Ruling `json:"expect,omitempty"`
 
+	Undecided bool `json:"undecided,omitempty"` // it is open only because the computation fell short
+
 	Printed string `json:"printed"`
 	Value   *Float `json:"value"`           // the true figure
 	Exact   string `json:"exact,omitempty"` // the same as a fraction, or as text if it is not one number
@@ -36,11 +38,14 @@ type Claim struct {
 }
 
 // Outcome is what the claim does to a run: it fails if its verdict is not the
-// expected one, or is Refuted with none expected. An open claim counts for nothing.
+// expected one, or is Refuted with none expected. An open claim counts for
+// nothing, unless it is undecided and was not expected to be.
 func (c Claim) Outcome() Verdict {
 	switch {
 	case c.Expect != "" && c.Verdict != c.Expect, c.Expect == "" && c.Verdict == Refuted:
 		return Fail
+	case c.Undecided && c.Expect == "":
+		return Inconclusive
 	case c.Verdict == Open:
 		return Skipped
 	}

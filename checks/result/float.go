@@ -36,3 +36,6 @@ func (f *Float) UnmarshalJSON(text []byte) error {
 	*f = Float(math.NaN())
 	return json.Unmarshal(text, (*float64)(f))
 }
+
+// Between is the interval from low to high.
+func Between(low, high float64) *Interval { return &Interval{Float(low), Float(high)} }

@@ -25,14 +25,15 @@ type Distribution struct {
 
 // A Row is one cell of a sweep: a measure at one choice of parameters and horizon.
 type Row struct {
-	Subject string            `json:"subject"`
-	Params  map[string]string `json:"params"` // the varied ones
-	Draws   int               `json:"draws"`
-	Of      string            `json:"of"`
-	Basis   Basis             `json:"basis"` // Within or Sampled
-	Urns    int64             `json:"urns,omitempty"`
-	Mean    Float             `json:"mean"`
-	SD      Float             `json:"sd"`
-	Bounds  Interval          `json:"bounds"` // on the mean
-	Reason  string            `json:"reason,omitempty"`
+	Subject  string            `json:"subject"`
+	Params   map[string]string `json:"params"` // the varied ones
+	Draws    int               `json:"draws"`
+	Of       string            `json:"of"`
+	Basis    Basis             `json:"basis"` // Within or Sampled
+	Urns     int64             `json:"urns,omitempty"`
+	Mean     Float             `json:"mean"`
+	SD       Float             `json:"sd"`
+	Bounds   Interval          `json:"bounds"` // on the mean
+	SDBounds *Interval         `json:"sd_bounds,omitempty"`
+	Reason   string            `json:"reason,omitempty"`
 }

@@ -27,7 +27,7 @@ type Options struct {
 	Of    []string // none means the default measure
 	Until string
 
-	Urns       int64 // simulated where the chain does not fit; 0 picks a few seconds' worth
+	Urns       int64 // simulated where the chain does not fit; 0 picks 200 million draws' worth
 	Seed       uint64
 	FalseAlarm float64 // the chance that any interval of the whole sweep misses
 
@@ -136,7 +136,7 @@ func (o *Options) rows(ctx context.Context, rule *rules.Rule, varied map[string]
 	return rows, ctx.Err()
 }
 
-var unbounded = result.Interval{result.Float(math.NaN()), result.Float(math.NaN())}
+var unbounded = *result.Between(math.NaN(), math.NaN())
 
 func exact(row *result.Row, rule *rules.Rule, m rules.Measure, stop sims.Stop) error {
 	law, err := sims.MeasureLaw(rule, m, *stop.Law)
@@ -145,8 +145,8 @@ func exact(row *result.Row, rule *rules.Rule, m rules.Measure, stop sims.Stop) e
 	}
 	row.Basis, row.Mean, row.SD = result.Within, result.Float(law.Mean()), result.Float(law.SD())
 	if len(law.Values) > 0 {
-		radius := result.Float(estimate.Mean(law).Radius())
-		row.Bounds = result.Interval{row.Mean - radius, row.Mean + radius}
+		mean, sd := estimate.Mean(law).Radius(), estimate.SD(law).Radius()
+		row.Bounds, row.SDBounds = *result.Between(law.Mean()-mean, law.Mean()+mean), result.Between(max(law.SD()-sd, 0), law.SD()+sd)
 	}
 	row.Reason = leftOut(law.Undefined)
 	return nil
@@ -164,8 +164,8 @@ func sampled(row *result.Row, rule *rules.Rule, m rules.Measure, stop sims.Stop,
 		row.Reason = estimate.NoRange
 		return nil
 	}
-	mean := estimate.SampleMean(sample, within, alpha)
-	row.Bounds = result.Interval{result.Float(mean.Low), result.Float(mean.High)}
+	mean, sd := estimate.SampleMean(sample, within, alpha/2), estimate.SampleSD(sample, within, alpha/2)
+	row.Bounds, row.SDBounds = *result.Between(mean.Low, mean.High), result.Between(sd.Low, sd.High)
 	row.Reason = leftOut(float64(sample.Undefined) / float64(sample.Urns()))
 	return nil
 }

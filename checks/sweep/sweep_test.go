@@ -75,6 +75,12 @@ func TestASweepSimulatesWhereTheChainDoesNotFit(t *testing.T) {
 	if got := rows[1]; got.Basis != result.Sampled || got.Urns != 5000 || !(got.Bounds[0] < tables && tables < got.Bounds[1] && got.Bounds[1]-got.Bounds[0] < 0.6) {
 		t.Errorf("the long horizon should hold %g: %+v", tables, got)
 	}
+	// The kth opens one with chance 1/k, so the variances are the sums of 1/k - 1/k².
+	for i, sd := range []result.Float{result.Float(math.Sqrt(17.0 / 36)), 2.416927} {
+		if got := *rows[i].SDBounds; !(got[0] <= sd && sd <= got[1] && got[1] < 3*sd) {
+			t.Errorf("the sd at %d draws is %g, but its bounds are %v", rows[i].Draws, sd, got)
+		}
+	}
 }
 
 func TestAnUnboundedMeasureGetsNoInterval(t *testing.T) {

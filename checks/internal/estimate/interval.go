@@ -1,6 +1,6 @@
 // Package estimate says how well the mean and spread of a measure are known,
 // from a law summed in floats or from a sample. Audits and sweeps share it. Of
-// this module it imports rules, sims and bound.
+// this module it imports rules and sims.
 package estimate
 
 import (
@@ -49,11 +49,6 @@ func Range(rule *rules.Rule, e *formula.Expr, draws int) Interval {
 		box.N.Low = n
 	}
 	return box.Bound(e)
-}
-
-// IsCondition reports whether e can only be 0 or 1.
-func IsCondition(e *formula.Expr) bool {
-	return formula.Less <= e.Op && e.Op <= formula.Or || e.Op == formula.Not
 }
 
 // Bound returns an interval that holds e, to within rounding, wherever it is defined in the box.

@@ -45,6 +45,14 @@ func SD(law sims.Law) number.Number {
 	return roughSD(law)
 }
 
+// Root is the square root of a variance, whose error may reach below zero.
+func Root(variance number.Number) number.Number {
+	if variance.Exact() || variance.Sign() > 0 {
+		return variance.Sqrt()
+	}
+	return number.Approx(0, math.Sqrt(max(variance.Float64(), 0)+variance.Radius()))
+}
+
 // roughSD uses that two variables' deviations differ by at most the root mean square of their difference.
 func roughSD(law sims.Law) number.Number {
 	var mass, blurred float64

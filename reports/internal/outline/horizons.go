@@ -61,11 +61,19 @@ func statistics(line []result.Row) []string {
 			cells[0], cells[1] = optional(&row.Mean, fine), optional(&row.SD, fine)
 			continue
 		}
-		margin := max(row.Bounds[1]-row.Mean, row.Mean-row.Bounds[0])
-		cells[2], cells[3] = join(" ± ", optional(&row.Mean, 4), roundedUp(value(&margin))), optional(&row.SD, 4)
+		cells[2], cells[3] = plusOrMinus(row.Mean, &row.Bounds), plusOrMinus(row.SD, row.SDBounds)
 		cells[4] = grouped(row.Urns)
 	}
 	return cells
+}
+
+// plusOrMinus writes an estimate with the wider side of its bounds, if it has any.
+func plusOrMinus(x result.Float, bounds *result.Interval) string {
+	if bounds == nil {
+		return optional(&x, 4)
+	}
+	margin := max(bounds[1]-x, x-bounds[0])
+	return join(" ± ", optional(&x, 4), roundedUp(value(&margin)))
 }
 
 // Setting writes a row's horizon and its varied parameters, all but one: "c=2, 300 draws".

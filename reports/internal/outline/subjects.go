@@ -48,7 +48,8 @@ func Subjects(r *result.Result) []*Subject {
 // Status is the subject's verdict. One whose every entry was skipped has none.
 func (s *Subject) Status() Status {
 	verdict := s.Verdict()
-	if verdict == result.Inconclusive && verdicts(s.Checks)[result.Inconclusive] == 0 {
+	undecided := slices.ContainsFunc(s.Claims, func(c result.Claim) bool { return c.Outcome() == result.Inconclusive })
+	if verdict == result.Inconclusive && verdicts(s.Checks)[result.Inconclusive] == 0 && !undecided {
 		verdict = result.Skipped
 	}
 	return status(verdict)

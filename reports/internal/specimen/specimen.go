@@ -145,6 +145,7 @@ func Sweep() *result.Result {
 	}
 	last := &r.Rows[3]
 	last.Basis, last.Urns, last.Bounds, last.Reason = result.Sampled, 100000, result.Interval{0.5033, 0.5213}, "the chain does not fit"
+	last.SDBounds = result.Between(0.4817, 0.5)
 	return r
 }
 
