@@ -31,7 +31,7 @@ func (a *auditor) judgeFigure(ctx context.Context, c *claim) (judgement, error) 
 		j.note("shown is the furthest of %d figures, %s", len(readings), worst.label)
 	}
 	if len(c.printed) > 1 {
-		j.note("in order, the true values are %s", join(readings, func(r reading) string { return short(r.value) }))
+		j.note("in order, the values are %s", join(readings, func(r reading) string { return short(r.value) }))
 	}
 	return j, nil
 }

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -12,47 +13,64 @@ import (
 )
 
 const (
-	// maxScanned is the longest horizon up to which a moment is read at every draw.
-	maxScanned = 200_000
+	// Moments are read at every draw up to the longest of these horizons that fits the chain's budget.
+	farScan, nearScan = 200_000, 10_000
 	// scannedStates is about the most that the laws of one scan hold.
 	scannedStates = 1 << 20
 )
 
-// horizonSearch tries every horizon that it can afford to, since a figure is often saw-toothed in
-// the horizon. One pass gives the moments at all of them, but a sample's noise takes each whole law.
-func (a *auditor) horizonSearch(ctx context.Context, c *claim) search {
+// horizonSearch tries every horizon that it can afford to, since a figure is often saw-toothed in the horizon.
+func (a *auditor) horizonSearch(ctx context.Context, c *claim) (search, error) {
 	low, high := int(c.unknown.Low.Float64()), int(c.unknown.High.Float64())
-	if (c.isProbability() || c.isMoment() && c.urns == 0) && c.given == nil && high <= maxScanned {
-		s := wholeSearch(c.unknown, high)
-		s.read = func([]int) ([][]reading, error) { return a.readEveryHorizon(ctx, c, low, high) }
-		return s
+	every, err := a.readEveryHorizon(ctx, c, low, high)
+	if every == nil && err == nil && high > nearScan {
+		every, err = a.readEveryHorizon(ctx, c, low, nearScan)
 	}
-	s := wholeSearch(c.unknown, min(max(scannedStates/breadth(ctx, *c, high), 10), maxHorizons))
-	s.read = func(points []int) ([][]reading, error) {
-		some := *c
-		some.horizons = nil
+	if err != nil {
+		return search{}, err
+	}
+	tries := high
+	if low+len(every) <= high {
+		tries = min(max(scannedStates/breadth(ctx, *c, high), 10), maxHorizons)
+	}
+	s := wholeSearch(c.unknown, tries)
+	s.dense = len(every)
+	s.read = func(points []int) (readings [][]reading, err error) {
+		rest := *c
+		rest.horizons = nil
 		for _, point := range points {
-			some.horizons = append(some.horizons, low+point)
+			if point < s.dense {
+				readings = append(readings, every[point])
+			} else {
+				rest.horizons = append(rest.horizons, low+point)
+			}
 		}
-		stops, err := exactStops(ctx, &some, chain.Options{Effort: scanEffort})
-		readings := make([][]reading, len(points))
-		for i := 0; i < len(points) && err == nil; i++ {
-			readings[i], err = readStops(c, stops[i:i+1], a.alpha)
-			err = cmp.Or(err, ctx.Err())
+		stops, err := exactStops(ctx, &rest, chain.Options{Effort: scanEffort})
+		for i := 0; i < len(stops) && err == nil; i++ {
+			var some []reading
+			some, err = readStops(c, stops[i:i+1], a.alpha)
+			readings, err = append(readings, some), cmp.Or(err, ctx.Err())
 		}
 		return readings, err
 	}
-	return s
+	return s, nil
 }
 
+// readEveryHorizon takes one pass. It returns nothing if that is past the budget, or if
+// the claim needs each whole law, as the noise of any sample but a frequency does.
 func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int) ([][]reading, error) {
+	if high > farScan || low > high || c.given != nil || !c.isMoment() || c.urns > 0 && !c.isProbability() {
+		return nil, nil
+	}
 	powers := []*formula.Expr{c.of().Expr}
 	if !c.isProbability() {
 		powers = append(powers, formula.New(formula.Mul, powers[0], powers[0]))
 	}
 	means, err := chain.New(c.rule).Means(ctx, high, powers, chain.Options{})
-	if err != nil {
-		return nil, unsimulated(err)
+	if _, past := errors.AsType[*chain.BudgetError](err); past {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
 	var readings [][]reading
 	for draws := low; draws <= high && ctx.Err() == nil; draws++ {

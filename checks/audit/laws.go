@@ -103,8 +103,7 @@ func exactStops(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, er
 
 func unsimulated(err error) error {
 	if budget, past := errors.AsType[*chain.BudgetError](err); past {
-		return undecided(fmt.Sprintf("a claim with given or unknown needs the exact chain, which stops at %d of its %d draws; ask for fewer",
-			budget.Longest.Draws, budget.Wanted))
+		return undecided(fmt.Sprintf("a claim with given or unknown needs the exact chain, and %d draws are past its budget; ask for fewer", budget.Wanted))
 	}
 	return err
 }

@@ -110,7 +110,7 @@ func posterior(ctx context.Context, c *claim, found coin) (bias.Law, bool, error
 		return bias.Law{}, false, err
 	}
 	if name, _ := found.Value.(string); strings.HasPrefix(name, "fixed") {
-		_, p, err := follow(ctx, c.rule, c.rule.Names[:1])
+		_, p, err := follow(ctx, c, c.rule.Names[:1])
 		return bias.Fixed(p), true, err
 	}
 	shapes := slices.Clone(found.shapes)

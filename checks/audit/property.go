@@ -154,8 +154,8 @@ func (a *auditor) mixture(ctx context.Context, c *claim) (result.Finding, error)
 	}
 	for i := 0; i < len(c.rule.Names) && c.draws() >= 2; i++ {
 		name := c.rule.Names[i]
-		_, once, _ := follow(ctx, c.rule, sequence{name}) // any error of its comes again on the next line
-		_, twice, err := follow(ctx, c.rule, sequence{name, name})
+		_, once, _ := follow(ctx, c, sequence{name}) // any error of its comes again on the next line
+		_, twice, err := follow(ctx, c, sequence{name, name})
 		if least := once.Mul(once); err != nil || twice.Cmp(least) < 0 {
 			found.Reason, found.Witness = "", &result.Witness{
 				Of: fmt.Sprintf("the probability of %s %[1]s", name), Observed: short(twice),

@@ -13,6 +13,8 @@ import (
 // so it assumes nothing about the shape except between neighbouring tries.
 type scan struct {
 	last, stride int
+	// dense is how many points, from 0, are all tried.
+	dense int
 	// continuous means that there are values between the points.
 	continuous bool
 	// try makes an attempt at each of the ascending points.
@@ -28,13 +30,16 @@ type attempt struct {
 // run returns the stretches that fit, in ascending order.
 func (s scan) run() ([][2]int, error) {
 	var points []int
-	for point := 0; point < s.last; point += s.stride {
+	for point := 0; point < s.last; point++ {
 		points = append(points, point)
+		if point >= s.dense {
+			point += s.stride - 1
+		}
 	}
 	points = append(points, s.last)
 
 	var tried []attempt
-	most := 4*len(points) + 100 // so that a saw-toothed figure cannot have every point tried
+	most := s.dense + 4*(s.last/s.stride+1) + 100 // so that a saw-toothed figure cannot have every point tried
 	for round := 1; len(points) > 0; round++ {
 		if len(tried)+len(points) > most {
 			return nil, undecided("the figure rises and falls too often to search this range; narrow it")
@@ -45,17 +50,17 @@ func (s scan) run() ([][2]int, error) {
 		}
 		tried = append(tried, attempts...)
 		slices.SortFunc(tried, func(a, b attempt) int { return a.point - b.point })
-		points = refinements(tried, round%4 != 0) // halving now and then keeps poor guesses from creeping
+		points = s.refinements(tried, round%4 != 0) // halving now and then keeps poor guesses from creeping
 	}
 	return s.stretches(tried), nil
 }
 
-func refinements(tried []attempt, guess bool) []int {
+func (s scan) refinements(tried []attempt, guess bool) []int {
 	var points []int
 	for i := 1; i < len(tried); i++ {
 		a, b := tried[i-1], tried[i]
 		edge := cmp.Compare(a.miss, 0) != cmp.Compare(b.miss, 0)
-		if b.point-a.point > 1 && (edge || dips(tried, i-1) || dips(tried, i)) {
+		if b.point-a.point > 1 && (edge || s.dips(tried, i-1) || s.dips(tried, i)) {
 			points = append(points, split(a, b, guess))
 		}
 	}
@@ -79,9 +84,14 @@ func split(a, b attempt, guess bool) int {
 
 // dips reports whether the truth comes nearest to the figure at i, as it does
 // beside a peak that may reach it. At an end of the range, one neighbour decides.
-func dips(tried []attempt, i int) bool {
-	before, after := tried[i].nearer(tried[max(i-1, 0)]), tried[i].nearer(tried[min(i+1, len(tried)-1)])
-	return tried[i].miss != 0 && min(before, after) >= 0 && max(before, after) > 0
+// Over whole numbers, a dip that is shallow beside the miss is only the tooth of a saw.
+func (s scan) dips(tried []attempt, i int) bool {
+	at, before, after := tried[i], tried[max(i-1, 0)], tried[min(i+1, len(tried)-1)]
+	if at.miss == 0 || !s.continuous && max(before.miss/at.miss, after.miss/at.miss) < 1.1 {
+		return false
+	}
+	left, right := at.nearer(before), at.nearer(after)
+	return min(left, right) >= 0 && left+right > 0
 }
 
 // nearer is positive if a misses by less than b, on the same side. Far out on a

@@ -59,8 +59,9 @@ type ending struct {
 }
 
 // follow returns the ways in which the first draws can match s, and their total chance.
-func follow(ctx context.Context, rule *rules.Rule, s sequence) ([]ending, number.Number, error) {
-	observer := sims.NewObserver(rule, chain.New(rule).Step, true)
+func follow(ctx context.Context, c *claim, s sequence) ([]ending, number.Number, error) {
+	// A scan cannot afford long fractions, but needs them where it divides by a chance that may underflow.
+	observer := sims.NewObserver(c.rule, chain.New(c.rule).Step, c.unknown == nil || c.given != nil)
 	endings, total := []ending{{observer.Start(), number.Int(1)}}, number.Int(1)
 	for _, name := range s {
 		var next []ending
@@ -92,7 +93,7 @@ func follow(ctx context.Context, rule *rules.Rule, s sequence) ([]ending, number
 
 // afterGiven is follow for the draws that a claim takes as given.
 func afterGiven(ctx context.Context, c *claim) ([]ending, number.Number, error) {
-	endings, total, err := follow(ctx, c.rule, c.given)
+	endings, total, err := follow(ctx, c, c.given)
 	if err == nil && total.Sign() == 0 {
 		err = fmt.Errorf("the draws in given are impossible under %s, or too unlikely for floating point", c.rule.Name)
 	}
@@ -107,7 +108,7 @@ func sequenceReadings(ctx context.Context, c *claim, alpha float64) ([]reading, 
 	}
 	readings := make([]reading, len(c.sequences))
 	for i, s := range c.sequences {
-		_, chance, err := follow(ctx, c.rule, slices.Concat(c.given, s))
+		_, chance, err := follow(ctx, c, slices.Concat(c.given, s))
 		if err != nil {
 			return nil, err
 		}

@@ -31,7 +31,10 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 	if c.unknownHorizon() {
 		plan = a.horizonSearch
 	}
-	s := plan(ctx, c)
+	s, err := plan(ctx, c)
+	if err != nil {
+		return judgement{}, err
+	}
 	var best comparison
 	bestPoint := -1
 	s.try = func(points []int) ([]attempt, error) {
@@ -47,6 +50,9 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		return attempts, cmp.Or(err, ctx.Err())
 	}
 	stretches, err := s.run()
+	if len(stretches) > 0 && best.strain() > 2 { // only the edges were tried, and the middle is a fairer showing
+		_, err = s.try([]int{(stretches[0][0] + stretches[0][1]) / 2})
+	}
 	if err != nil {
 		return judgement{}, err
 	}
@@ -76,12 +82,15 @@ func (s search) judgement(unknown *rules.Range, stretches [][2]int, best compari
 	default:
 		j.note("no %s from %s to %s fits", name, unknown.Low.Decimal(), unknown.High.Decimal())
 	}
-	j.note("shown at %s = %s, which comes nearest", name, s.at(bestPoint).Decimal())
+	j.note("shown at %s = %s, the nearest that was tried", name, s.at(bestPoint).Decimal())
 	if len(stretches) > 1 {
 		j.note("what fits is %d separate stretches", len(stretches))
 	}
 	if len(stretches) > 0 && (stretches[0][0] == 0 || stretches[len(stretches)-1][1] == s.last) {
 		j.note("it reaches an end of the range, and may go on past it")
+	}
+	if s.dense > 0 && s.stride > 1 {
+		j.note("every horizon up to %s was tried", s.at(s.dense-1).Decimal())
 	}
 	if step := func(points int) string { return s.at(points).Sub(s.at(0)).Decimal() }; s.stride > 1 {
 		j.note("scanned in steps of %s, and of %s at the edges", step(s.stride), step(1))
@@ -156,7 +165,7 @@ func decimalSearch(unknown *rules.Range, tries int) search {
 	}
 }
 
-func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
+func (a *auditor) parameterSearch(ctx context.Context, c *claim) (search, error) {
 	plan := decimalSearch
 	if c.unknown.Whole {
 		plan = wholeSearch
@@ -176,7 +185,7 @@ func (a *auditor) parameterSearch(ctx context.Context, c *claim) search {
 		}
 		return readings, group.Wait()
 	}
-	return s
+	return s, nil
 }
 
 // readAt reads a copy of a claim with its unknown parameter fixed.

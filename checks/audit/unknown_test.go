@@ -36,6 +36,14 @@ func TestASawToothedMeanHasItsWholeHull(t *testing.T) {
 	}
 }
 
+func TestARangeTooLongToTryThroughoutStillHasItsEarlyHull(t *testing.T) {
+	const teeth = "rule = 'fair-coin'; until = 'n == 300'; of = 'n % 100 == 7'; printed = '1/1'; "
+	got := audited(t, teeth+"unknown = { draws = [1, 1e6] }").Claims[0]
+	if diff := cmp.Diff(result.Interval{7, 207}, got.Inferred["draws"]); diff != "" {
+		t.Error(diff, got.Reason)
+	}
+}
+
 // p(1 - p) is 0.21 near 0.3 and 0.7, so the hull of the first claim holds 0.5, which does not fit it.
 func TestClaimsThatShareAnUnknown(t *testing.T) {
 	const both = "rule = 'fair-coin'; unknown = { p = [0, 1] }; "
@@ -90,6 +98,7 @@ func TestScanAssumesNoShape(t *testing.T) {
 		{"a peak between two tries", func(x float64) float64 { return math.Abs(band(x, 641, 643)) }, false, [][2]int{{641, 643}}},
 		{"there and back", func(x float64) float64 { return band(math.Abs(x-500), 230, 240) }, false, [][2]int{{260, 270}, {730, 740}}},
 		{"a peak beside the first try", func(x float64) float64 { return math.Abs(band(x, 21, 23)) }, false, [][2]int{{21, 23}}},
+		{"small teeth far from the figure", func(x float64) float64 { return 50 + math.Sin(x) }, false, nil},
 		{"the last point", func(x float64) float64 { return x - 1003 }, false, [][2]int{{1003, 1003}}},
 	} {
 		s := scan{last: 1003, stride: 100, continuous: test.continuous, try: func(points []int) (attempts []attempt, _ error) {

@@ -75,7 +75,9 @@ func Suite(subjects int) *result.Result {
 		part.Figures = append(part.Figures, Figure(name))
 	}
 	part.Checks[3] = sampled("polya:c=2", "ks chain-balls share", result.Fail, 0.007201)
-	return judged(result.KindVerify, part, Sweep().Part, Audit().Part)
+	rows := Sweep().Part
+	rows.Rows[3].SDBounds = nil // only a sweep has them
+	return judged(result.KindVerify, part, rows, Audit().Part)
 }
 
 // Test is a passing test of outside data.
