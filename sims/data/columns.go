@@ -25,7 +25,7 @@ var (
 
 // heading reduces a header's cell to its word: "Run ID" to run, and "Unnamed: 0" to unnamed.
 func heading(cell []byte) string {
-	words := strings.FieldsFunc(strings.ToLower(string(cell)), func(r rune) bool { return !isLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(string(cell)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) > 1 {
 		last := words[len(words)-1]
 		if words[0] == "unnamed" || slices.Contains([]string{"id", "no", "nr", "num", "number", "index"}, last) {
@@ -86,7 +86,7 @@ func (t *table) describe(columns ...int) string {
 // flag is the --column that picks a column.
 func (t *table) flag(column int) string {
 	title := t.title(column)
-	if title == "" || len(title) > 40 || strings.ContainsFunc(title, func(r rune) bool { return !isLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+	if title == "" || len(title) > 40 || strings.ContainsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
 		title = strconv.Itoa(column + 1)
 	}
 	return "--column " + title
@@ -121,19 +121,21 @@ func (t *table) where(columns []int, keep func(int) bool) []int {
 	return slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return !keep(column) })
 }
 
+// some reports whether any of a column's cells in the sample passes a test.
+func (t *table) some(column int, test func(cell []byte) bool) bool {
+	return slices.ContainsFunc(t.sample, func(r *row) bool { return test(r.cell(column)) })
+}
+
 // every reports whether a column's numbers in the sample all pass a test, which is given the one before too.
 // A cell that is no number is left for the reader to refuse, with its row.
 func (t *table) every(column int, test func(before, x float64, first bool) bool) bool {
 	before, first := 0.0, true
 	for _, r := range t.sample {
-		p, ok := parseNumber(r.cell(column), ',')
-		if whole, grouped := ungroup(r.cell(column)); grouped && !t.paddedWithZeros(column) {
-			p.value, ok = whole, true
-		}
-		if ok && !test(before, p.value, first) {
-			return false
-		} else if ok {
-			before, first = p.value, false
+		if x, ok := t.ungrouped(r, column, ','); ok {
+			if !test(before, x, first) {
+				return false
+			}
+			before, first = x, false
 		}
 	}
 	return !first

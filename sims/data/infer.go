@@ -23,9 +23,9 @@ func (t *table) inferDraws(c *roles) (string, error) {
 	case len(drawn) == 1 && c.kinds[drawn[0]] == aDraw && (t.Draws != 1 || c.step != none):
 		return Long, nil
 	case len(drawn) > 1 && !t.anonymous(drawn):
-		return "", &ambiguity{t.describe(drawn...) + " all hold draws", []string{t.flag(drawn[len(drawn)-1]), "--layout sequences"}}
+		return "", ambiguous(t.describe(drawn...)+" all hold draws", t.flag(drawn[len(drawn)-1]), "--layout sequences")
 	case len(drawn) > 1 && c.kinds[drawn[0]] == aSequence:
-		return "", &ambiguity{"each cell may be a run, or a part of one", []string{t.flag(drawn[0]), "--layout sequences"}}
+		return "", ambiguous("each cell may be a run, or a part of one", t.flag(drawn[0]), "--layout sequences")
 	case len(drawn) > 1 && t.complete && len(t.sample) == t.Draws && len(drawn) > t.Draws:
 		return "", fmt.Errorf("there are %d rows of %d draws, so each run seems to be a column; transpose the table, "+
 			"or give --layout sequences if each row is a run", len(t.sample), len(drawn))
@@ -47,8 +47,8 @@ func (t *table) drawColumns(c *roles) []int {
 func (t *table) inferNumbers(c *roles) (string, error) {
 	if value, _, ok := t.histogramColumns(c); ok && !t.looksLikeCounts(c) {
 		if t.consecutive(value) && t.Draws >= 0 && len(t.sample) > t.Draws+1 && !t.hasFrequencies(c) {
-			return "", &ambiguity{t.describe(value) + " may be row numbers, or the values of a histogram",
-				[]string{"--layout values " + t.flag(c.data[len(c.data)-1]), "--layout histogram"}}
+			return "", ambiguous(t.describe(value)+" may be row numbers, or the values of a histogram",
+				"--layout values "+t.flag(c.data[len(c.data)-1]), "--layout histogram")
 		}
 		return Histogram, nil
 	}
@@ -57,7 +57,7 @@ func (t *table) inferNumbers(c *roles) (string, error) {
 		return Values, t.doubtValues(c)
 	case t.looksLikeCounts(c):
 		return Counts, nil
-	case t.rule.Colours == nil && t.fewSymbols(t.drawColumns(c)):
+	case t.rule.Colours == nil && len(t.symbols(t.drawColumns(c))) <= len(t.rule.Names):
 		return "", fmt.Errorf("these seem to be draws written as numbers; say which is which, as in %s (or else give --layout or --column)",
 			t.names.example(t.symbols(t.drawColumns(c))...))
 	}
@@ -65,15 +65,15 @@ func (t *table) inferNumbers(c *roles) (string, error) {
 	if t.head == nil {
 		flags = append(flags, "--layout values (every cell is a run)")
 	}
-	return "", &ambiguity{"there are numbers in " + t.describe(c.data...), append(flags, "--layout histogram", "--layout counts")}
+	return "", ambiguous("there are numbers in "+t.describe(c.data...), append(flags, "--layout histogram", "--layout counts")...)
 }
 
 // doubtValues objects to one column of numbers that may be something other than one value a run.
 func (t *table) doubtValues(c *roles) error {
 	column := c.data[0]
 	if c.run != none && t.repeated(c.run) != nil {
-		return &ambiguity{fmt.Sprintf("%s repeats at row %d, so a row may be one draw and not one run", t.describe(c.run), t.repeated(c.run).number),
-			[]string{t.names.example("1", "0"), "--layout values"}}
+		return ambiguous(fmt.Sprintf("%s repeats at row %d, so a row may be one draw and not one run", t.describe(c.run), t.repeated(c.run).number),
+			t.names.example("1", "0"), "--layout values")
 	}
 	if len(t.sample) >= 10 && t.consecutive(column) && t.Column == "" {
 		return fmt.Errorf("%s counts up like row numbers, and there is no other; if these are the values, give --layout values", t.describe(column))
@@ -81,26 +81,22 @@ func (t *table) doubtValues(c *roles) error {
 	// pandas writes the values of a histogram where it otherwise writes row numbers.
 	if len(c.index) == 1 && t.width == 2 && t.title(c.index[0]) == "" && t.complete && t.whole(column) && t.Column == "" &&
 		(t.headed(column, freqWords) || !t.ascending(c.index[0])) && (t.Draws < 0 || len(t.sample) <= t.Draws+1) {
-		return &ambiguity{"the first column may be row numbers, or the values of a histogram", []string{"--layout values", "--layout histogram"}}
+		return ambiguous("the first column may be row numbers, or the values of a histogram", "--layout values", "--layout histogram")
 	}
 	if t.rule.Colours == nil && t.digitStrings(column) {
-		return &ambiguity{quote(t.sample[0].cell(column)) + " may be a number, or draws written as digits",
-			[]string{t.names.example("1", "0"), "--layout values"}}
+		return ambiguous(quote(t.sample[0].cell(column))+" may be a number, or draws written as digits",
+			t.names.example("1", "0"), "--layout values")
 	}
 	return nil
 }
 
 // digitStrings reports whether a column is like 0110: digits of one length, which is the horizon or has a leading zero.
 func (t *table) digitStrings(column int) bool {
-	length, zero := len(t.sample[0].cell(column)), false
-	for _, r := range t.sample {
-		cell := r.cell(column)
-		if len(cell) != length || length < 2 || slices.ContainsFunc(cell, func(b byte) bool { return !isDigit(b) }) {
-			return false
-		}
-		zero = zero || cell[0] == '0'
+	length := len(t.sample[0].cell(column))
+	if length < 2 || t.some(column, func(cell []byte) bool { return len(cell) != length || !isDigits(cell) }) {
+		return false
 	}
-	return zero || length == t.Draws && length > 3 || length > 15
+	return t.some(column, func(cell []byte) bool { return cell[0] == '0' }) || length == t.Draws && length > 3 || length > 15
 }
 
 // symbols lists the distinct cells of some columns, highest first, up to one more than there are draws.
@@ -116,5 +112,3 @@ func (t *table) symbols(columns []int) (found []string) {
 	slices.Reverse(found)
 	return found
 }
-
-func (t *table) fewSymbols(columns []int) bool { return len(t.symbols(columns)) <= len(t.rule.Names) }

@@ -17,26 +17,25 @@ type roles struct {
 }
 
 // chooseReader settles the layout and the columns.
-func (t *table) chooseReader() (reader, error) {
-	layouts := []string{Values, Histogram, Sequences, Long, Counts}
-	if t.Layout != "" && !slices.Contains(layouts, t.Layout) {
-		return reader{}, fmt.Errorf("--layout is one of %s, not %s", strings.Join(layouts, ", "), quote(t.Layout))
-	}
-	c, err := t.assignRoles()
-	if err != nil {
-		return reader{}, err
-	}
-	if t.header.Layout = t.Layout; t.Layout == "" {
-		if t.header.Layout, err = t.infer(c); err != nil {
-			return reader{}, fmt.Errorf("row %d: %w", t.sample[0].number, err)
-		}
-	}
+func (t *table) chooseReader() (chosen reader, err error) {
 	build := map[string]func(*roles) (reader, error){
 		Values: t.values, Histogram: t.histogram, Sequences: t.sequences, Long: t.long, Counts: t.counts,
 	}
-	chosen, err := build[t.header.Layout](c)
+	if t.Layout != "" && build[t.Layout] == nil {
+		return chosen, fmt.Errorf("--layout is one of values, histogram, sequences, long, counts, not %s", quote(t.Layout))
+	}
+	c, err := t.assignRoles()
 	if err != nil {
-		return reader{}, fmt.Errorf("row %d: %w", t.sample[0].number, err)
+		return chosen, err
+	}
+	if t.header.Layout = t.Layout; t.Layout == "" {
+		t.header.Layout, err = t.infer(c)
+	}
+	if err == nil {
+		chosen, err = build[t.header.Layout](c)
+	}
+	if err != nil {
+		return chosen, fmt.Errorf("row %d: %w", t.sample[0].number, err)
 	}
 	return chosen, nil
 }
@@ -58,7 +57,7 @@ func (t *table) assignRoles() (c *roles, err error) {
 		c.kinds[column] = t.holds(column, t.sample)
 		switch {
 		case column == t.by, slices.Contains(chosen, column):
-		case t.title(column) == "" && !slices.ContainsFunc(t.sample, func(r *row) bool { return len(r.cell(column)) > 0 }):
+		case t.title(column) == "" && !t.some(column, func(cell []byte) bool { return len(cell) > 0 }):
 		case t.isIndex(column):
 			c.index = append(c.index, column)
 		case t.head == nil || c.kinds[column] != 0 || isNumbered(t.head.cell(column)):
@@ -80,25 +79,21 @@ func (t *table) assignRoles() (c *roles, err error) {
 
 // isIndex trusts the header, unless it holds nothing but draws, or stands alone and does not count up.
 func (t *table) isIndex(column int) bool {
-	notDraw := func(r *row) bool {
-		k := t.kindOf(r.cell(column))
-		return k != aDraw && k != aSequence
-	}
-	if t.head == nil || t.width == 1 && !t.consecutive(column) || t.rule.Colours == nil && !slices.ContainsFunc(t.sample, notDraw) {
+	notDraw := func(cell []byte) bool { return t.kindOf(cell)&aNumber != 0 || t.kindOf(cell)&draws == 0 }
+	if t.head == nil || t.width == 1 && !t.consecutive(column) || t.rule.Colours == nil && !t.some(column, notDraw) {
 		return false
 	}
 	// R calls the row names X when it reads a file back.
 	return isRowNumbers(heading(t.head.cell(column))) && t.counted(column) == "" || t.title(column) == "X" && t.consecutive(column)
 }
 
-func (t *table) chosenColumns() ([]int, error) {
+func (t *table) chosenColumns() (columns []int, err error) {
 	if t.Column == "" {
 		return nil, nil
 	}
-	if column, err := t.find("--column", t.Column); err == nil {
+	if column, err := t.find("--column", t.Column); err == nil { // a header may have a comma in it
 		return []int{column}, nil
 	}
-	var columns []int
 	for name := range strings.SplitSeq(t.Column, ",") {
 		column, err := t.find("--column", name)
 		if err != nil {

@@ -1,10 +1,11 @@
 package data
 
 import (
-	"cmp"
 	"errors"
 	"hash/maphash"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // findRunAndStep finds the columns that would group and order a long form's rows.
@@ -82,7 +83,7 @@ func (t *table) long(c *roles) (reader, error) {
 
 func (g *gatherer) checkColumns(c *roles) error {
 	if len(g.column) > 1 {
-		return &ambiguity{"the draws may be in " + g.describe(g.column...), []string{g.flag(g.column[0]), g.flag(g.column[len(g.column)-1])}}
+		return ambiguous("the draws may be in "+g.describe(g.column...), g.flag(g.column[0]), g.flag(g.column[len(g.column)-1]))
 	}
 	unknown := g.where(c.data, func(column int) bool { return column != g.column[0] && column != g.step })
 	if g.run == none && len(unknown) > 0 {
@@ -90,7 +91,7 @@ func (g *gatherer) checkColumns(c *roles) error {
 		if g.head == nil {
 			flags = append(flags, "--layout long (run, step, draw)")
 		}
-		return &ambiguity{"no column is headed run, so the rows may be one sequence or be divided by " + g.describe(unknown...), flags}
+		return ambiguous("no column is headed run, so the rows may be one sequence or be divided by "+g.describe(unknown...), flags...)
 	}
 	g.noteUse(c, "draws", g.column, g.run, g.step)
 	switch {
@@ -196,7 +197,11 @@ func (g *gatherer) finishAll() error {
 
 func (g *gatherer) finish(run *gathering) error {
 	if !slices.IsSorted(run.steps) {
-		run.sort()
+		order, unsorted := make([]int, len(run.steps)), slices.Clone(run.draws)
+		floats.Argsort(run.steps, order)
+		for i, from := range order {
+			run.draws[i] = unsorted[from]
+		}
 	}
 	for i, step := range run.steps {
 		if i > 0 && step == run.steps[i-1] {
@@ -217,17 +222,4 @@ func (g *gatherer) finish(run *gathering) error {
 		g.batch.Strata = append(g.batch.Strata, run.stratum)
 	}
 	return g.endRun(run.row, 1)
-}
-
-func (run *gathering) sort() {
-	order := make([]int32, len(run.steps))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(run.steps[a], run.steps[b]) })
-	for i, from := range order {
-		order[i] = run.draws[from]
-	}
-	run.draws = order
-	slices.Sort(run.steps)
 }

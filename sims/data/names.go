@@ -19,59 +19,47 @@ const unknown = -1
 // names turns what a file calls its draws into indices of the rule's Names.
 type names struct {
 	of      []string
-	exact   map[string]int32
-	folded  map[string]int32 // by fold of the spelling
+	ranks   [3][]spelling    // the labels given, the names, and their initials: each outranks the next
 	letters [256]int32       // of one-byte spellings
+	known   map[string]int32 // short spellings already looked up
 	longest int
-	known   map[string][]int32 // short cells already read
+}
+
+type spelling struct {
+	text, folded string
+	draw         int32
 }
 
 func newNames(rule *rules.Rule, labels string) (*names, error) {
 	if rule.Colours != nil && labels != "" {
 		return nil, errors.New("--labels names the draws of a rule with fixed colours; this rule's colours need no names, so leave it out")
 	}
-	n := &names{of: rule.Names, exact: map[string]int32{}, folded: map[string]int32{}, known: map[string][]int32{}}
-	// Each kind of spelling overrides the one before.
-	initials, whole := map[string]int32{}, map[string]int32{}
+	n := &names{of: rule.Names, known: map[string]int32{}}
 	for i, name := range rule.Names {
 		initial, _ := utf8.DecodeRuneInString(name)
-		claim(initials, string(initial), int32(i))
-		whole[name] = int32(i)
+		n.learn(1, name, int32(i))
+		n.learn(2, string(initial), int32(i))
 	}
-	n.learn(initials)
-	n.learn(whole)
-	given, err := n.parseLabels(labels)
-	n.learn(given)
+	unlabelled := *n
+	for pair := range strings.FieldsFuncSeq(labels, func(r rune) bool { return r == ',' }) {
+		label, name, _ := strings.Cut(pair, "=")
+		label = strings.TrimSpace(label)
+		draw := unlabelled.lookUp(strings.TrimSpace(name))
+		if label == "" || draw == unknown {
+			return nil, fmt.Errorf("--labels: %s is not LABEL=DRAW, where the draws are %s", quote(pair), strings.Join(n.of, ", "))
+		}
+		if n.learn(0, label, draw); n.lookUp(label) == unknown {
+			return nil, fmt.Errorf("--labels: %s is given to two draws", quote(label))
+		}
+	}
 	for b := range n.letters {
-		if n.letters[b] = unknown; b < utf8.RuneSelf {
-			n.letters[b] = n.one([]byte{byte(b)})
-		}
+		n.letters[b] = n.lookUp(string([]byte{byte(b)}))
 	}
-	return n, err
+	return n, nil
 }
 
-// claim gives a spelling to a draw, or to none if another has it.
-func claim(spellings map[string]int32, spelling string, draw int32) {
-	if other, taken := spellings[spelling]; taken && other != draw {
-		draw = unknown
-	}
-	spellings[spelling] = draw
-}
-
-func (n *names) learn(spellings map[string]int32) {
-	folded := map[string]int32{}
-	for spelling, draw := range spellings {
-		claim(folded, fold([]byte(spelling)), draw)
-		n.longest = max(n.longest, len(spelling))
-	}
-	for spelling := range n.exact {
-		if _, overridden := folded[fold([]byte(spelling))]; overridden {
-			delete(n.exact, spelling)
-		}
-	}
-	for spelling, draw := range spellings {
-		n.exact[spelling], n.folded[fold([]byte(spelling))] = draw, folded[fold([]byte(spelling))]
-	}
+func (n *names) learn(rank int, text string, draw int32) {
+	n.ranks[rank], n.longest = append(n.ranks[rank], spelling{text, fold([]byte(text)), draw}), max(n.longest, len(text))
 }
 
 // fold ignores letter case, and how a number is written.
@@ -82,47 +70,50 @@ func fold(spelling []byte) string {
 	return strings.ToLower(string(spelling))
 }
 
-func (n *names) parseLabels(labels string) (map[string]int32, error) {
-	given := map[string]int32{}
-	for pair := range strings.FieldsFuncSeq(labels, func(r rune) bool { return r == ',' }) {
-		label, name, _ := strings.Cut(pair, "=")
-		label = strings.TrimSpace(label)
-		draw := n.one([]byte(strings.TrimSpace(name)))
-		if label == "" || draw == unknown {
-			return nil, fmt.Errorf("--labels: %s is not LABEL=DRAW, where the draws are %s", quote(pair), strings.Join(n.of, ", "))
+// lookUp prefers, within a rank, a spelling in the same letter case.
+func (n *names) lookUp(text string) int32 {
+	folded := fold([]byte(text))
+	for _, rank := range n.ranks {
+		for _, loosely := range []bool{false, true} {
+			draw := int32(unknown)
+			for _, s := range rank {
+				if s.text == text || loosely && s.folded == folded {
+					if draw != unknown && draw != s.draw {
+						return unknown
+					}
+					draw = s.draw
+				}
+			}
+			if draw != unknown {
+				return draw
+			}
 		}
-		if claim(given, label, draw); given[label] == unknown {
-			return nil, fmt.Errorf("--labels: %s is given to two draws", quote(label))
-		}
-	}
-	return given, nil
-}
-
-func (n *names) one(spelling []byte) int32 {
-	if draw, ok := n.exact[string(spelling)]; ok {
-		return draw
-	}
-	if draw, ok := n.folded[fold(spelling)]; ok {
-		return draw
 	}
 	return unknown
 }
 
-// append adds a cell's draws to a path. Where it cannot, it returns the part that it does not know.
-func (n *names) append(path []int32, cell []byte) (longer []int32, strange []byte) {
-	if len(cell) == 1 || len(cell) > n.longest {
-		if longer, ok := n.appendLetters(path, cell); ok {
-			return longer, nil
+// one is lookUp with a memory.
+func (n *names) one(text []byte) int32 {
+	draw, ok := n.known[string(text)]
+	if !ok {
+		if draw = n.lookUp(string(text)); len(text) <= 32 && len(n.known) < 1<<12 {
+			n.known[string(text)] = draw
 		}
 	}
-	if draws, ok := n.known[string(cell)]; ok {
-		return append(path, draws...), nil
+	return draw
+}
+
+// append adds a cell's draws to a path. Where it cannot, it returns the part that it does not know.
+func (n *names) append(path []int32, cell []byte) (longer []int32, strange []byte) {
+	if len(cell) <= n.longest {
+		if draw := n.one(cell); draw != unknown {
+			return append(path, draw), nil
+		}
 	}
-	longer, strange = n.appendWords(path, cell)
-	if strange == nil && len(cell) <= 32 && len(n.known) < 1<<12 {
-		n.known[string(cell)] = slices.Clone(longer[len(path):])
+	if longer, ok := n.appendLetters(path, cell); ok && len(cell) > 0 {
+		return longer, nil
 	}
-	return longer, strange
+	return n.appendWords(path, cell)
 }
 
 // appendLetters is the inner loop for rows such as RRBR.
@@ -176,8 +167,6 @@ func (n *names) nearlyInitials(word []byte) bool {
 }
 
 func isPunctuation(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]()'"`, r) }
-
-func isLetter(r rune) bool { return unicode.IsLetter(r) }
 
 // example is a --labels flag that gives these spellings to the draws in turn.
 func (n *names) example(spellings ...string) string {

@@ -3,6 +3,7 @@ package data
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -13,6 +14,8 @@ type printed struct {
 }
 
 func isDigit(b byte) bool { return b-'0' < 10 }
+
+func isDigits(cell []byte) bool { return len(cell) > 0 && len(bytes.TrimLeft(cell, "0123456789")) == 0 }
 
 // parseWhole is the quick way for a cell of a few digits.
 func parseWhole(cell []byte) (float64, bool) {
@@ -38,6 +41,7 @@ func parseNumber(cell []byte, mark byte) (p printed, ok bool) {
 	}
 	cell, percent := bytes.CutSuffix(cell, []byte("%"))
 	fraction := false
+mantissa:
 	for i, b := range cell {
 		switch {
 		case isDigit(b):
@@ -50,23 +54,19 @@ func parseNumber(cell []byte, mark byte) (p printed, ok bool) {
 		case b == '.' || b == mark:
 			b, fraction = '.', true
 		case (b == 'e' || b == 'E') && i > 0:
-			exponent, err := strconv.Atoi(string(cell[i+1:]))
-			p.decimals -= exponent
-			return p.finish(append(plain, cell[i:]...), percent, err == nil)
+			exponent, _ := strconv.Atoi(string(cell[i+1:])) // ParseFloat refuses one that is no number
+			p.decimals, plain = p.decimals-exponent, append(plain, cell[i:]...)
+			break mantissa
 		case i > 0 || b != '-' && b != '+':
 			return p, false
 		}
 		plain = append(plain, b)
 	}
-	return p.finish(plain, percent, true)
-}
-
-func (p printed) finish(plain []byte, percent, ok bool) (printed, bool) {
 	var err error
 	if p.value, err = strconv.ParseFloat(string(plain), 64); percent {
 		p.value, p.decimals = p.value/100, p.decimals+2
 	}
-	return p, ok && err == nil
+	return p, err == nil
 }
 
 // ungroup reads a number that may be in groups of thousands: 1,343 or 1.343 or 1 343.
@@ -102,33 +102,30 @@ func (t *table) number(r *row, column int) (float64, error) {
 	return p.value, nil
 }
 
-// count reads a cell that must be a whole number, so 1,343 and 1.343 can only be thousands.
+// count reads a cell that must be a whole number.
 func (t *table) count(r *row, column int) (float64, error) {
-	cell := r.cell(column)
-	if whole, ok := parseWhole(cell); ok {
-		return whole, nil
-	}
-	p, ok := parseNumber(cell, t.mark)
-	if whole, grouped := ungroup(cell); grouped && (!ok || !t.paddedWithZeros(column)) {
-		p.value, ok = whole, true
-	}
+	x, ok := t.ungrouped(r, column, t.mark)
 	if !ok {
 		return 0, t.notNumber(r, column)
 	}
-	if !isCount(p.value) {
-		return 0, rowError(r.number, "%s in %s is not a count, which is a whole number from 0 to 2^53", quote(cell), t.describe(column))
+	if !isCount(x) {
+		return 0, rowError(r.number, "%s in %s is not a count, which is a whole number from 0 to 2^53", quote(r.cell(column)), t.describe(column))
 	}
-	return p.value, nil
+	return x, nil
 }
 
-// paddedWithZeros reports whether a column's first numbers all have a decimal mark, as in 27.000.
-func (t *table) paddedWithZeros(column int) bool {
-	for _, r := range t.sample[:min(len(t.sample), 20)] {
-		if _, bare := parseWhole(r.cell(column)); bare {
-			return false
-		}
+// ungrouped takes 1,343 and 1.343 for thousands, unless the column's first numbers all have a mark, as in 27.000.
+func (t *table) ungrouped(r *row, column int, mark byte) (float64, bool) {
+	cell := r.cell(column)
+	if whole, ok := parseWhole(cell); ok {
+		return whole, true
 	}
-	return true
+	p, ok := parseNumber(cell, mark)
+	bare := func(r *row) bool { return isDigits(r.cell(column)) }
+	if whole, grouped := ungroup(cell); grouped && (!ok || slices.ContainsFunc(t.sample[:min(len(t.sample), 20)], bare)) {
+		return whole, true
+	}
+	return p.value, ok
 }
 
 func (t *table) notNumber(r *row, column int) error {

@@ -24,7 +24,7 @@ func (t *table) inferPartition(c *roles) (string, error) {
 		return Long, nil
 	case single && numeric, !single && !t.anonymous(columns):
 		return "", nil
-	case single && !slices.ContainsFunc(t.sample, func(r *row) bool { return len(r.cell(columns[0])) > 1 }):
+	case single && !t.some(columns[0], func(cell []byte) bool { return len(cell) > 1 }):
 		return Long, nil
 	case !numeric:
 		return Sequences, nil
@@ -42,7 +42,7 @@ func (t *table) inferPartition(c *roles) (string, error) {
 	case lengths[2] == len(t.sample):
 		return "", nil
 	}
-	return "", &ambiguity{"a row may be a label for each draw, or the sizes of the colours", []string{"--layout sequences", "--layout counts"}}
+	return "", ambiguous("a row may be a label for each draw, or the sizes of the colours", "--layout sequences", "--layout counts")
 }
 
 // sizesAfter is the sum of a partition's sizes.

@@ -41,7 +41,7 @@ func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Op
 
 	out := &output{ctx: ctx, each: each}
 	out.header.Source = name
-	err := read(bufio.NewReaderSize(piped, chunk), rule, o, out)
+	err := read(bufio.NewReader(piped), rule, o, out)
 	switch {
 	case out.refusal != nil:
 		return out.header.Reading, result.Input{}, out.refusal
@@ -106,6 +106,13 @@ func (r *row) width() int {
 		width--
 	}
 	return width
+}
+
+func (r *row) fits() error {
+	if len(r.cells) > maxCells {
+		return rowError(r.number, "it has more than the limit of %d cells; write one run, or one draw, a row", maxCells)
+	}
+	return nil
 }
 
 // blank is false for a lone "", which is how pandas writes a missing value.

@@ -3,6 +3,7 @@ package data
 import (
 	"bytes"
 	"slices"
+	"unicode"
 )
 
 // separators are in order of preference: beside semicolons or tabs, a comma is a decimal mark.
@@ -48,7 +49,7 @@ func bodyLines(lines [][]byte) (body [][]byte, above []byte) {
 		}
 	}
 	for i, line := range filled {
-		if i >= len(filled)/2 || len(line) > 0 && isDigit(line[0]) && !bytes.ContainsFunc(line, isLetter) {
+		if i >= len(filled)/2 || len(line) > 0 && isDigit(line[0]) && !bytes.ContainsFunc(line, unicode.IsLetter) {
 			body = append(body, line)
 		} else if len(body) == 0 && notDecimal(line) {
 			above = line
@@ -78,8 +79,8 @@ func (t *table) commasAreDecimal(body [][]byte, above []byte) (bool, error) {
 		}
 	}
 	if above != nil && !bytes.ContainsRune(above, ' ') {
-		return false, &ambiguity{quote(above) + " may head one column with decimal commas, such as " + quote(body[0]) + ", or be the title of two",
-			[]string{"--layout values", "--layout histogram", "--layout counts"}}
+		return false, ambiguous(quote(above)+" may head one column with decimal commas, such as "+quote(body[0])+", or be the title of two",
+			"--layout values", "--layout histogram", "--layout counts")
 	}
 	return false, nil
 }

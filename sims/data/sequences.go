@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // isOpen reports whether rows may run on past the table's width.
@@ -27,7 +28,7 @@ func (t *table) across(r *row, columns []int, open bool) []int {
 	}
 	for len(columns) > 1 {
 		last := r.cell(columns[len(columns)-1])
-		if len(last) == 1 && isLetter(rune(last[0])) || !isMissing(last) || t.names.one(last) != unknown {
+		if len(last) == 1 && unicode.IsLetter(rune(last[0])) || !isMissing(last) || t.names.one(last) != unknown {
 			break
 		}
 		columns = columns[:len(columns)-1]

@@ -177,12 +177,7 @@ func (t *table) stratum(r *row) (string, error) {
 	return name, nil
 }
 
-// An ambiguity is a file that can be read in more than one way.
-type ambiguity struct {
-	what  string
-	flags []string // any of which settles it
-}
-
-func (a *ambiguity) Error() string {
-	return a.what + "; say which with " + strings.Join(a.flags, ", or ")
+// ambiguous is the error for a file that can be read in more than one way. Any of the flags settles it.
+func ambiguous(what string, flags ...string) error {
+	return errors.New(what + "; say which with " + strings.Join(flags, ", or "))
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -16,71 +17,48 @@ const chunk = 256 << 10
 // A text is a source of delimited rows. It is not encoding/csv, which cannot
 // split at runs of spaces, drops empty lines and allocates for every row.
 type text struct {
-	in        io.Reader
-	buffer    []byte
-	unread    []byte // the end of buffer
-	ended     bool
+	in        *bufio.Reader
 	newline   byte
 	separator byte // 0 if there is one column; a space stands for any run of spaces and tabs
 
 	lines  int
 	row    row
+	long   []byte // a line that outgrew the reader's buffer
 	joined []byte // a row whose quoted cell spans lines
 }
 
 func openText(in io.Reader, t *table) (*text, error) {
-	s := &text{in: transform.NewReader(in, unicode.BOMOverride(transform.Nop)), newline: '\n'}
-	if err := s.fill(); err != nil {
+	s := &text{in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), chunk), newline: '\n'}
+	start, err := s.in.Peek(chunk)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if bytes.IndexByte(s.unread, 0) >= 0 {
+	if bytes.IndexByte(start, 0) >= 0 {
 		return nil, errors.New("this is neither text nor an .xlsx workbook; save it as CSV")
 	}
-	if bytes.Count(s.unread, []byte("\r")) > 2*bytes.Count(s.unread, []byte("\n")) {
+	if bytes.Count(start, []byte("\r")) > 2*bytes.Count(start, []byte("\n")) {
 		s.newline = '\r'
 	}
-	var err error
-	s.separator, err = t.chooseSeparator(bytes.SplitN(s.unread, []byte{s.newline}, sampleRows))
+	s.separator, err = t.chooseSeparator(bytes.SplitN(start, []byte{s.newline}, sampleRows))
 	return s, err
 }
 
-// fill keeps what is unread, and reads at least as much again.
-func (s *text) fill() error {
-	s.buffer = slices.Grow(append(s.buffer[:0], s.unread...), max(chunk, len(s.unread)))
-	var err error
-	for err == nil && len(s.buffer) < cap(s.buffer) {
-		var n int
-		n, err = s.in.Read(s.buffer[len(s.buffer):cap(s.buffer)])
-		s.buffer = s.buffer[:len(s.buffer)+n]
-	}
-	s.unread = s.buffer
-	if s.ended = errors.Is(err, io.EOF); s.ended {
-		return nil
-	}
-	return err
-}
-
 func (s *text) line() ([]byte, error) {
-	for {
-		end := bytes.IndexByte(s.unread, s.newline)
-		switch {
-		case end > maxLine, end < 0 && len(s.unread) > maxLine:
-			return nil, rowError(s.lines+1, "it is longer than the limit of %d MiB; write one run, or one draw, a row", maxLine>>20)
-		case end >= 0:
-			line := s.unread[:end]
-			s.unread = s.unread[end+1:]
-			s.lines++
-			return line, nil
-		case !s.ended:
-			if err := s.fill(); err != nil {
-				return nil, err
-			}
-		case len(s.unread) == 0:
-			return nil, io.EOF
-		default:
-			s.unread = append(s.unread, s.newline)
-		}
+	s.lines++
+	line, err := s.in.ReadSlice(s.newline)
+	if err == nil {
+		return line[:len(line)-1], nil
 	}
+	for s.long = append(s.long[:0], line...); errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= maxLine; s.long = append(s.long, line...) {
+		line, err = s.in.ReadSlice(s.newline)
+	}
+	if line = bytes.TrimSuffix(s.long, []byte{s.newline}); len(line) > maxLine {
+		return nil, rowError(s.lines, "it is longer than the limit of %d MiB; write one run, or one draw, a row", maxLine>>20)
+	}
+	if len(line) > 0 && errors.Is(err, io.EOF) {
+		return line, nil
+	}
+	return line, err
 }
 
 func (s *text) next() (*row, error) {
@@ -109,15 +87,14 @@ func (s *text) next() (*row, error) {
 			return nil, err
 		}
 	}
-	if r.cells = split(r.cells, unwrap(line), s.separator); len(r.cells) > maxCells {
-		return nil, rowError(r.number, "it has more than the limit of %d cells; write one run, or one draw, a row", maxCells)
-	}
-	return r, nil
+	r.cells = split(r.cells, unwrap(line), s.separator)
+	return r, r.fits()
 }
 
 // appendWholes takes up to room lines that are already in the buffer, and stops at one that is more than a few digits.
 func (s *text) appendWholes(values []float64, room int) []float64 {
-	unread, newline, taken := s.unread, s.newline, 0
+	buffered, _ := s.in.Peek(s.in.Buffered())
+	unread, newline, taken := buffered, s.newline, 0
 	for ; taken < room && len(unread) > 17; taken++ {
 		line, end, whole := (*[17]byte)(unread), 0, int64(0)
 		for ; end < 15 && isDigit(line[end]); end++ {
@@ -131,7 +108,8 @@ func (s *text) appendWholes(values []float64, room int) []float64 {
 		}
 		values, unread = append(values, float64(whole)), unread[end+1:]
 	}
-	s.unread, s.lines = unread, s.lines+taken
+	_, _ = s.in.Discard(len(buffered) - len(unread))
+	s.lines += taken
 	return values
 }
 

@@ -25,7 +25,7 @@ func (t *table) values(c *roles) (reader, error) {
 		return reader{row: func(r *row) error { return add(r, column) }, bulk: t.wholeLines()}, nil
 	}
 	if t.head != nil || t.Column != "" || t.by != none {
-		return reader{}, &ambiguity{"there are values in " + t.describe(c.data...), []string{t.flag(c.data[0]), t.flag(c.data[1])}}
+		return reader{}, ambiguous("there are values in "+t.describe(c.data...), t.flag(c.data[0]), t.flag(c.data[1]))
 	}
 	t.note("every cell is a run")
 	return reader{open: true, row: func(r *row) (err error) {

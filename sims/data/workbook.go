@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -28,11 +29,7 @@ func openWorkbook(in io.Reader, t *table) (*sheet, error) {
 	if s.book, err = excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: maxUnpacked}); err != nil {
 		return nil, unreadable(err)
 	}
-	name, err := s.choose(t)
-	if err == nil {
-		err = s.open(name)
-	}
-	if err != nil {
+	if err := s.choose(t); err != nil {
 		s.close()
 		return nil, err
 	}
@@ -43,18 +40,20 @@ func unreadable(err error) error {
 	return fmt.Errorf("cannot read this as an .xlsx workbook (%w); save it as CSV", err)
 }
 
-// choose takes the first sheet that holds a number or a draw, and names the others.
-func (s *sheet) choose(t *table) (string, error) {
-	chosen := ""
+// choose opens the first sheet that holds a number or a draw, and names the others.
+func (s *sheet) choose(t *table) error {
+	chosen, usable := "", func(cell []byte) bool { return t.kindOf(cell)&(aNumber|draws) != 0 }
 	for _, name := range s.book.GetSheetList() {
-		if err := s.open(name); err != nil {
-			return "", err
+		filled, found, err := false, false, s.open(name)
+		for err == nil && !found && s.row.number < sampleRows {
+			if _, err = s.next(); err == nil {
+				filled, found = filled || !s.row.blank(), slices.ContainsFunc(s.row.cells, usable)
+			}
 		}
-		filled, usable, err := s.glance(t)
 		switch {
-		case err != nil:
-			return "", err
-		case usable && chosen == "":
+		case err != nil && !errors.Is(err, io.EOF):
+			return err
+		case found && chosen == "":
 			chosen = name
 			t.note("sheet %s", quote(name))
 		case filled:
@@ -62,27 +61,9 @@ func (s *sheet) choose(t *table) (string, error) {
 		}
 	}
 	if chosen == "" {
-		return "", errors.New("no sheet of the workbook holds a number or a draw; if the draws have other names, give --labels")
+		return errors.New("no sheet of the workbook holds a number or a draw; if the draws have other names, give --labels")
 	}
-	return chosen, nil
-}
-
-func (s *sheet) glance(t *table) (filled, usable bool, err error) {
-	for range sampleRows {
-		r, err := s.next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return false, false, err
-		}
-		filled = filled || !r.blank()
-		for _, cell := range r.cells {
-			if t.kindOf(cell)&(aNumber|draws) != 0 {
-				return true, true, nil
-			}
-		}
-	}
-	return filled, false, nil
+	return s.open(chosen)
 }
 
 func (s *sheet) open(name string) (err error) {
