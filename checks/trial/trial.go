@@ -34,6 +34,7 @@ type Options struct {
 	Timeout time.Duration // of the program; 0 for none
 
 	Column, By, Labels, Layout string
+	Header                     bool
 }
 
 // Run tests the data.
@@ -107,7 +108,7 @@ func (t *trial) runProgram(ctx context.Context) (err error) {
 }
 
 func (t *trial) read(ctx context.Context, name string, in io.Reader) (err error) {
-	o := data.Options{Column: t.Column, By: t.By, Labels: t.Labels, Layout: t.Layout, Draws: t.Draws}
+	o := data.Options{Column: t.Column, By: t.By, Labels: t.Labels, Layout: t.Layout, Header: t.Header, Draws: t.Draws}
 	t.reading, t.input, err = data.Read(ctx, name, in, t.judge.Rule(), o, func(h *data.Header, b *data.Batch) error {
 		t.judge.Slack = h.Slack
 		if err := t.add(ctx, h, b); err != nil {
@@ -152,6 +153,9 @@ func (t *trial) replay() string {
 		} else if flag[1] != "" {
 			args = append(args, flag[0], flag[1])
 		}
+	}
+	if t.Header {
+		args = append(args, "--header")
 	}
 	args = append(args, "--detect", t.Detect, "--false-alarm", t.FalseAlarm, "--seed", t.Seed)
 	if len(t.Program) > 0 {

@@ -66,6 +66,13 @@ func with(r *result.Result, verdict result.Verdict) (kinds []string) {
 	return kinds
 }
 
+func TestAHeaderOfNumbersIsReplayedToo(t *testing.T) {
+	r := run(t, Options{Rule: "polya", File: "-", Stdin: strings.NewReader("0\n3\n0\n"), Draws: 10, Header: true})
+	if r.Reading.Runs != 2 || !strings.Contains(r.Checks[0].Replay, " --header") {
+		t.Errorf("%d runs, and the replay %s", r.Reading.Runs, r.Checks[0].Replay)
+	}
+}
+
 func TestEverySampleIsTheSameTooFewRuns(t *testing.T) {
 	for _, o := range []Options{
 		{File: "numpy-counts.txt"}, {File: "numpy-sequences.txt", Labels: "1=red,0=black"}, {File: "pandas-long.csv"},

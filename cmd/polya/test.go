@@ -21,6 +21,7 @@ type testCommand struct {
 	By     string `placeholder:"NAME" help:"The column of strata, each of which has an urn of its own."`
 	Labels string `placeholder:"1=red,0=black" help:"The draw that each label stands for."`
 	Layout string `placeholder:"NAME" help:"values, histogram, sequences, long or counts, where the data is ambiguous."`
+	Header bool   `help:"The first row names the columns, though it looks like data, as the 0,1,2 of pandas does."`
 
 	Urns    positive      `placeholder:"M" help:"How many runs to ask of a program (default: enough for --detect)."`
 	Timeout time.Duration `default:"10m" placeholder:"TIME" help:"How long a program may take (default ${default}); 0 is for ever."`
@@ -46,7 +47,7 @@ func (c *testCommand) Run(call *invocation) error {
 		Rule: c.Rule, Of: c.Of, Versus: c.Versus, Draws: -1, Urns: int64(c.Urns),
 		Detect: float64(c.Detect), FalseAlarm: float64(c.FalseAlarm), Seed: uint64(c.Seed),
 		File: c.File, Stdin: call.stdin, Program: call.program, Timeout: c.Timeout,
-		Column: c.Column, By: c.By, Labels: c.Labels, Layout: c.Layout,
+		Column: c.Column, By: c.By, Labels: c.Labels, Layout: c.Layout, Header: c.Header,
 	}
 	if c.Draws != nil {
 		o.Draws = int(*c.Draws)

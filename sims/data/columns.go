@@ -17,7 +17,7 @@ var (
 	runWords = []string{"run", "urn", "rep", "replicate", "replication", "replica", "repetition", "sim", "simulation",
 		"path", "trajectory", "realisation", "realization", "experiment"}
 	rowWords = []string{"", "id", "index", "idx", "i", "row", "rownames", "unnamed", "no", "nr", "obs", "iter", "iteration",
-		"seed", "trial", "patient", "subject", "participant"}
+		"seed", "sample", "trial", "patient", "subject", "participant"}
 	stepWords = []string{"step", "t", "time", "turn", "position", "order", "round", "customer", "draw", "n"}
 	freqWords = []string{"count", "counts", "freq", "frequency", "n", "runs", "urns", "times", "occurrences", "observed"}
 	drawWords = []string{"label", "labels", "colour", "colours", "color", "colors", "table", "tables", "cluster", "sequence", "draws", "x"}

@@ -108,7 +108,7 @@ func (t *table) findHeader(comment *row) {
 			break
 		}
 	}
-	if first+1 < len(t.sample) && t.numbersTheColumns(t.sample[first], t.sample[first+1]) {
+	if first == 0 && t.saidToBeHeader(t.sample[0]) || first+1 < len(t.sample) && t.numbersTheColumns(t.sample[first], t.sample[first+1]) {
 		first++
 	}
 	above := t.sample[:first]
@@ -124,6 +124,13 @@ func (t *table) findHeader(comment *row) {
 	if t.head != nil {
 		t.note("row %d is the header", t.head.number)
 	}
+}
+
+// saidToBeHeader is true with --header, and of a row that has a word which another flag names.
+func (t *table) saidToBeHeader(r *row) bool {
+	return t.Header || slices.ContainsFunc(r.cells, func(cell []byte) bool {
+		return len(cell) > 0 && !isDigits(cell) && (string(cell) == t.Column || string(cell) == t.By)
+	})
 }
 
 func commonWidth(rows []*row) int {
@@ -182,8 +189,20 @@ func (t *table) numbersTheColumns(r, below *row) bool {
 			return false
 		}
 	}
-	// With no index it could be a run, unless its last number is no draw.
-	return indexed || t.Labels != "" && len(cells) > 2 && t.kindOf(cells[len(cells)-1])&aDraw == 0
+	if indexed || t.Labels != "" && len(cells) > 2 && t.kindOf(cells[len(cells)-1])&aDraw == 0 {
+		return true
+	}
+	if r.number > 1 || t.spaced || string(r.cell(0)) != "0" {
+		return false
+	}
+	// With no index it could be a run, unless the others are counts of a total that it lacks.
+	// To drop a run for its value would bias the rest, so the reading only mentions the doubt.
+	if sum, common := t.commonSum(t.all(), true); common && sum > 0 && len(cells) > 1 && 2*int(sum) != len(cells)*(len(cells)-1) {
+		return true
+	}
+	t.doubt = "row 1 is taken as data (--header if it only numbers the columns)"
+	t.note("%s", t.doubt)
+	return false
 }
 
 // adopt makes a row the header, if it is wide enough.

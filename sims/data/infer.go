@@ -46,7 +46,8 @@ func (t *table) drawColumns(c *roles) []int {
 
 func (t *table) inferNumbers(c *roles) (string, error) {
 	if value, _, ok := t.histogramColumns(c); ok && !t.looksLikeCounts(c) {
-		if t.consecutive(value) && t.Draws >= 0 && len(t.sample) > t.Draws+1 && !t.hasFrequencies(c) {
+		// A count has fewer values than this.
+		if t.Draws >= 0 && len(t.sample) > t.Draws+1 && t.whole(value) && t.ascending(value) && (t.consecutive(value) || !t.hasFrequencies(c)) {
 			return "", ambiguous(t.describe(value)+" may be row numbers, or the values of a histogram",
 				"--layout values "+t.flag(c.data[len(c.data)-1]), "--layout histogram")
 		}
@@ -78,14 +79,31 @@ func (t *table) doubtValues(c *roles) error {
 	if len(t.sample) >= 10 && t.consecutive(column) && t.Column == "" {
 		return fmt.Errorf("%s counts up like row numbers, and there is no other; if these are the values, give --layout values", t.describe(column))
 	}
-	// pandas writes the values of a histogram where it otherwise writes row numbers.
-	if len(c.index) == 1 && t.width == 2 && t.title(c.index[0]) == "" && t.complete && t.whole(column) && t.Column == "" &&
-		(t.headed(column, freqWords) || !t.ascending(c.index[0])) && (t.Draws < 0 || len(t.sample) <= t.Draws+1) {
-		return ambiguous("the first column may be row numbers, or the values of a histogram", "--layout values", "--layout histogram")
+	if !t.digitStrings(column) {
+		return t.doubtFrequencies(c)
 	}
-	if t.rule.Colours == nil && t.digitStrings(column) {
-		return ambiguous(quote(t.sample[0].cell(column))+" may be a number, or draws written as digits",
-			t.names.example("1", "0"), "--layout values")
+	flag := "--layout sequences"
+	if t.rule.Colours == nil {
+		flag = t.names.example("1", "0")
+	}
+	return ambiguous(quote(t.sample[0].cell(column))+" may be a number, or draws written as digits", flag, "--layout values")
+}
+
+// doubtFrequencies objects to a few numbers that may be the runs at each value. Both pandas
+// and R write the values where they otherwise write row numbers, and NumPy leaves them out.
+func (t *table) doubtFrequencies(c *roles) error {
+	column := c.data[0]
+	if !t.complete || t.Column != "" || t.Draws >= 0 && len(t.sample) > t.Draws+1 {
+		return nil
+	}
+	rowEach := len(t.sample) == t.Draws+1
+	beyond := t.Draws >= 0 && !t.every(column, func(_, x float64, _ bool) bool { return x <= float64(t.Draws) })
+	indexed := len(c.index) == 1 && t.width == 2 && t.title(c.index[0]) == ""
+	switch {
+	case indexed && (rowEach || t.whole(column) && (beyond || t.headed(column, freqWords) || !t.consecutive(c.index[0]))):
+		return ambiguous("the first column may be row numbers, or the values of a histogram", "--layout values", "--layout histogram")
+	case t.width == 1 && rowEach && beyond:
+		return fmt.Errorf("these may be the runs at each of the values 0 to %d; if so put the values in a column before them, or else give --layout values", t.Draws)
 	}
 	return nil
 }

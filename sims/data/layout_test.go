@@ -35,6 +35,10 @@ func TestLayouts(t *testing.T) {
 		{"a printed list", "", "[3, 4, 10]", Options{Layout: Values}, "values 3 4 10"},
 		{"row numbers last", "", "x,/3,1/3,2", Options{}, "values 3 3"},
 		{"a column by number", "", "1 3 9/2 4 9", Options{Column: "2"}, "values 3 4"},
+		{"a lone 0 may be a run, so it stays", "", "0/3/0", Options{}, "values 0 3 0"},
+		{"unless it is said to be the header, and then later ones stay", "", "0/3/0", Options{Header: true}, "values 3 0"},
+		{"a header that is found anyway costs no run", "", "x/0/3", Options{Header: true}, "values 0 3"},
+		{"samples are row numbers, not a histogram's values", "", "sample,count/1,3/2,4", Options{Draws: 9}, "values 3 4"},
 		{"strata", "", "site,reds/a,3/b,4", Options{By: "SITE"}, "values 3@a 4@b"},
 
 		{"a bare histogram, with an empty class", "", "0 3/1 0/2 5", Options{Draws: 2}, "histogram 0*3 2*5"},
@@ -64,6 +68,7 @@ func TestLayouts(t *testing.T) {
 
 		{"counts by name", "", "n_black,Reds/3,7/4,6", Options{}, "counts black red [3 7] [4 6]"},
 		{"counts by their sum", "three-colour", "1 2 3/6 0 0/1 2 3", Options{}, "counts [1 2 3] [6 0 0] [1 2 3]"},
+		{"0,1 is no run where the others add up to 10", "", "0,1" + strings.Repeat("/3,7", 11), Options{}, "counts" + strings.Repeat(" [3 7]", 11)},
 		{"counts picked out", "", "red,black,share/3,7,.3", Options{Column: "red,black"}, "counts red black [3 7]"},
 
 		{"labels however numbered", "pitman-yor", "7 7 2/0 5 0", Options{Draws: 3}, "sequences [0 0 1] [0 1 0]"},
@@ -74,6 +79,11 @@ func TestLayouts(t *testing.T) {
 		{"labels in long form", "pitman-yor", "run,customer,table/1,1,x/1,2,y/2,1,y/2,2,y", Options{}, "long [0 1] [0 0]"},
 		{"ragged sizes", "pitman-yor", "3,1/4/1,1,2", Options{}, "counts [3 1] [4] [1 1 2]"},
 		{"sizes padded with zeros", "pitman-yor", "3 1 0/4 0 0", Options{Draws: 4}, "counts [3 1] [4]"},
+		{"sizes as lists in a cell", "pitman-yor", `,0/0,"[3, 1]"/1,[4]/2,"[1, 1, 2]"`, Options{Draws: 4}, "counts [3 1] [4] [1 1 2]"},
+		{"before the strata", "pitman-yor", "sizes,site/3 1,x/12,y", Options{Column: "sizes", By: "site", Layout: Counts}, "counts [3 1]@x [12]@y"},
+		{"labels as lists in a cell", "pitman-yor", `,0/0,"[5, 5, 12]"/1,"[0, 1, 2]"`, Options{Draws: 3}, "sequences [0 0 1] [0 1 2]"},
+		{"spelt in digits", "pitman-yor", "0010/0123", Options{Layout: Sequences}, "sequences [0 0 1 0] [0 1 2 3]"},
+		{"sizes under pandas' header", "pitman-yor", "0,1,2" + strings.Repeat("/3,1,", 11), Options{Draws: 4}, "counts" + strings.Repeat(" [3 1]", 11)},
 		{"degrees", "attachment", "3 1 1 1/2 2 1 1", Options{Draws: 2}, "counts [3 1 1 1] [2 2 1 1]"},
 		{"targets, where undrawn nodes are alike", "attachment", "9 4 9/2 2 2", Options{Draws: 3}, "sequences [0 1 0] [0 0 0]"},
 		{"a partition's measure", "pitman-yor", "colours/3/1", Options{}, "values 3 1"},
@@ -121,6 +131,14 @@ func TestRefusals(t *testing.T) {
 		{"two measures", "", "reds;share/3;0,3/4;0,4", Options{}, "row 2|--column reds|--column share"},
 		{"unheaded row numbers", "", "1 2/2 0/3 2/4 1", Options{Draws: 2}, "--layout values --column 2|--layout histogram"},
 		{"an index that may be the values", "", ",count/2,27/0,16", Options{}, "--layout histogram"},
+		{"even in order, with a row for each count", "", ",0/0,1/1,2/2,1", Options{Draws: 2}, "--layout histogram"},
+		{"or with more runs than there are draws", "", `"","x"/"1",27/"2",16`, Options{Draws: 9}, "--layout histogram"},
+		{"frequencies with no values", "", "27/16/17", Options{Draws: 2}, "values 0 to 2|--layout values"},
+		{"more values than a count can have", "", "lot,x/100,2/101,0/105,2/106,1", Options{Draws: 2}, "--layout values --column x"},
+		{"a header that may be a row of the histogram", "", "0,1/0,27/1,16", Options{Draws: 1}, "--header"},
+		{"a list of lists is not one run", "", `[["red", "red"], ["black", "red"]]`, Options{}, "row 1|one run a row"},
+		{"NumPy's print of a long array", "", "[3 4 ... 0 7]", Options{}, "row 1|left out"},
+		{"R's print", "", "[1] 3/[1] 4", Options{}, "--column 2"},
 		{"a decimal comma or two columns", "", "share/0,25/0,5", Options{}, "--layout values"},
 		{"counts first", "", "9 0/3 1/5 2", Options{}, "--column 2"},
 		{"digits in columns", "", "1 0 1/0 0 1", Options{}, "--labels 1=red,0=black"},
@@ -135,11 +153,13 @@ func TestRefusals(t *testing.T) {
 		{"strata named like draws", "efron", "site,arm/A,B/B,B", Options{}, "--column arm"},
 
 		{"runs under a strange header", "", "lot,colour/1,R/1,B/2,R", Options{}, "--column colour|--by"},
+		{"or under none", "", ",,0/0,0,R/0,1,B/1,0,R/1,1,R", Options{}, "columns 1, 2|--by"},
 		{"a step left out", "", "run,step,colour/1,1,R/1,2,R/2,1,B/2,3,B", Options{}, "row 4|lacks step 2"},
 		{"a step twice", "", "run,step,colour/1,1,R/1,1,B", Options{}, "row 2|step 1 twice|--by"},
 		{"a run that comes back late", "", "run,colour/1,R" + strings.Repeat("/2,B", 2*sampleRows) + "/1,R", Options{}, "row 2003|sort"},
 
 		{"labels or sizes", "pitman-yor", "1 1 1", Options{Draws: 3}, "--layout sequences|--layout counts"},
+		{"labels as digits, or numbers", "pitman-yor", "0010/0123", Options{}, "--layout sequences|--layout values"},
 		{"a missing label", "pitman-yor", "1 NA 1/1 2 1", Options{Draws: 3}, "row 1|missing"},
 	} {
 		got, err := f.read(t)
@@ -148,6 +168,22 @@ func TestRefusals(t *testing.T) {
 				t.Errorf("%s: got %s %v and %v, want an error with %q", f.why, got.Layout, got.runs, err, want)
 			}
 		}
+	}
+}
+
+func TestADoubtfulFirstRowIsMentioned(t *testing.T) {
+	for lines, doubtful := range map[string]bool{"0/3/4": true, "1/3/4": false, "x/0/3": false} {
+		got, err := file{lines: lines}.read(t)
+		if mentioned := strings.Contains(strings.Join(got.Details, ";"), "--header"); err != nil || mentioned != doubtful {
+			t.Errorf("%s: read as %q, %v", lines, got.Details, err)
+		}
+	}
+}
+
+func TestListsPastTheSampleAreSpreadToo(t *testing.T) {
+	got, err := file{rule: "pitman-yor", lines: ",0" + strings.Repeat(`/7,"[3, 1]"/8,[4]`, sampleRows) + `/9,"[1, 1, 2]"`, Options: Options{Layout: Counts}}.read(t)
+	if err != nil || got.Runs != 2*sampleRows+1 || got.runs[2*sampleRows] != "[1 1 2]" {
+		t.Errorf("got %d runs, %v", got.Runs, err)
 	}
 }
 

@@ -86,6 +86,9 @@ func (g *gatherer) checkColumns(c *roles) error {
 		return ambiguous("the draws may be in "+g.describe(g.column...), g.flag(g.column[0]), g.flag(g.column[len(g.column)-1]))
 	}
 	unknown := g.where(c.data, func(column int) bool { return column != g.column[0] && column != g.step })
+	if g.Column == "" { // pandas heads neither level of a stacked table's index
+		unknown = append(unknown, g.where(c.index, func(column int) bool { return g.repeated(column) != nil })...)
+	}
 	if g.run == none && len(unknown) > 0 {
 		flags := []string{g.flag(g.column[0]) + " (one sequence)", "--by (a sequence for each value of a column)"}
 		if g.head == nil {

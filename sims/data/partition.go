@@ -22,7 +22,9 @@ func (t *table) inferPartition(c *roles) (string, error) {
 	switch {
 	case single && c.run != none && t.repeated(c.run) != nil, single && c.step != none && t.repeated(c.step) == nil:
 		return Long, nil
-	case single && numeric, !single && !t.anonymous(columns):
+	case single && !numeric && t.spreadLists(c, columns):
+		return t.inferPartition(c)
+	case single && numeric, !single && t.spread == nil && !t.anonymous(columns):
 		return "", nil
 	case single && !t.some(columns[0], func(cell []byte) bool { return len(cell) > 1 }):
 		return Long, nil
@@ -45,6 +47,30 @@ func (t *table) inferPartition(c *roles) (string, error) {
 	return "", ambiguous("a row may be a label for each draw, or the sizes of the colours", "--layout sequences", "--layout counts")
 }
 
+// spreadLists gives a cell to each entry where one column holds lists, such as "[3, 1]". All but the first follow the row.
+func (t *table) spreadLists(c *roles, columns []int) bool {
+	column := columns[0]
+	if len(columns) > 1 || t.spread != nil || !t.some(column, func(cell []byte) bool { return bytes.ContainsFunc(cell, isPunctuation) }) {
+		return false
+	}
+	t.spread = func(r *row) {
+		cell, at := r.cell(column), column
+		r.cells = append(r.cells[:r.width()], make([][]byte, max(0, t.width-r.width()))...)
+		for entry := range bytes.FieldsFuncSeq(cell, isPunctuation) {
+			if at == column {
+				r.cells[at], at = entry, none
+			} else if r.cells = append(r.cells, entry); r.fits() != nil {
+				break
+			}
+		}
+	}
+	for _, r := range t.sample {
+		t.spread(r)
+	}
+	c.kinds[column] = t.holds(column, t.sample)
+	return true
+}
+
 // sizesAfter is the sum of a partition's sizes.
 func (t *table) sizesAfter(draws int) float64 {
 	sum := draws
@@ -59,6 +85,7 @@ func (t *table) sizesAfter(draws int) float64 {
 
 // sizes reads a partition a row. A size of 0 is padding.
 func (t *table) sizes(c *roles) reader {
+	t.spreadLists(c, c.data)
 	t.noteUse(c, "sizes", c.data)
 	t.note("each row is the sizes of one run's colours")
 	open := t.isOpen(c.data)
@@ -142,32 +169,16 @@ func (s *seating) appendCodes(path []int32, r *row, columns []int) ([]int32, err
 	return path, nil
 }
 
-// appendSpelt is the rowParser for one cell such as AABAC, or "1 1 2".
-func (s *seating) appendSpelt(path []int32, r *row, columns []int) ([]int32, error) {
-	cell := r.cell(columns[0])
-	if isMissing(cell) {
-		return nil, s.missing(r, columns[0])
-	}
-	labels := bytes.SplitSeq(cell, nil)
-	if bytes.ContainsFunc(cell, isPunctuation) {
-		labels = bytes.FieldsFuncSeq(cell, isPunctuation)
-	}
-	for label := range labels {
-		path = append(path, s.code(label))
-	}
-	return path, nil
-}
-
-// rows returns the parser of one run a row.
+// rows returns the parser of one run a row, which if spelt is one cell such as AABAC.
 func (s *seating) rows(spelt bool) rowParser {
-	parse := s.appendCodes
-	if spelt {
-		parse = s.appendSpelt
-	}
-	return func(path []int32, r *row, columns []int) ([]int32, error) {
+	return func(path []int32, r *row, columns []int) (longer []int32, err error) {
 		clear(s.codes)
-		longer, err := parse(path, r, columns)
-		if err != nil {
+		if cell := r.cell(columns[0]); spelt && !isMissing(cell) {
+			longer = path
+			for label := range bytes.SplitSeq(cell, nil) {
+				longer = append(longer, s.code(label))
+			}
+		} else if longer, err = s.appendCodes(path, r, columns); err != nil {
 			return nil, err
 		}
 		return longer, s.renumber(longer[len(path):], r.number)

@@ -75,7 +75,9 @@ func read(in *bufio.Reader, rule *rules.Rule, o Options, out *output) error {
 		return err
 	}
 	reader, err := t.chooseReader()
-	if err != nil {
+	if err != nil && t.doubt != "" {
+		return fmt.Errorf("%w; %s", err, t.doubt)
+	} else if err != nil {
 		return err
 	}
 	return t.readAll(reader)

@@ -9,7 +9,7 @@ import (
 
 // isOpen reports whether rows may run on past the table's width.
 func (t *table) isOpen(columns []int) bool {
-	return t.head == nil && t.Column == "" && (len(columns) > 1 || t.rule.Colours != nil)
+	return t.spread != nil || t.head == nil && t.Column == "" && (len(columns) > 1 || t.rule.Colours != nil)
 }
 
 // across lists the columns that a row fills: these, and if the table is open
@@ -42,6 +42,10 @@ func (t *table) sequences(c *roles) (reader, error) {
 	if t.rule.Colours == nil && t.Column == "" {
 		drawn := t.where(c.data, func(column int) bool { return c.kinds[column] != aNumber })
 		if numbers := t.where(c.data, func(column int) bool { return c.kinds[column] == aNumber }); len(drawn) == 1 && len(numbers) > 0 {
+			if last := numbers[len(numbers)-1]; c.kinds[drawn[0]]&draws == 0 && last > drawn[0] { // as in R's "[1] 37"
+				return reader{}, fmt.Errorf("%s holds neither numbers nor draws; if the values are in %s, give %s",
+					t.describe(drawn[0]), t.describe(last), t.flag(last))
+			}
 			return reader{}, fmt.Errorf("beside the draws there are numbers in %s; if each row is still one run, give %s",
 				t.describe(numbers...), t.flag(drawn[0]))
 		}
@@ -49,7 +53,8 @@ func (t *table) sequences(c *roles) (reader, error) {
 	t.noteUse(c, "draws", columns)
 	parse := t.appendDraws(len(columns) == 1 || c.kinds[columns[0]] == aSequence)
 	if t.rule.Colours != nil {
-		spelt := len(columns) == 1 && t.Draws != 1 && !slices.ContainsFunc(t.sample, func(r *row) bool { return r.width() > t.width })
+		t.spreadLists(c, columns)
+		spelt := len(columns) == 1 && t.spread == nil && t.Draws != 1 && !slices.ContainsFunc(t.sample, func(r *row) bool { return r.width() > t.width })
 		parse = t.newSeating(columns).rows(spelt)
 	}
 	open := t.isOpen(columns)

@@ -27,6 +27,7 @@ type table struct {
 	sample   []*row // the first rows of data
 	complete bool   // the sample is the whole file
 	head     *row   // nil if there is no header
+	doubt    string // that the first row may be one
 	width    int
 	spaced   bool // spaces separate the cells
 	mark     byte // the decimal mark, beside the point
@@ -34,7 +35,8 @@ type table struct {
 	by     int // the column of the strata, or none
 	strata map[string]string
 
-	extended []int // the memory of across
+	spread   func(*row) // nil unless a column holds lists
+	extended []int      // the memory of across
 
 	blanks, comments, repeats int // rows passed over
 }
@@ -71,9 +73,26 @@ func (t *table) survey() error {
 	if len(t.sample) == 0 {
 		return rowError(t.head.number, "there is a header but no data")
 	}
+	for _, r := range t.sample {
+		if err := refusePrintout(r); err != nil {
+			return err
+		}
+	}
 	if t.mark = '.'; slices.ContainsFunc(t.sample, func(r *row) bool { return slices.ContainsFunc(r.cells, hasDecimalComma) }) {
 		t.mark = ','
 		t.note("decimal commas")
+	}
+	return nil
+}
+
+// refusePrintout objects to what printing a whole array gives: rows run together, or left out.
+func refusePrintout(r *row) error {
+	for i, cell := range r.cells {
+		if bytes.HasSuffix(cell, []byte("]")) && cell[0] != '[' && bytes.HasPrefix(r.cell(i+1), []byte("[")) {
+			return rowError(r.number, "it holds a list of lists; write one run a row")
+		} else if string(cell) == "..." {
+			return rowError(r.number, `"..." stands for data that printing left out; save it all, as with savetxt or to_csv`)
+		}
 	}
 	return nil
 }
@@ -101,7 +120,7 @@ func (t *table) passOver(r *row) bool {
 
 func (t *table) readAll(reader reader) error {
 	for _, r := range t.sample {
-		if err := t.readRow(&reader, r); err != nil {
+		if err := t.readRow(&reader, r, nil); err != nil {
 			return err
 		}
 	}
@@ -111,7 +130,7 @@ func (t *table) readAll(reader reader) error {
 		}
 		r, err := t.source.next()
 		if err == nil && !t.passOver(r) {
-			err = t.readRow(&reader, r)
+			err = t.readRow(&reader, r, t.spread)
 		}
 		if err != nil {
 			if t.complete = errors.Is(err, io.EOF); !t.complete || t.refusal != nil {
@@ -133,13 +152,20 @@ func (t *table) readAll(reader reader) error {
 	return t.flush()
 }
 
-func (t *table) readRow(reader *reader, r *row) error {
-	if t.head != nil && slices.EqualFunc(r.cells, t.head.cells, bytes.Equal) { // files joined end to end
+func (t *table) readRow(reader *reader, r *row, spread func(*row)) error {
+	// Files may be joined end to end, but a header of numbers is like a run.
+	if t.head != nil && slices.EqualFunc(r.cells, t.head.cells, bytes.Equal) && t.kindOf(r.cells[0])&aNumber == 0 {
 		t.repeats++
 		return nil
 	}
 	if len(r.cells) > t.width && !reader.open && r.width() > t.width {
 		return rowError(r.number, "it has %d cells where the others have %d; mend or remove it", r.width(), t.width)
+	}
+	if spread != nil {
+		spread(r)
+	}
+	if len(r.cells) > maxCells {
+		return r.fits()
 	}
 	return reader.row(r)
 }
