@@ -16,6 +16,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/polya/oracles"
@@ -49,13 +50,13 @@ type sampler struct {
 	rule  *rules.Rule
 	until *program // nil if the urn never halts
 
-	mutex sync.Mutex
-	idle  []*track
+	tracks sync.Pool
 }
 
 // New compiles the rule's formulas from their text.
 func New(rule *rules.Rule) (oracles.Sampler, error) {
 	s, t := &sampler{rule: rule}, newTranslator(rule)
+	s.tracks.New = func() any { return newTrack(s) }
 	if rule.Until != nil {
 		s.until = t.compile(*rule.Until, rule.Until.Source)
 	}
@@ -72,26 +73,14 @@ func New(rule *rules.Rule) (oracles.Sampler, error) {
 
 // race lends run a track, whose memory of states outlasts the block, and a new stream.
 func (s *sampler) race(seed oracles.Seed, run func(*track) error) error {
-	s.mutex.Lock()
-	var t *track
-	if last := len(s.idle) - 1; last >= 0 {
-		t, s.idle = s.idle[last], s.idle[:last]
-	} else {
-		t = newTrack(s)
-	}
-	s.mutex.Unlock()
-
+	t := s.tracks.Get().(*track)
+	defer s.tracks.Put(t)
 	var key [32]byte
 	for i, word := range seed {
 		binary.LittleEndian.PutUint64(key[8*i:], word)
 	}
 	t.random = rand.New(rand.NewChaCha8(key))
-	err := run(t)
-
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.idle = append(s.idle, t)
-	return err
+	return run(t)
 }
 
 func (s *sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) ([]oracles.Path, error) {
@@ -162,26 +151,18 @@ func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
 
 // Tallies merges positions that differ only by rounding.
 func (t *tallier) Tallies() []oracles.Tally {
-	keys := make([]map[string]int64, len(t.horizons))
-	for i := range keys {
-		keys[i] = map[string]int64{}
+	tallies, index := make([]oracles.Tally, len(t.horizons)), map[finish]int{}
+	for i, draws := range t.horizons {
+		tallies[i].Draws = draws
 	}
-	for finish, count := range t.counts {
-		keys[finish.horizon][finish.key] = count
-	}
-	tallies := make([]oracles.Tally, len(t.horizons))
-	for i, counts := range keys {
-		tally, index := oracles.Tally{Draws: t.horizons[i]}, map[string]int{}
-		for _, key := range slices.Sorted(maps.Keys(counts)) {
-			state := t.state(positionOf(key))
-			at, known := index[state.Key()]
-			if !known {
-				at, index[state.Key()] = len(tally.States), len(tally.States)
-				tally.States, tally.Counts = append(tally.States, state), append(tally.Counts, 0)
-			}
-			tally.Counts[at] += counts[key]
+	for _, f := range slices.SortedFunc(maps.Keys(t.counts), func(a, b finish) int { return strings.Compare(a.key, b.key) }) {
+		tally, state := &tallies[f.horizon], t.state(positionOf(f.key))
+		merged := finish{f.horizon, state.Key()}
+		if _, known := index[merged]; !known {
+			index[merged] = len(tally.States)
+			tally.States, tally.Counts = append(tally.States, state), append(tally.Counts, 0)
 		}
-		tallies[i] = tally
+		tally.Counts[index[merged]] += t.counts[f]
 	}
 	return tallies
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"testing"
@@ -18,17 +19,18 @@ import (
 
 const urns = 40_000
 
-// holdToChances allows what Hoeffding's inequality does, at 1e-9 an outcome.
+// hoeffding is how far a share may stray, but for a chance of 1e-9.
+func hoeffding(trials float64) float64 { return math.Sqrt(math.Log(2/1e-9) / (2 * trials)) }
+
 func holdToChances(t *testing.T, counts map[string]int64, want map[string]float64) {
 	t.Helper()
-	limit := math.Sqrt(math.Log(2/1e-9) / (2 * urns))
 	for outcome := range counts {
 		if want[outcome] == 0 {
 			t.Errorf("%s is impossible", outcome)
 		}
 	}
 	for outcome, chance := range want {
-		if share := float64(counts[outcome]) / urns; math.Abs(share-chance) > limit {
+		if share := float64(counts[outcome]) / urns; math.Abs(share-chance) > hoeffding(urns) {
 			t.Errorf("%s came up in %v of the urns, but has chance %v", outcome, share, chance)
 		}
 	}
@@ -142,18 +144,86 @@ func TestFaults(t *testing.T) {
 
 func TestForgettingChangesNothing(t *testing.T) {
 	s := build(t, ruletest.Load(t, "polya"))
-	var runs [2][]oracles.Path
-	for i := range runs {
-		runs[i], _ = s.Paths(t.Context(), oracles.Seed{2}, 50, 30)
-		if track := s.idle[0]; i == 0 {
-			clear(track.nodes)
-			track.first, track.bytes = nil, memory-10_000
-		} else if track.bytes > memory/2 {
+	var runs [2][]int
+	for i, held := range []int{0, memory - 10_000} {
+		track := newTrack(s)
+		track.random, track.bytes = rand.New(rand.NewPCG(1, 2)), held
+		for range 50 {
+			_, _ = track.run(t.Context(), nil, 30, func(_ position, clock int) { runs[i] = append(runs[i], clock) })
+		}
+		if track.bytes > memory/2 {
 			t.Errorf("the track still holds %d bytes", track.bytes)
 		}
 	}
-	if diff := cmp.Diff(runs[0], runs[1]); diff != "" || len(runs[0]) != 50 {
-		t.Errorf("%d paths: %s", len(runs[0]), diff)
+	if diff := cmp.Diff(runs[0], runs[1]); diff != "" || len(runs[0]) != 50*30 {
+		t.Errorf("%d draws: %s", len(runs[0]), diff)
+	}
+}
+
+func TestClocksWinInProportionToTheirWeights(t *testing.T) {
+	const races = 2_000_000
+	track := newTrack(build(t, ruletest.Load(t, "three-colour:r=1,b=2,g=7")))
+	track.random = rand.New(rand.NewPCG(1, 2))
+	start, _ := track.run(t.Context(), nil, 0, nil)
+	if err := track.wind(start); err != nil {
+		t.Fatal(err)
+	}
+	var wins [3]float64
+	for range races {
+		wins[track.firstToRing(start.lanes).clock]++
+	}
+	for clock, chance := range []float64{0.1, 0.2, 0.7} {
+		if share := wins[clock] / races; math.Abs(share-chance) > hoeffding(races) {
+			t.Errorf("clock %d won %v of the races, but has chance %v", clock, share, chance)
+		}
+	}
+}
+
+// An unlucky source makes the library's exponential 0.
+type unlucky struct{}
+
+func (unlucky) Uint64() uint64 { return 1 << 52 }
+
+func TestNoWaitIsZero(t *testing.T) {
+	// The source's uniform is 1/2, which is the median of the waits below 2^-10.
+	if wait := (&track{random: rand.New(unlucky{})}).exponential(); math.Abs(wait/0x1p-11-1) > 0x1p-10 {
+		t.Errorf("the wait is %v", wait)
+	}
+}
+
+func TestAnUrnGoesOnFromOneHorizonToTheNext(t *testing.T) {
+	rule, horizons := ruletest.Load(t, "fair-coin", "drawn(red)"), make([]int, 100)
+	for i := range horizons {
+		horizons[i] = i
+	}
+	tallies, err := tally(t.Context(), build(t, rule), 1, horizons...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reds := func(i int) float64 { return rule.Measures[0].Eval(&tallies[i].States[0]).Float64() }
+	for i := range horizons[1:] {
+		if gain := reds(i+1) - reds(i); gain != 0 && gain != 1 {
+			t.Fatalf("draw %d gave %v reds", i+1, gain)
+		}
+	}
+}
+
+// The same draws in another order round differently.
+func TestRoundingSplitsNoState(t *testing.T) {
+	const draws = 8
+	for add, onGrid := range map[string]bool{"0.7": true, "sqrt(2)": false} {
+		text := fmt.Sprintf("start.x = 0\n[[draw]]\nname = 'a'\nweight = 1\nadds.x = 0.1\n[[draw]]\nname = 'b'\nweight = 1\nadds.x = %q", add)
+		tallies, _ := build(t, ruletest.Parse(t, text, "x")).Tallier(0, []int{draws})
+		if err := tallies.Add(t.Context(), oracles.Seed{1}, 4000); err != nil {
+			t.Fatal(err)
+		}
+		var seen int64
+		for _, count := range tallies.Tallies()[0].Counts {
+			seen += count
+		}
+		if positions := len(tallies.(*tallier).counts); seen != 4000 || onGrid && positions > draws+1 {
+			t.Errorf("adding %s: %d urns in %d positions", add, seen, positions)
+		}
 	}
 }
 

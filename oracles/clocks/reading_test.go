@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/leanovate/gopter"
 	"github.com/leanovate/gopter/prop"
 
@@ -103,6 +104,10 @@ func TestFormulas(t *testing.T) {
 		"count - (total - n) / (2 * (n + 1))":              "so do differences and quotients",
 		"3 * tenth == 0.3":                                 "rounding makes no inequality",
 		"floor(3 * sum * 10) + ceil(sum * 30)":             "nor a step",
+		"ceil(3 * tenth * 10) + floor((1 - 0.9) * 10)":     "from either side",
+		"tenth + 2^-40 > tenth":                            "but a small difference is one",
+		"2^50 + count > 2^50":                              "and whole numbers have no rounding",
+		"(-2)^(3 * tenth * 10)":                            "a whole power of a negative number survives rounding",
 		"not (any or n > 2) and true":                      "conditions combine",
 		"1 < total <= 3":                                   "comparisons chain",
 		"n > 0 and 1/n < 0.5 ? 1/n : 0":                    "a guard is heeded",
@@ -116,6 +121,18 @@ func TestFormulas(t *testing.T) {
 		rule := ruletest.Parse(t, awkward, "total("+formula+")")
 		if err := disagreement(build(t, rule), rand.New(rand.NewPCG(3, 4)), 12); err != nil {
 			t.Errorf("%s: %s: %v", why, formula, err)
+		}
+	}
+}
+
+func TestAPartitionsFormulas(t *testing.T) {
+	at := position{n: 7, values: []float64{1, 2, 2, 5}}
+	for formula, want := range map[string]float64{"n": 7, "colours": 4, "largest": 5, "having(2)": 2, "having(3)": 0, "having(largest - 4)": 1} {
+		s, m := build(t, ruletest.Parse(t, fmt.Sprintf("[colours]\nstart = [1]\nweight = 'size^2'\nnew = %q", formula))), newMachine()
+		s.load(m, at)
+		got, err := s.weights(m, at)
+		if diff := cmp.Diff([]float64{1, 4, 4, 25, want}, got); diff != "" || err != nil {
+			t.Errorf("%s: %v\n%s", formula, err, diff)
 		}
 	}
 }

@@ -9,10 +9,10 @@ func (g *generator) binomial(n int, hit, miss float64) int {
 	}
 	trials, p := float64(n), min(hit, miss)/(hit+miss)
 	var rarer int
-	if trials*p < 10 {
+	if trials*p < hatFrom {
 		rarer = g.binomialBySearch(trials, p)
 	} else {
-		rarer = g.binomialByRejection(trials, p)
+		rarer = g.binomialByRejection(newHat(trials, p))
 	}
 	return hits(n, rarer, hit, miss)
 }
@@ -41,28 +41,38 @@ func (g *generator) binomialBySearch(n, p float64) int {
 	}
 }
 
-// binomialByRejection is Hörmann's (1993) transformed rejection with a squeeze,
-// BTRS. It needs p <= 1/2 and n*p >= 10.
-func (g *generator) binomialByRejection(n, p float64) int {
+// A hat is the envelope of Hörmann's (1993) transformed rejection with a squeeze,
+// BTRS. It covers the masses where p <= 1/2 and n*p >= hatFrom.
+type hat struct{ n, p, a, b, sd float64 }
+
+const hatFrom = 10
+
+func newHat(n, p float64) *hat {
 	sd := math.Sqrt(n * p * (1 - p))
 	b := 1.15 + 2.53*sd
-	a := -0.0873 + 0.0248*b + 0.01*p
+	return &hat{n, p, -0.0873 + 0.0248*b + 0.01*p, b, sd}
+}
+
+func (g *generator) binomialByRejection(h *hat) int {
 	for {
-		u, v := g.uniform()-0.5, g.uniform()
-		edge := 0.5 - math.Abs(u)
-		at := (2*a/edge+b)*u + n*p + 0.5
-		if edge >= 0.07 && v*b <= 0.92*b-4.2 {
-			return int(at)
-		}
-		if at < 0 || at >= n+1 {
-			continue
-		}
-		height := v * (2.83 + 5.1/b) * sd / (a/(edge*edge) + b)
-		if underMass(math.Log(height), n, p, math.Floor(at)) {
+		if at, ok := h.try(g.uniform()-0.5, g.uniform()); ok {
 			return int(at)
 		}
 	}
 }
+
+// try turns u, from -1/2 to 1/2, into a point whose floor is a count, and keeps it if v, from 0 to 1, is low enough.
+func (h *hat) try(u, v float64) (at float64, ok bool) {
+	edge := 0.5 - math.Abs(u)
+	at = (2*h.a/edge+h.b)*u + h.n*h.p + 0.5
+	if edge >= 0.07 && v*h.b <= 0.92*h.b-4.2 {
+		return at, true
+	}
+	return at, at >= 0 && at < h.n+1 && underMass(math.Log(v*h.height(edge)), h.n, h.p, math.Floor(at))
+}
+
+// height is in units of the mass at the mode.
+func (h *hat) height(edge float64) float64 { return (2.83 + 5.1/h.b) * h.sd / (h.a/(edge*edge) + h.b) }
 
 // underMass reports whether level is at most the logarithm of the binomial mass
 // at k over that at the mode.
@@ -93,11 +103,8 @@ func logMassRatio(n, p, k, m float64) float64 {
 // stirlingRest is log k! less (k + 1/2) log(k+1) - (k+1) + log(2 pi)/2.
 func stirlingRest(k float64) float64 {
 	if k < 10 {
-		factorial := 1.0
-		for i := 2.0; i <= k; i++ {
-			factorial *= i
-		}
-		return math.Log(factorial/math.Sqrt(2*math.Pi)) - (k+0.5)*math.Log(k+1) + k + 1
+		logFactorial, _ := math.Lgamma(k + 1)
+		return logFactorial - math.Log(2*math.Pi)/2 - (k+0.5)*math.Log(k+1) + k + 1
 	}
 	r := 1 / (k + 1)
 	s := r * r

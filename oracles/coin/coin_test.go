@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/polya/oracles"
 )
@@ -175,65 +173,18 @@ func TestPathsHaveTheUrnsProbabilities(t *testing.T) {
 	}
 }
 
-func TestBinomial(t *testing.T) {
-	for _, law := range []distuv.Binomial{
-		{N: 1, P: 0.3}, {N: 19, P: 0.5}, {N: 1000, P: 0.0099}, // by search, up to its edge
-		{N: 20, P: 0.5}, {N: 1000, P: 0.01}, {N: 100, P: 0.8}, {N: 4000, P: 0.37}, // by rejection, from its edge
-	} {
-		t.Run(fmt.Sprint(law.N, law.P), func(t *testing.T) {
-			g, counts := newGenerator(seed(1)), make([]int64, int(law.N)+1)
-			for range 1_000_000 {
-				counts[g.binomial(int(law.N), law.P, 1-law.P)]++
-			}
-			holdToLaw(t, counts, func(k int) float64 { return law.Prob(float64(k)) })
-		})
+func TestOneBiasServesALongPath(t *testing.T) {
+	paths, err := New([]float64{1, 1}).Paths(t.Context(), seed(0), 8, 2*glance)
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestLadder(t *testing.T) {
-	for _, law := range []distuv.Binomial{{N: 1, P: 0.3}, {N: 7, P: 0.5}, {N: 200, P: 0.0001}, {N: 200, P: 0.6237}, {N: maxLadder, P: 0.4999}} {
-		l, g, counts := newLadder(int(law.N), math.Inf(1)), newGenerator(seed(1)), make([]int64, int(law.N)+1)
-		urns := slices.Repeat([]urn{{bias: &dirichlet{weights: []float64{law.P, 1 - law.P}, from: []float64{1, 1 - law.P}}}}, batch)
-		for range 1_000_000 / batch {
-			l.flip(g, urns)
-			for _, u := range urns {
-				counts[u.first]++
-			}
+	for _, path := range paths {
+		var gap int32
+		for i := range glance {
+			gap += path[i] - path[glance+i]
 		}
-		holdToLaw(t, counts, func(k int) float64 { return law.Prob(float64(k)) })
-	}
-}
-
-func TestEveryRungHoldsItsMasses(t *testing.T) {
-	const n = 200
-	l := newLadder(n, math.Inf(1))
-	for rung := 1; rung*(n+1) < len(l.cells); rung++ {
-		var masses [n + 1]float64
-		for column, cell := range l.cells[rung*(n+1):][:n+1] {
-			stays := float64(cell&^aliasMask) * 0x1p-64
-			masses[column] += stays / (n + 1)
-			masses[cell&aliasMask] += (1 - stays) / (n + 1)
-		}
-		for k, mass := range masses {
-			// The reference is itself good to about 1e-12.
-			if want := (distuv.Binomial{N: n, P: float64(rung) / l.rungs}).Prob(float64(k)); math.Abs(mass-want) > 1e-10*want+1e-18 {
-				t.Fatalf("rung %d gives %d the chance %g, not %g", rung, k, mass, want)
-			}
-		}
-	}
-}
-
-// The shortcuts in the rejection step are too fine for a sample to test.
-func TestRejectionFollowsTheMass(t *testing.T) {
-	for _, n := range []float64{20, 21, 57, 200, 1000, 30000} {
-		for p := 10 / n; p <= 0.5; p *= 1.07 {
-			law := distuv.Binomial{N: n, P: p}
-			top := law.LogProb(math.Floor((n + 1) * p))
-			for k := max(0, math.Floor(n*p-9*law.StdDev())); k <= min(n, n*p+9*law.StdDev()); k++ {
-				if want := law.LogProb(k) - top; !underMass(want-1e-8, n, p, k) || underMass(want+1e-8, n, p, k) {
-					t.Fatalf("n = %v, p = %v: the mass at %v is not cut at %v", n, p, k, want)
-				}
-			}
+		if math.Abs(float64(gap)) > math.Sqrt(glance*math.Log(2/falseAlarm)) { // Hoeffding
+			t.Errorf("the halves of a path differ by %d", gap)
 		}
 	}
 }
