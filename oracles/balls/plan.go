@@ -43,7 +43,7 @@ func countingPlan(c *counting, urns int64, draws int) plan {
 		tiles := blockSize((urns+tile-1)/tile, min(256<<l.cuts(), 1<<22/draws))
 		return plan{l.tally, tiles * tile}
 	}
-	if ways < 2 || ways > maxWays {
+	if ways < 2 || ways > maxWays || ways > 2 && crowded(ways, urns, draws) {
 		return plan{}
 	}
 	tables := tablesOf(c, draws, int(min(urns, mostEntries/256))*256)
@@ -54,6 +54,16 @@ func countingPlan(c *counting, urns int64, draws int) plan {
 		return plan{}
 	}
 	return plan{func(j *job) error { return tallyAutomaton(j, newBrackets(j, c, tables)) }, crowdBlock(urns, draws)}
+}
+
+// crowded reports whether the ways to split the draws are so few beside the urns
+// that an automaton is the fastest method all the way to the horizon.
+func crowded(ways int, urns int64, draws int) bool {
+	states := 1.0
+	for way := 1; way < ways; way++ {
+		states *= float64(draws+way) / float64(way)
+	}
+	return states <= mostStates && states*stateCost < float64(crowdBlock(urns, draws))
 }
 
 // crowdBlock is large, for the methods that evaluate formulas once for a whole block.

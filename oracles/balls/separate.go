@@ -120,13 +120,21 @@ func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
 	urns.reinforce(size, s.joined)
 }
 
-// reinforce fetches the one entry of each urn that its draw changes. Inlined, its loop would spill registers.
+// reinforce fetches the one entry of each urn that its draw changes. It reads
+// four before it writes any, as a processor may otherwise hold each read back
+// until it knows where the last write goes. Inlined, it would spill registers.
 //
 //go:noinline
 func (s *shelf) reinforce(size int, joined []uint64) {
-	for _, slot := range s.slots[:size] {
-		entry := &s.entries[slot%(maxWays*shelfUrns)]
-		*entry = joined[uint32(*entry)]
+	const all = maxWays * shelfUrns
+	slots, entries := s.slots[:size], &s.entries
+	for ; len(slots) >= 4; slots = slots[4:] {
+		a, b, c, d := slots[0]%all, slots[1]%all, slots[2]%all, slots[3]%all
+		entries[a], entries[b], entries[c], entries[d] =
+			joined[uint32(entries[a])], joined[uint32(entries[b])], joined[uint32(entries[c])], joined[uint32(entries[d])]
+	}
+	for _, slot := range slots {
+		entries[slot] = joined[uint32(entries[slot])]
 	}
 }
 
