@@ -85,6 +85,7 @@ func TestABaselineNamesWhatMoved(t *testing.T) {
 		{"a finding moved", "1.3", "1", result.Fail, []string{"exchangeable moved from false to true"}},
 		{"a measure is gone", "measures.share", "measures.part", result.Fail, []string{"mean of share moved from 0.5 to nothing"}},
 		{"only the rounding moved", `"red^alpha"`, `"exp(log(red)*(alpha - 1))*red"`, result.Pass, nil},
+		{"rounding moved by far more, and owns up to it", `"red^alpha"`, `"red^alpha + 1e6*sqrt(2) - 1e6*sqrt(2)"`, result.Pass, nil},
 		{"a new measure splits the states, and changes nothing", "measures.share", "measures.top = 'peak(red - black)'\nmeasures.share", result.Pass, []string{"not yet recorded", "mean of top"}},
 	} {
 		t.Run(c.why, func(t *testing.T) {
@@ -185,4 +186,19 @@ func TestAnyRuleMatchesItsOwnBaseline(t *testing.T) {
 		return !t.Failed()
 	}, ruletest.Rules()))
 	properties.TestingRun(t)
+}
+
+func TestABaselineRecordsTheOrderOfUrnsThatHalt(t *testing.T) {
+	const flips = "draws = 5\nuntil = 'n == 3'\ndraw = [{ name = 'a', weight = 'n == 1 ? 1 : 2' }, { name = 'b', weight = 'n == 1 ? 2 : 1' }]"
+	r := newRepository(t, flips)
+	r.update("", 0)
+	r.write("mine.toml", strings.ReplaceAll(flips, "n == 1", "n == 2"))
+	r.expect("", 0, result.Fail, "signature of the order moved")
+}
+
+func TestABaselineCountsRepeatsToTheLastDraw(t *testing.T) {
+	r := newRepository(t, "draws = 5\ndraw = [{ name = 'a', weight = 1 }, { name = 'b', weight = 1 }]")
+	if r.update("", 0); !strings.Contains(r.recorded(), `"draws that repeat the last": "2 ± `) { // half of the last four
+		t.Error(r.recorded())
+	}
 }

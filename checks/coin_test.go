@@ -129,3 +129,15 @@ func TestACoinThatDoesNotApplyIsSkipped(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheClosedFormHoldsForOtherStartsAndEnds(t *testing.T) {
+	for _, c := range []struct{ why, rule, want string }{
+		{"it stops at the first halt", twoColours("red", "until = 'red == 5'\nexpect.coin = { red = 1, black = 1 }"), "pass proved 4"},
+		{"one ball is already seated", "expect.coin = { concentration = 2, discount = 0 }\ncolours = { start = [1], new = 2 }", "pass proved 9"},
+		{"the chain's floats lose three digits", twoColours("3*(red/3 + 800*sqrt(2) - 800*sqrt(2))", "expect.coin = { red = 1, black = 1 }"), "pass within 9"},
+	} {
+		if got := checkGist(lineOf(t, ruleAt(t, c.rule, 9), exactOrderings, "coin closed-form")); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.why, got, c.want)
+		}
+	}
+}

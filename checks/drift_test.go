@@ -51,6 +51,7 @@ func TestADeclaredMartingaleIsChecked(t *testing.T) {
 		{"an empty urn has no share", twoColours("red", "until = 'n == 3'\nmeasures.m = 'n < 3 ? share : 0/0'\nexpect.martingale.m = true"), 20, result.Pass, "halted states"},
 		{"a hole in a running urn may hide a drift", declare("red", "n == 5 ? 1/0 : share", "true"), 20, result.Inconclusive, "divides by zero"},
 		{"it says how far the budget went", declare("red", "share", "true"), 5000, result.Pass, "unproved from there to 5000"},
+		{"what is left of a draw is scaled up to the whole", twoColours("red", "until = 'red == 3'\nmeasures.m = 'red < 3 ? 7 : 0/0'\nexpect.martingale.m = true"), 20, result.Pass, "halted states"},
 		{"a hole is no drift", declare("red", "red == 3 and black == 2 ? 1/0 : share", "true"), 20, result.Inconclusive, "divides by zero"},
 		{"a value that floats cannot hold equals nothing", declare("red", "n == 0 ? sqrt(2) : 10^400", "true"), 20, result.Inconclusive, "overflows"},
 		{"nor does a mean that they cannot", declare("red*sqrt(2)", "n < 3 ? 0 : 10^400*red", "true"), 20, result.Inconclusive, "overflows"},

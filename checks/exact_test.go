@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/polya/checks/internal/orderings"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules"
 	"example.com/polya/rules/ruletest"
@@ -132,6 +133,23 @@ func TestTheCatalogueExpectsRightAtItsEdges(t *testing.T) {
 		}
 		if err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+func TestABranchCountsOnlyWithinTheDrawsProved(t *testing.T) {
+	for weight, want := range map[string]result.Verdict{"size < 3 ? size : size + 0": result.Pass, "size < 8 ? size : size + 0": result.Inconclusive} {
+		s := ruleAt(t, "expect.exchangeable = true\ncolours = { new = 1, weight = '"+weight+"' }", 20)
+		graph, err := s.graph(t.Context()) // which goes further than the survey
+		if err != nil {
+			t.Fatal(err)
+		}
+		survey, err := orderings.Take(t.Context(), s.Rule, s.Chain.Step, s.Draws, 150)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := orderChecks(t.Context(), s.Rule, graph, survey)[0]; got.Verdict != want {
+			t.Errorf("%s: %+v", weight, got)
 		}
 	}
 }

@@ -47,3 +47,11 @@ func TestAChoiceThatDoesNotGoWithAGivenParameterIsPassedOver(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestEachChoiceRunsToItsOwnHorizon(t *testing.T) {
+	// The file asks for 4 draws at c = 1, and the turn at draw 7 is within reach from c = 2.
+	got := lineOf(t, ruleAt(t, twoColours("n > 5 ? 1 : red", "draws = '4*c'\nexpect.exchangeable = true\nranges.c = [1, 3]"), 4), ranges, "ranges")
+	if got.Verdict != result.Fail || !strings.HasSuffix(got.Reason, "c=2") {
+		t.Errorf("got %+v", got)
+	}
+}

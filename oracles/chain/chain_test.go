@@ -191,3 +191,24 @@ func TestDelicate(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBoundCoversWhatTheWeightsLose(t *testing.T) {
+	for _, c := range []struct{ why, exact, blurred, rest string }{
+		{"two digits cancel in the dense sum", "1/3", "(1/3 + 100*sqrt(2)) - 100*sqrt(2)", ""},
+		{"a rare draw looks impossible to the sparse one", "1e-10", "(1e-10 + 1e7*sqrt(2)) - 1e7*sqrt(2)", "until = 'n < 0'\n"},
+	} {
+		truth := lawAt(t, New(ruletest.Parse(t, urn(c.exact, "1"), "n")), 40, Options{Fractions: true})
+		law := lawAt(t, New(ruletest.Parse(t, c.rest+urn(c.blurred, "1"), "n")), 40, Options{})
+		masses := map[string]float64{}
+		for i, s := range law.States {
+			masses[s.Key()] = law.Mass[i]
+		}
+		unexplained := 0.0
+		for i, s := range truth.States {
+			unexplained += max(0, math.Abs(masses[s.Key()]-truth.Mass[i])-(law.Rounding+truth.Rounding)*truth.Mass[i])
+		}
+		if unexplained > law.Dropped {
+			t.Errorf("%s: %g of mass is outside the bounds", c.why, unexplained)
+		}
+	}
+}

@@ -200,7 +200,9 @@ func TestHorizonsMustAscend(t *testing.T) {
 
 // The work grows as if it would never fit, but every urn halts at draw 400.
 func TestARuleThatWillHaltIsNotRefusedEarly(t *testing.T) {
-	for until, refused := range map[string]bool{"red + black == 400": false, "red == 400": true} { // black can go on for ever
+	for until, refused := range map[string]bool{
+		"red + black == 400": false, "red == 400": true, "abs(red - black) == 400": true, // under those two an urn can go on for ever
+	} {
 		err := New(ruletest.Parse(t, "until = '"+until+"'\n"+urn("1", "1"), "n")).run(t.Context(), Options{}, nil, func(p *pass) error {
 			for range 3 {
 				p.budget.work += window // to spare the test real ones

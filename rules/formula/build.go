@@ -6,9 +6,9 @@ import (
 	"example.com/polya/rules/number"
 )
 
-// MaxNodes is the most operators and operands in a formula, with its measures
+// maxNodes is the most operators and operands in a formula, with its measures
 // written out. It bounds the depth too.
-const MaxNodes = 10_000
+const maxNodes = 10_000
 
 // New returns the tree of op applied to args, folded where it can be. Folding
 // lets an oracle see that red^alpha is linear at alpha = 1.
@@ -19,7 +19,7 @@ func New(op Op, args ...*Expr) *Expr {
 	}
 	constant := op >= Add
 	for _, arg := range args {
-		e.operands = min(e.operands+arg.operands+1, MaxNodes)
+		e.operands = min(e.operands+arg.operands+1, maxNodes)
 		constant = constant && arg.Op == Const
 	}
 	if constant {
@@ -34,7 +34,7 @@ func New(op Op, args ...*Expr) *Expr {
 }
 
 func (e *Expr) simplified() *Expr {
-	if len(e.Args) < 2 || e.operands == MaxNodes {
+	if len(e.Args) < 2 || e.operands == maxNodes {
 		return nil
 	}
 	x, y := e.Args[0], e.Args[1]
@@ -60,10 +60,10 @@ func mayBeUndefined(e *Expr) bool {
 	return e.Op == Div || e.Op == Mod || e.Op == Pow || e.Op == Sqrt || e.Op == Log || !e.Value.Defined()
 }
 
-// CheckSize refuses a tree past MaxNodes.
+// CheckSize refuses a tree past maxNodes.
 func (e *Expr) CheckSize() error {
-	if e.operands >= MaxNodes {
-		return fmt.Errorf("has over %d terms once its measures are written out, which is the limit", MaxNodes)
+	if e.operands >= maxNodes {
+		return fmt.Errorf("has over %d terms once its measures are written out, which is the limit", maxNodes)
 	}
 	return nil
 }

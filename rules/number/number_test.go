@@ -84,3 +84,19 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+// Each operation is monotone here, so its extremes are at the ends of its operands.
+func TestAWideErrorIsCarriedWhole(t *testing.T) {
+	x, y := number.Approx(2, 1), number.Approx(2.5, 0.25)
+	for name, c := range map[string]struct {
+		got       number.Number
+		low, high float64
+	}{
+		"product": {x.Mul(y), 1 * 2.25, 3 * 2.75}, "inverse": {number.Int(1).Div(x), 1.0 / 3, 1},
+		"exp": {x.Exp(), math.E, math.Exp(3)}, "log": {x.Log(), 0, math.Log(3)}, "max": {x.Max(y), 2.25, 3},
+	} {
+		if mid, radius := c.got.Float64(), c.got.Radius(); !(mid-radius <= c.low && c.high <= mid+radius) {
+			t.Errorf("%s: %v ± %v does not cover %v to %v", name, mid, radius, c.low, c.high)
+		}
+	}
+}

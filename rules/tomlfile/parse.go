@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxBytes is the largest file that is read.
-const MaxBytes = 1 << 20
+// maxBytes is the largest file that is read.
+const maxBytes = 1 << 20
 
 // Read returns a file's bytes, or enough of them for Parse to refuse it.
 func Read(path string) ([]byte, error) {
@@ -26,13 +26,13 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	return io.ReadAll(io.LimitReader(file, maxBytes+1))
 }
 
 // Parse returns the document's top table. Errors name the file as name.
 func Parse(name string, text []byte) (*Value, error) {
-	if len(text) > MaxBytes {
-		return nil, Place{File: name}.Errorf("is larger than the limit of %d bytes", MaxBytes)
+	if len(text) > maxBytes {
+		return nil, Place{File: name}.Errorf("is larger than the limit of %d bytes", maxBytes)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err == nil {

@@ -175,6 +175,7 @@ func TestPastTheBudget(t *testing.T) {
 		{"nothing reads spare", linear("red", `red = 1, spare = "black * n"`, ""), draws, result.Pass, true},
 		{"it says how far the swap is proved", linear("red", "red = 1", ""), 1000, result.Pass, false},
 		{"the weight reads spare, so the swap fails, but no witness exists", linear("spare < 0 ? 1 : red", `red = 1, spare = "black * n"`, ""), draws, result.Inconclusive, false},
+		{"an urn that they miss can halt before the turn", linear("n < 39 ? red : 2*red", "red = 1", `until = "n == 35 and red == 18"`), 1000, result.Pass, false},
 		{"the scouts find a turn past the budget", linear("n < 39 ? red : 2*red", "red = 1", ""), 1000, result.Fail, false},
 	} {
 		got := take(t, ruletest.Parse(t, c.rule), c.draws, budget).Exchangeable.Check("", true)
@@ -231,5 +232,30 @@ func TestACounterThatAWeightReadsOnlyThroughAnotherStillCounts(t *testing.T) {
 	survey := take(t, rule, 5, 1e6)
 	if w := survey.Exchangeable.Witness; w == nil || len(w.Sequence) != 5 || !survey.split {
 		t.Errorf("got %+v, want orderings that stay apart and a witness of five draws", w)
+	}
+}
+
+func TestEqualSwapsAreNotEnough(t *testing.T) {
+	// Every last two draws swap, as the share is a martingale; only the first two show that order matters.
+	if w := take(t, ruletest.Load(t, "time-dependent"), 3, 1e6).Exchangeable.Witness; w == nil || w.Observed != "1/15" || w.Expected != "1/10" {
+		t.Errorf("got %+v", w)
+	}
+}
+
+func TestTheSameStatesAtOtherOddsStayApart(t *testing.T) {
+	// The first name hints at a hidden toss, so a b and b a leave the same two states, at 3:1 and at 1:3.
+	rule := ruletest.Parse(t, `start = { toss = 0 }
+		draw = [
+			{ name = "a", weight = 3, adds.toss = "n == 0" }, { name = "a", weight = "n < 9 ? 1 : toss" },
+			{ name = "b", weight = 1, adds.toss = "n == 0" }, { name = "b", weight = 3 }]`)
+	if sites := len(take(t, rule, 3, 1e6).levels[2]); sites != 4 {
+		t.Errorf("%d sites after two draws, want one for each sequence", sites)
+	}
+}
+
+func TestArrivalsSpoilACoinWhoseChancesAllMatch(t *testing.T) {
+	survey := take(t, ruletest.Parse(t, "colours = { new = 1, arrive = [1] }"), 4, 1e6)
+	if held := survey.Hold(Sticks{Concentration: number.Int(1)}); held.Witness == nil {
+		t.Errorf("got %+v", held)
 	}
 }

@@ -25,6 +25,8 @@ func TestAFailureShrinksToTheSimplestInRange(t *testing.T) {
 	}{
 		{Space{whole("x", 1, 1000), whole("y", 5, 9)}, func(x, _ float64) bool { return x >= 337 }, "x=337,y=5"},
 		{Space{whole("x", -90, -3), whole("y", -50, 50)}, func(x, y float64) bool { return x < -7 && y != 0 }, "x=-8,y=1"},
+		// Of two as small, the positive.
+		{Space{whole("x", -1, 1), whole("y", 0, 0)}, func(x, _ float64) bool { return x != 0 }, "x=1,y=0"},
 		// No corner fails, and no whole number.
 		{Space{between("x", number.Int(0), number.Int(2)), whole("y", 0, 1)}, func(x, _ float64) bool { return x > 1.25 && x < 1.95 }, "x=1.3,y=0"},
 		// A round number inside a range of reals is tried.
