@@ -115,7 +115,7 @@ func TestABranchThatFloatsChooseProvesNothing(t *testing.T) {
 }
 
 func TestTheCatalogueExpectsRightAtItsEdges(t *testing.T) {
-	for _, spec := range strings.Fields(`bagchi-pal:r=0,c=0 bagchi-pal:b=0,a=5 bagchi-pal:r=0 bagchi-pal:b=0 bagchi-pal:r=2,b=3,a=2,c=2 bagchi-pal:s=0,a=0,c=0
+	for spec := range strings.FieldsSeq(`bagchi-pal:r=0,c=0 bagchi-pal:b=0,a=5 bagchi-pal:r=0 bagchi-pal:b=0 bagchi-pal:r=2,b=3,a=2,c=2 bagchi-pal:s=0,a=0,c=0
 		triangular:r=0 triangular:b=0 triangular:a=0 time-dependent:r=0 randomly-reinforced:b=0 randomly-reinforced:few=0 s-shaped:r=0 s-shaped:r=2
 		ok-corral:r=0 ok-corral:r=1,b=1 permuted-blocks:half=1 permuted-blocks:half=51 efron:p=0 efron:p=1 elephant:p=0 elephant:p=1/2,q=1 elephant:p=1,q=0
 		friedman:r=0 friedman:same=1,r=2 friedman:same=1 ehrenfest:balls=1 power:r=0,alpha=0 power:r=0,alpha=2 power:alpha=-1 wei:initial=0

@@ -44,7 +44,7 @@ func FuzzFormula(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if value, err := rules.Value(text); err == nil && value.Cmp(value) != 0 {
+		if value, err := rules.Value(text); err == nil && value.Neg().Neg().Cmp(value) != 0 {
 			t.Errorf("%q is %v, which differs from itself", text, value)
 		}
 	})

@@ -3,6 +3,7 @@ package chain
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules/formula"
@@ -22,7 +23,6 @@ const (
 
 const (
 	limitWork   = "its limit of work"
-	limitStates = "its limit of 400 MB of states"
 	limitBits   = "its limit of 1,048,576 bits in a fraction"
 	limitChance = "its limit of 65,536 bits in one chance"
 )
@@ -47,7 +47,7 @@ func (e *BudgetError) Error() string {
 type budget struct {
 	ctx           context.Context
 	work, allowed float64
-	kept          float64 // bytes held until the job ends
+	kept, room    float64 // bytes held until the job ends, and the most in all
 
 	// The last window ended at these draws and work. It spanned width draws, at rate each and rising by slope.
 	draws              int
@@ -59,14 +59,18 @@ func newBudget(ctx context.Context, effort float64, draws int) *budget {
 	if !(effort > 0 && effort < 1) {
 		effort = 1
 	}
-	return &budget{ctx: ctx, allowed: effort * maxWork, draws: draws}
+	return &budget{ctx: ctx, allowed: effort * maxWork, room: math.Sqrt(effort) * maxBytes, draws: draws}
+}
+
+func (b *budget) full() *BudgetError {
+	return &BudgetError{Limit: fmt.Sprintf("its limit of %.0f MB of states", b.room/(1<<20))}
 }
 
 // check says whether the job may go on, while it uses so many bytes beside those kept.
 func (b *budget) check(bytes float64) error {
 	switch {
-	case b.kept+bytes > maxBytes:
-		return &BudgetError{Limit: limitStates}
+	case b.kept+bytes > b.room:
+		return b.full()
 	case b.work > b.allowed:
 		return &BudgetError{Limit: limitWork}
 	}

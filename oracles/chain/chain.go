@@ -50,7 +50,7 @@ func formulas(rule *rules.Rule) []rules.Formula {
 type Options struct {
 	Fractions bool
 	From      *oracles.State // in place of the start; horizons still count from draw 0
-	Effort    float64        // the share of the budget of work to spend; 0 is all
+	Effort    float64        // the share of the budget of work to spend, and the square of that of memory; 0 is all
 }
 
 // A sum is the distribution of the state, as it moves from one draw to the next.

@@ -90,7 +90,7 @@ func TestPastTheBudgetTheLongestLawIsWhole(t *testing.T) {
 		{ruletest.Load(t, "polya"), false, limitWork},
 		{ruletest.Load(t, "power:alpha=2"), true, limitWork},
 		{ruletest.Load(t, "pitman-yor"), false, limitWork},
-		{ruletest.Parse(t, manyColours(20), "n"), false, limitWork},
+		{ruletest.Parse(t, manyColours(20), "n"), false, "its limit of 9 MB of states"},
 	} {
 		laws, err := New(c.rule).Laws(t.Context(), []int{1, 1e9}, Options{Fractions: c.fractions, Effort: 0.0005})
 		over, ok := errors.AsType[*BudgetError](err)
@@ -104,6 +104,7 @@ func TestPastTheBudgetTheLongestLawIsWhole(t *testing.T) {
 }
 
 func TestLimitOfMemory(t *testing.T) {
+	const limitStates = "its limit of 200 MB of states" // at a quarter of the effort
 	for _, c := range []struct {
 		rule      *rules.Rule
 		fractions bool
@@ -113,8 +114,8 @@ func TestLimitOfMemory(t *testing.T) {
 		{ruletest.Load(t, "three-colour"), false, limitStates},
 		{ruletest.Parse(t, urn("3^10000 + 2*n", "1"), "n"), true, limitStates},
 	} {
-		err := New(c.rule).run(t.Context(), Options{Fractions: c.fractions}, nil, func(p *pass) error {
-			p.budget.kept = maxBytes - 1<<19 // to spare the test the rest
+		err := New(c.rule).run(t.Context(), Options{Fractions: c.fractions, Effort: 0.25}, nil, func(p *pass) error {
+			p.budget.kept = maxBytes/2 - 1<<19 // to spare the test the rest
 			return p.reach(1000, 1000)
 		})
 		if over, ok := errors.AsType[*BudgetError](err); !ok || over.Limit != c.limit {

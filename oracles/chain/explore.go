@@ -10,12 +10,15 @@ import (
 
 const nodeBytes, edgeBytes = 48, 40 // beside the state's
 
+// exploreEffort is small because a graph is held while other jobs run.
+const exploreEffort = 0.03
+
 // Explore returns every state within so many draws, and the moves between them.
 // Past maxStates, or the chain's own limits, it stops at the longest horizon
 // that fits, which is the graph's Draws.
 func (c *Chain) Explore(ctx context.Context, draws, maxStates int) (*oracles.Graph, error) {
 	start := c.rule.Start()
-	w := newWalk(c, start, newBudget(ctx, 1, 0))
+	w := newWalk(c, start, newBudget(ctx, exploreEffort, 0))
 	layers, size := [][]oracles.Node{{{State: start}}}, 1
 	reached := draws
 	for w.now.draws < draws && w.now.len() > 0 {

@@ -57,8 +57,8 @@ func newWalk(c *Chain, from oracles.State, b *budget) *walk {
 
 // expand finds the next layer and the arcs into it. It gives up past maxStates.
 func (w *walk) expand(maxStates int) error {
-	if growth := w.now.bytes / w.then.bytes; w.now.bytes > maxBytes/8 && growth*w.now.bytes > maxBytes {
-		return &BudgetError{Limit: limitStates} // at this rate it would be twice over, so do not start
+	if growth := w.now.bytes / w.then.bytes; w.now.bytes > w.budget.room/8 && growth*w.now.bytes > w.budget.room {
+		return w.budget.full() // at this rate it would be twice over, so do not start
 	}
 	w.then.reset(w.now.draws + 1)
 	w.exits, w.arcs, w.newTrails, w.maxDoubt = w.exits[:0], w.arcs[:0], w.newTrails[:0], 0
@@ -73,7 +73,7 @@ func (w *walk) expand(maxStates int) error {
 			return w.explain(err, w.trails[i].names())
 		}
 		if w.then.len() > maxStates {
-			return &BudgetError{Limit: limitStates}
+			return w.budget.full()
 		}
 		if w.budget.work > checked+1e5 || checked == 0 {
 			checked = w.budget.work
