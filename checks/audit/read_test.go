@@ -93,6 +93,7 @@ func FuzzClaims(f *testing.F) {
 		plain + "urns = 4e4; unknown = { c = [0, '7/2'] }; given = '? red*2'",
 		"rule = 'pitman-yor'; sequence = ['1 1 2', '1 ?']; printed = ['16.7%', '1e-3 to 2^0']",
 		"rule = 'polya'; draws = 9; assuming = 'not mixture'; property = 'coin'; beta = [1, '1/2']",
+		plain + "unknown = { r = '1 to 9' }; experiment = 'a'; statistic = 'ks'; beta = [1, 2]",
 		"rule = 'hoppe'; draws = [1, '3 to 5']; versus = { rule = 'simon', of = 'largest' }",
 	} {
 		f.Add(claimsText(keys))

@@ -203,8 +203,10 @@ func betaGap(law sims.Law, c *claim, alpha float64) reading {
 	gap, radius := bias.Gap(beta, law.Values, law.P, 1), law.ErrorBound()+beta.CDFError
 	r := reading{value: number.Approx(gap, radius)}
 	if c.urns > 0 {
-		stray := bound.Distance(c.urns, alpha).Limit + radius
-		r.noise = &estimate.Interval{Low: max(gap-stray, 0.5/float64(c.urns)), High: min(gap+stray, 1)}
+		const tooGoodShare = 0.1 // of the budget, for a gap that is too small to be true
+		stray := bound.Distance(c.urns, alpha*(1-tooGoodShare)).Limit + radius
+		least := bound.LeastDistance(law, gap+radius, c.urns, alpha*tooGoodShare)
+		r.noise = &estimate.Interval{Low: max(gap-stray, least, 0.5/float64(c.urns)), High: min(gap+stray, 1)}
 		r.note = "the value is the exact law's gap, to which a sample adds its own"
 	}
 	return r

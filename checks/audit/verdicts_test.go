@@ -71,6 +71,7 @@ func TestVerdicts(t *testing.T) {
 		{"a fraction is exact", "rule = 'polya'; draws = 9; of = 'share'; printed = '1/2 + 1e-30'", refuted, ""},
 		{"an underflow confirms nothing", "rule = 'fair-coin'; draws = 2000; of = 'red == 0'; printed = '2^-1999'", open, "too roughly"},
 		{"a variance in fractions", "rule = 'fair-coin'; draws = 10; statistic = 'variance'; printed = '5/2'", confirmed, ""},
+		{"a gap too good to be true", "rule = 'polya'; draws = 4000; of = 'share'; statistic = 'ks'; beta = [1, 1]; printed = '0.00026'; urns = 4e4", refuted, ""},
 		{"a row of a table", "rule = 'polya'; draws = [2, 4, 7]; printed = ['1.0', '2.0', '3.5']", confirmed, ""},
 		{"one wrong cell of it", "rule = 'polya'; draws = [2, 4, 7]; printed = ['1.0', '2.5', '3.5']", refuted, "after 4 draws"},
 		{"either of two modes", "rule = 'fair-coin'; draws = 5; statistic = 'mode'; printed = '3'", confirmed, ""},

@@ -2,6 +2,7 @@ package bound
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -60,5 +61,18 @@ func TestAverageIsNearlyExact(t *testing.T) {
 	exactLow, exactHigh := Binomial(0.3, 40_000, 3e-8)
 	if ratio := (high - low) / (exactHigh - exactLow); ratio < 1 || ratio > 1.01 {
 		t.Errorf("the interval is %.4f times the exact one", ratio)
+	}
+}
+
+// Kolmogorov's law puts exp(-π²/8x²)√(2π)/x, and next to nothing more, below a small x = √n × gap.
+func TestLeastDistanceIsBelowKolmogorovsQuantile(t *testing.T) {
+	const n, values = 1e6, 10_000
+	law := sims.Law{P: slices.Repeat([]float64{1.0 / values}, values)}
+	for _, alpha := range []float64{0.1, 1e-3, 1e-9} {
+		x := LeastDistance(law, 0, n, alpha) * math.Sqrt(n)
+		below := func(x float64) float64 { return math.Exp(-math.Pi*math.Pi/(8*x*x)) * math.Sqrt(2*math.Pi) / x }
+		if !(below(x) <= alpha && alpha < below(4*x)) {
+			t.Errorf("at %g the bound is %g/√n, which has %g below it, and four times that has %g", alpha, x, below(x), below(4*x))
+		}
 	}
 }

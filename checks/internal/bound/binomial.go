@@ -4,14 +4,19 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/polya/sims"
 )
 
 // Binomial is [Frequency] for an event, from the binomial's own tails: no interval
 // with equal tails is narrower. Past ten million urns, where rounding tells, it is Frequency.
 func Binomial(p float64, n int64, alpha float64) (low, high float64) {
+	if p == 0 || p == 1 {
+		return p, p
+	}
 	low, high = Frequency(p, n, alpha)
 	urns := float64(n)
-	if urns > 1e7 || p <= 0 || p >= 1 {
+	if urns > 1e7 {
 		return low, high
 	}
 	misses := mostHits(math.Nextafter(1-p, 1), urns, math.Floor((1-low)*urns)+1, alpha/2)
@@ -42,4 +47,32 @@ func mostHits(p, n, count, alpha float64) float64 {
 		}
 	}
 	return count
+}
+
+// LeastDistance returns a KS gap that n urns exceed, except with probability alpha,
+// to any CDF that is within gap of their law's. A sample so close has its running
+// count in a narrow window at each of some cuts. Given one count, the step to the
+// next is binomial, and no value of that is likelier than its mode.
+func LeastDistance(law sims.Law, gap float64, n int64, alpha float64) float64 {
+	if !(law.ErrorBound() < 1e-9) {
+		return 0
+	}
+	urns, cell := float64(n), 1/(2-2*math.Log(alpha)) // any cuts give a true bound, and these are near the best
+	unlikely := func(distance float64) bool {
+		window := math.Floor(2*distance*urns) + 1
+		chance, below, mass := 1.001, 0.0, 0.0 // the margin covers rounding
+		for _, p := range law.P {
+			if mass += p; mass < cell || below+mass > 1-cell {
+				continue
+			}
+			// Fewer trials only raise the mode, and past ten million rounding tells.
+			step := distuv.Binomial{N: math.Floor(min(urns*(1-below-gap-distance), 1e7)), P: mass / (1 - below)}
+			if step.N >= 1 {
+				chance *= min(window*step.Prob(math.Floor((step.N+1)*step.P)), 1)
+			}
+			below, mass = below+mass, 0
+		}
+		return chance <= alpha
+	}
+	return edge(1, 0, func(distance float64) bool { return !unlikely(distance) })
 }
