@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/polya/checks/result"
 	"example.com/polya/reports"
 	"example.com/polya/reports/internal/specimen"
 )
@@ -68,5 +69,21 @@ func TestConclusion(t *testing.T) {
 func TestPrintableKeepsOnlyLineBreaks(t *testing.T) {
 	if got, want := reports.Printable("one\x1b[2J\r\ntwo\rPólya\n"), "one\\x1b[2J\ntwo\\rPólya\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestARemarkThatARoundSharesIsShownOnce(t *testing.T) {
+	r := &result.Result{Kind: result.KindVerify, Verdict: result.Pass, Subjects: []result.Subject{{Name: "urn"}}}
+	for _, reason := range []string{"the chain stopped early", "its own remark; the chain stopped early"} {
+		r.Checks = append(r.Checks, result.Check{
+			Subject: "urn", Name: "ks", Verdict: result.Pass, Gap: result.Some(0), Limit: result.Some(1), Reason: reason,
+		})
+	}
+	var text strings.Builder
+	if err := reports.Text(&text, r, reports.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	if strings.Count(text.String(), "stopped early") != 1 || !strings.Contains(text.String(), "its own remark") {
+		t.Error(text.String())
 	}
 }

@@ -16,7 +16,11 @@ func checkTable(checks []result.Check, findings []result.Finding) Section {
 	s := Section{Columns: []Column{
 		{"check", Words}, {"draws", Whole}, {"gap", Decimals}, {"limit", Decimals}, {"detects", Decimals}, {"unit", Minor},
 	}}
+	said := remarks{}
 	for _, check := range checks {
+		if check.Verdict == result.Pass && measured(check) {
+			check.Reason = said.fresh(check)
+		}
 		row, witness := checkRow(check), Witness(check.Witness)
 		found := slices.ContainsFunc(findings, func(f result.Finding) bool { return Witness(f.Witness) == witness })
 		if troubled(check.Verdict) {
@@ -31,6 +35,17 @@ func checkTable(checks []result.Check, findings []result.Finding) Section {
 		s.Columns = []Column{{}, {}}
 	}
 	return s
+}
+
+// remarks are the clauses of reasons already shown, by horizon. A whole round of checks often shares one.
+type remarks map[int][]string
+
+func (r remarks) fresh(check result.Check) string {
+	clauses := slices.DeleteFunc(strings.Split(check.Reason, "; "), func(clause string) bool {
+		return slices.Contains(r[check.Draws], clause)
+	})
+	r[check.Draws] = append(r[check.Draws], clauses...)
+	return join("; ", clauses...)
 }
 
 func checkRow(check result.Check) Row {
