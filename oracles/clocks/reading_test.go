@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -134,6 +135,13 @@ func TestAPartitionsFormulas(t *testing.T) {
 		if diff := cmp.Diff([]float64{1, 4, 4, 25, want}, got); diff != "" || err != nil {
 			t.Errorf("%s: %v\n%s", formula, err, diff)
 		}
+	}
+}
+
+func TestZeroHasOneSign(t *testing.T) {
+	s := build(t, ruletest.Parse(t, awkward, "peak(-sqrt(n))"))
+	if at, err := s.start(newMachine()); err != nil || slices.ContainsFunc(at.values, math.Signbit) {
+		t.Errorf("the start is %v, %v", at.values, err)
 	}
 }
 

@@ -137,7 +137,7 @@ func TestBinomialAtTheLongestHorizon(t *testing.T) {
 		}
 		holdToLaw(t, counts, func(k int) float64 { return distuv.Poisson{Lambda: mean}.Prob(float64(k)) })
 	}
-	const n, p, mode = maxDraws, 20.5 / maxDraws, 20
+	const n, p, mode = 1e13, 20.5 / 1e13, 20 // a power of 2 would hide rounding
 	for k, want := float64(mode), 0.0; k < 60; k++ {
 		if got := logMassRatio(n, p, k, mode); math.Abs(got-want) > 1e-9 {
 			t.Fatalf("the mass at %v is exp(%v) of the mode's, not exp(%v)", k, got, want)

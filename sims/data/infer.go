@@ -108,6 +108,19 @@ func (t *table) doubtFrequencies(c *roles) error {
 	return nil
 }
 
+// doubtSequences objects to numbers beside one column of text.
+func (t *table) doubtSequences(c *roles) error {
+	numbers := t.where(c.data, func(column int) bool { return c.kinds[column] == aNumber })
+	text := t.where(c.data, func(column int) bool { return c.kinds[column] != aNumber })
+	if t.rule.Colours != nil || t.Column != "" || len(text) != 1 || len(numbers) == 0 {
+		return nil
+	}
+	if last := slices.Max(numbers); c.kinds[text[0]]&draws == 0 && last > text[0] { // as in R's "[1] 37"
+		return fmt.Errorf("%s holds neither numbers nor draws; if the values are in %s, give %s", t.describe(text[0]), t.describe(last), t.flag(last))
+	}
+	return fmt.Errorf("beside the draws there are numbers in %s; if each row is still one run, give %s", t.describe(numbers...), t.flag(text[0]))
+}
+
 // digitStrings reports whether a column is like 0110: digits of one length, which is the horizon or has a leading zero.
 func (t *table) digitStrings(column int) bool {
 	length := len(t.sample[0].cell(column))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/polya/rules"
 	"example.com/polya/rules/ruletest"
 )
 
@@ -110,6 +111,7 @@ func TestRefusals(t *testing.T) {
 		{"no such layout", "", "3", Options{Layout: "wide"}, "--layout is one of"},
 		{"no such column", "", "reds/3", Options{Column: "red"}, `only column "reds"`},
 		{"no such draw", "", "3", Options{Labels: "1=rouge"}, "--labels|red, black"},
+		{"one label for two draws", "", "3", Options{Labels: "1=red,1=black"}, "two draws"},
 
 		{"R's missing value", "", "x/3/NA/4", Options{}, "row 3|missing"},
 		{"which is no header", "", "NA/3/4", Options{}, "row 1|missing"},
@@ -167,6 +169,15 @@ func TestRefusals(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %s %v and %v, want an error with %q", f.why, got.Layout, got.runs, err, want)
 			}
+		}
+	}
+}
+
+func TestLetterCaseSettlesASharedInitial(t *testing.T) {
+	names, _ := newNames(&rules.Rule{Names: []string{"Red", "rose", "blue", "black"}}, "")
+	for text, want := range map[string]int32{"R": 0, "r": 1, "RED": 0, "b": unknown, "B": unknown, "Black": 3} {
+		if got := names.one([]byte(text)); got != want {
+			t.Errorf("%s is draw %d, not %d", text, got, want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package data
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // A batch is full at this many runs, or this many draws or counts, which keeps it in the processor's cache.
@@ -29,7 +30,7 @@ func (o *output) note(format string, args ...any) {
 
 // endPath takes the draws from start on as one path.
 func (o *output) endPath(start int) {
-	o.batch.Paths = append(o.batch.Paths, o.draws[start:len(o.draws):len(o.draws)])
+	o.batch.Paths = append(o.batch.Paths, slices.Clip(o.draws[start:]))
 }
 
 // endRun follows each value, path or vector, which stands for this many runs.

@@ -54,14 +54,16 @@ func (t *table) spreadLists(c *roles, columns []int) bool {
 		return false
 	}
 	t.spread = func(r *row) {
-		cell, at := r.cell(column), column
-		r.cells = append(r.cells[:r.width()], make([][]byte, max(0, t.width-r.width()))...)
-		for entry := range bytes.FieldsFuncSeq(cell, isPunctuation) {
-			if at == column {
-				r.cells[at], at = entry, none
-			} else if r.cells = append(r.cells, entry); r.fits() != nil {
-				break
+		if cell := r.cell(column); bytes.ContainsFunc(cell, isPunctuation) { // so a row is spread only once
+			r.cells = append(r.cells[:r.width()], make([][]byte, max(0, t.width-r.width()))...)
+			first := len(r.cells)
+			for entry := range bytes.FieldsFuncSeq(cell, isPunctuation) {
+				if r.cells = append(r.cells, entry); len(r.cells) > maxCells+1 {
+					break
+				}
 			}
+			r.cells[column] = r.cell(first)
+			r.cells = slices.Delete(r.cells, first, min(first+1, len(r.cells)))
 		}
 	}
 	for _, r := range t.sample {
@@ -81,27 +83,6 @@ func (t *table) sizesAfter(draws int) float64 {
 		sum += draws * size
 	}
 	return float64(sum)
-}
-
-// sizes reads a partition a row. A size of 0 is padding.
-func (t *table) sizes(c *roles) reader {
-	t.spreadLists(c, c.data)
-	t.noteUse(c, "sizes", c.data)
-	t.note("each row is the sizes of one run's colours")
-	open := t.isOpen(c.data)
-	return reader{open: open, row: func(r *row) error {
-		start := len(t.entries)
-		for _, column := range t.across(r, c.data, open) {
-			size, err := t.count(r, column)
-			if err != nil {
-				return err
-			}
-			if size > 0 {
-				t.entries = append(t.entries, size)
-			}
-		}
-		return t.endVector(r, start)
-	}}
 }
 
 // A seating renumbers a partition's labels in order of appearance.

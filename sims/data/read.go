@@ -41,7 +41,7 @@ func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Op
 
 	out := &output{ctx: ctx, each: each}
 	out.header.Source = name
-	err := read(bufio.NewReader(piped), rule, o, out)
+	err := read(bufio.NewReaderSize(piped, chunk), rule, o, out)
 	switch {
 	case out.refusal != nil:
 		return out.header.Reading, result.Input{}, out.refusal

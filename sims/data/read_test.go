@@ -263,7 +263,7 @@ func TestWorkbooksGiveTheirNumbersUnrounded(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, text := range []string{"RRB\nBRR\n", "\"\",\"x\"\n\"1\",3\n", "k;n\n0,5;2\n1;1.343\n", "run,step,arm\n1,1,R\n2,1,B\n1,2,R\n", "[0, 1, 0]\n[0, 0, 2]\n", "# a\n3 1\n4\n"} {
+	for _, text := range []string{"RRB\nBRR\n", "\"\",\"x\"\n\"1\",3\n", "k;n\n0,5;2\n1;1.343\n", "run,step,arm\n1,1,R\n2,1,B\n1,2,R\n", "[0, 1, 0]\n[0, 0, 2]\n", "# a\n3 1\n4\n", ",0\n0,\"[3, 1]\"\n1,[]\n"} {
 		for flags := range uint8(4) {
 			f.Add(text, flags*37, uint8(0))
 		}
@@ -271,7 +271,7 @@ func FuzzRead(f *testing.F) {
 	choices := []*rules.Rule{ruletest.Load(f, "polya"), ruletest.Load(f, "pitman-yor"), ruletest.Load(f, "attachment"), ruletest.Load(f, "three-colour")}
 	f.Fuzz(func(t *testing.T, text string, flags, layout uint8) {
 		o := Options{
-			Draws: []int{-1, 3}[flags>>2&1], Labels: []string{"", "1=red,0=black"}[flags>>3&1],
+			Header: layout&8 != 0, Draws: []int{-1, 3}[flags>>2&1], Labels: []string{"", "1=red,0=black"}[flags>>3&1],
 			Column: []string{"", "", "2", "1,2"}[flags>>4&3], By: []string{"", "", "1", "3"}[flags>>6],
 			Layout: []string{"", "", "", Values, Histogram, Sequences, Long, Counts}[layout%8],
 		}

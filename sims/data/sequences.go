@@ -1,7 +1,6 @@
 package data
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,16 +38,8 @@ func (t *table) across(r *row, columns []int, open bool) []int {
 // sequences reads one run a row: a draw a cell, or all in one cell.
 func (t *table) sequences(c *roles) (reader, error) {
 	columns := c.data
-	if t.rule.Colours == nil && t.Column == "" {
-		drawn := t.where(c.data, func(column int) bool { return c.kinds[column] != aNumber })
-		if numbers := t.where(c.data, func(column int) bool { return c.kinds[column] == aNumber }); len(drawn) == 1 && len(numbers) > 0 {
-			if last := numbers[len(numbers)-1]; c.kinds[drawn[0]]&draws == 0 && last > drawn[0] { // as in R's "[1] 37"
-				return reader{}, fmt.Errorf("%s holds neither numbers nor draws; if the values are in %s, give %s",
-					t.describe(drawn[0]), t.describe(last), t.flag(last))
-			}
-			return reader{}, fmt.Errorf("beside the draws there are numbers in %s; if each row is still one run, give %s",
-				t.describe(numbers...), t.flag(drawn[0]))
-		}
+	if err := t.doubtSequences(c); err != nil {
+		return reader{}, err
 	}
 	t.noteUse(c, "draws", columns)
 	parse := t.appendDraws(len(columns) == 1 || c.kinds[columns[0]] == aSequence)

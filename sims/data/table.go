@@ -120,7 +120,7 @@ func (t *table) passOver(r *row) bool {
 
 func (t *table) readAll(reader reader) error {
 	for _, r := range t.sample {
-		if err := t.readRow(&reader, r, nil); err != nil {
+		if err := t.readRow(&reader, r); err != nil {
 			return err
 		}
 	}
@@ -129,13 +129,11 @@ func (t *table) readAll(reader reader) error {
 			reader.bulk()
 		}
 		r, err := t.source.next()
-		if err == nil && !t.passOver(r) {
-			err = t.readRow(&reader, r, t.spread)
+		if t.complete = err != nil && errors.Is(err, io.EOF); err == nil && !t.passOver(r) {
+			err = t.readRow(&reader, r)
 		}
-		if err != nil {
-			if t.complete = errors.Is(err, io.EOF); !t.complete || t.refusal != nil {
-				return err
-			}
+		if err != nil && !t.complete {
+			return err
 		}
 	}
 	if reader.end != nil {
@@ -152,7 +150,7 @@ func (t *table) readAll(reader reader) error {
 	return t.flush()
 }
 
-func (t *table) readRow(reader *reader, r *row, spread func(*row)) error {
+func (t *table) readRow(reader *reader, r *row) error {
 	// Files may be joined end to end, but a header of numbers is like a run.
 	if t.head != nil && slices.EqualFunc(r.cells, t.head.cells, bytes.Equal) && t.kindOf(r.cells[0])&aNumber == 0 {
 		t.repeats++
@@ -161,11 +159,10 @@ func (t *table) readRow(reader *reader, r *row, spread func(*row)) error {
 	if len(r.cells) > t.width && !reader.open && r.width() > t.width {
 		return rowError(r.number, "it has %d cells where the others have %d; mend or remove it", r.width(), t.width)
 	}
-	if spread != nil {
-		spread(r)
-	}
-	if len(r.cells) > maxCells {
-		return r.fits()
+	if t.spread != nil {
+		if t.spread(r); r.fits() != nil {
+			return r.fits()
+		}
 	}
 	return reader.row(r)
 }

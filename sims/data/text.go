@@ -91,11 +91,12 @@ func (s *text) next() (*row, error) {
 	return r, r.fits()
 }
 
-// appendWholes takes up to room lines that are already in the buffer, and stops at one that is more than a few digits.
-func (s *text) appendWholes(values []float64, room int) []float64 {
+// takeWholes is the quick way through the commonest file. It takes buffered lines of a few
+// digits, and leaves the batch's last place to the next row, which sends it on.
+func (s *text) takeWholes(b *Batch) (taken int64) {
 	buffered, _ := s.in.Peek(s.in.Buffered())
-	unread, newline, taken := buffered, s.newline, 0
-	for ; taken < room && len(unread) > 17; taken++ {
+	unread, newline, values, rows := buffered, s.newline, b.Values, b.Rows
+	for ; len(values) < batchRuns-1 && len(unread) > 17; taken++ {
 		line, end, whole := (*[17]byte)(unread), 0, int64(0)
 		for ; end < 15 && isDigit(line[end]); end++ {
 			whole = 10*whole + int64(line[end]-'0')
@@ -106,11 +107,11 @@ func (s *text) appendWholes(values []float64, room int) []float64 {
 		if end == 0 || line[end] != newline {
 			break
 		}
-		values, unread = append(values, float64(whole)), unread[end+1:]
+		values, rows, unread = append(values, float64(whole)), append(rows, s.lines+int(taken)+1), unread[end+1:]
 	}
 	_, _ = s.in.Discard(len(buffered) - len(unread))
-	s.lines += taken
-	return values
+	b.Values, b.Rows, s.lines = values, rows, s.lines+int(taken)
+	return taken
 }
 
 // plain bytes need no trimming, and open no quote, bracket or comment.

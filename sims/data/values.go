@@ -22,7 +22,11 @@ func (t *table) values(c *roles) (reader, error) {
 		column := c.data[0]
 		t.noteUse(c, "values", c.data)
 		t.nameColumn(column)
-		return reader{row: func(r *row) error { return add(r, column) }, bulk: t.wholeLines()}, nil
+		one := reader{row: func(r *row) error { return add(r, column) }}
+		if s, isText := t.source.(*text); isText && s.separator == 0 && t.by == none {
+			one.bulk = func() { t.header.Runs += s.takeWholes(&t.batch) }
+		}
+		return one, nil
 	}
 	if t.head != nil || t.Column != "" || t.by != none {
 		return reader{}, ambiguous("there are values in "+t.describe(c.data...), t.flag(c.data[0]), t.flag(c.data[1]))
@@ -34,23 +38,6 @@ func (t *table) values(c *roles) (reader, error) {
 		}
 		return err
 	}}, nil
-}
-
-// wholeLines is the quick way through the commonest file: a whole number a line. It is nil for any other.
-func (t *table) wholeLines() func() {
-	s, isText := t.source.(*text)
-	if !isText || s.separator != 0 || t.by != none {
-		return nil
-	}
-	return func() { // it leaves the batch's last place to the next row, which sends it on
-		before := len(t.batch.Values)
-		t.batch.Values = s.appendWholes(t.batch.Values, batchRuns-1-before)
-		added := len(t.batch.Values) - before
-		for row := s.lines - added; row < s.lines; row++ {
-			t.batch.Rows = append(t.batch.Rows, row+1)
-		}
-		t.header.Runs += int64(added)
-	}
 }
 
 func (t *table) nameColumn(column int) {
@@ -163,32 +150,45 @@ func (t *table) commonSum(columns []int, open bool) (float64, bool) {
 	return 0, false
 }
 
+// counts reads a vector a row: of each draw or counter, or of a partition's sizes, among which 0 is padding.
 func (t *table) counts(c *roles) (reader, error) {
-	if t.rule.Colours != nil {
-		return t.sizes(c), nil
+	sizes, parse := t.rule.Colours != nil, t.number
+	if sizes {
+		parse = t.count
+		t.spreadLists(c, c.data)
+		t.noteUse(c, "sizes", c.data)
+		t.note("each row is the sizes of one run's colours")
+	} else if err := t.nameCounts(c); err != nil {
+		return reader{}, err
 	}
-	t.noteUse(c, "counts", c.data)
-	if t.header.Columns = t.countNames(c.data); t.header.Columns == nil {
-		if len(c.data) != len(t.rule.Names) {
-			return reader{}, fmt.Errorf("counts need one column for each of %s, but the file has %s; "+
-				"head them with the names of draws or counters, or list them in --column", strings.Join(t.rule.Names, ", "), t.describe(c.data...))
+	open := sizes && t.isOpen(c.data)
+	return reader{open: open, row: func(r *row) error {
+		start, columns := len(t.entries), c.data
+		if sizes {
+			columns = t.across(r, columns, open)
 		}
-		t.note("the counts are of %s, in that order", strings.Join(t.rule.Names, ", "))
-	}
-	return reader{row: func(r *row) error {
-		start := len(t.entries)
-		for _, column := range c.data {
-			entry, err := t.number(r, column)
-			if err != nil {
+		for _, column := range columns {
+			if entry, err := parse(r, column); err != nil {
 				return err
+			} else if entry != 0 || !sizes {
+				t.entries = append(t.entries, entry)
 			}
-			t.entries = append(t.entries, entry)
 		}
-		return t.endVector(r, start)
+		t.batch.Vectors = append(t.batch.Vectors, slices.Clip(t.entries[start:]))
+		return t.endRow(r, 1)
 	}}, nil
 }
 
-func (t *table) endVector(r *row, start int) error {
-	t.batch.Vectors = append(t.batch.Vectors, t.entries[start:len(t.entries):len(t.entries)])
-	return t.endRow(r, 1)
+func (t *table) nameCounts(c *roles) error {
+	t.noteUse(c, "counts", c.data)
+	if t.header.Columns = t.countNames(c.data); t.header.Columns != nil {
+		return nil
+	}
+	names := strings.Join(t.rule.Names, ", ")
+	if len(c.data) != len(t.rule.Names) {
+		return fmt.Errorf("counts need one column for each of %s, but the file has %s; "+
+			"head them with the names of draws or counters, or list them in --column", names, t.describe(c.data...))
+	}
+	t.note("the counts are of %s, in that order", names)
+	return nil
 }
