@@ -8,7 +8,7 @@ import (
 
 // A Family is a group of checks that share their experiments.
 type Family struct {
-	Kinds  []string // the first words of its checks' names
+	Kinds  []string // the first words of its checks' and findings' names
 	Weight float64  // its claim on a subject's false-alarm budget; 0 if it is exact
 
 	// Run divides falseAlarm among the family's own checks.
@@ -20,8 +20,8 @@ var Families = []Family{
 	{Kinds: []string{"ks", "values", "mean", "spread"}, Weight: 4, Run: agreement},
 	{Kinds: []string{"martingale"}, Weight: 1, Run: sampledMartingale},
 	{Kinds: []string{"limit"}, Weight: 1, Run: limit},
-	{Kinds: []string{"martingale"}, Run: exactDrift},
-	{Kinds: []string{"exchangeability", "coin"}, Run: exactOrderings},
+	{Kinds: []string{"martingale", "heading"}, Run: exactDrift},
+	{Kinds: []string{"exchangeability", "exchangeable", "coin"}, Run: exactOrderings},
 	{Kinds: []string{"exchangeability"}, Weight: 1, Run: frequencies},
 	{Kinds: []string{"ranges"}, Run: ranges},
 }

@@ -78,9 +78,10 @@ func TestASymmetricLawLooksSymmetric(t *testing.T) {
 
 func TestReachIsNeverRoundedDown(t *testing.T) {
 	checks := []result.Check{
-		{Name: "ks a", Detects: result.Some(0.002)}, {Name: "ks b", Detects: result.Some(0.0621)}, {Name: "mean", Detects: result.Some(5)},
+		{Name: "ks a", Detects: result.Some(0.001)}, {Name: "ks b", Detects: result.Some(0.002)},
+		{Name: "ks a-clocks m", Detects: result.Some(0.0621)}, {Name: "mean", Detects: result.Some(5)},
 	}
-	if got, want := reach(checks), "0.002 to 0.063"; got != want {
+	if got, want := reach(checks), "0.002 (clocks 0.063)"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

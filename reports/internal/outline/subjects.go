@@ -68,20 +68,21 @@ func (s *Subject) Tables() []Section {
 // Tally counts the subject's checks or claims by verdict.
 func (s *Subject) Tally() string { return join(", ", tally(s.Checks), rulings(s.Claims)) }
 
-// Reach is the finest and the coarsest gap between two CDFs that the subject's KS checks detect.
+// Reach is the gap between two CDFs that all of the subject's KS checks detect. The clocks' coarser one stands apart.
 func (s *Subject) Reach() string { return reach(s.Checks) }
 
 func reach(checks []result.Check) string {
-	var reaches []float64
+	var fast, clocks float64
 	for _, check := range checks {
-		if detects := value(check.Detects); strings.HasPrefix(check.Name, "ks ") && !math.IsNaN(detects) {
-			reaches = append(reaches, detects)
+		switch detects := value(check.Detects); {
+		case !strings.HasPrefix(check.Name, "ks ") || math.IsNaN(detects):
+		case strings.Contains(check.Name, "-clocks "):
+			clocks = max(clocks, detects)
+		default:
+			fast = max(fast, detects)
 		}
 	}
-	if len(reaches) == 0 {
-		return ""
-	}
-	return between([]string{roundedUp(slices.Min(reaches)), roundedUp(slices.Max(reaches))})
+	return join(" ", when(fast > 0, roundedUp(fast)), when(clocks > 0, "(clocks "+roundedUp(clocks)+")"))
 }
 
 // Overview gives a line to each subject that has checks.
