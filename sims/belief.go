@@ -46,6 +46,11 @@ func (v *View) Belief() ([]oracles.State, []number.Number) {
 	return states, weights
 }
 
+// Likeliest is the most probable of those states.
+func (v *View) Likeliest() oracles.State {
+	return slices.MaxFunc(v.belief, func(a, b guess) int { return cmp.Compare(a.weight.Float64(), b.weight.Float64()) }).state
+}
+
 // Draws is the number of draws that lead to v.
 func (v *View) Draws() int { return v.belief[0].state.N }
 

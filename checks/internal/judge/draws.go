@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	mostStates = 256    // that get a cell of their own
-	mostViews  = 33_000 // two names for 256 draws
+	mostStates = 256   // that get a cell of their own
+	mostViews  = 8_200 // two names for 127 draws
 	surveyed   = 1 << 11
 )
 

@@ -28,15 +28,8 @@ func During(window int, of string) *result.Witness {
 
 // Place is a witness of something measured at the next draw from a view.
 func Place(rule *rules.Rule, view *sims.View, of string) *result.Witness {
-	states, weights := view.Belief()
-	likeliest := 0
-	for i := range weights {
-		if weights[i].Float64() > weights[likeliest].Float64() {
-			likeliest = i
-		}
-	}
-	state := rule.Describe(states[likeliest])
-	if len(states) > 1 {
+	state := rule.Describe(view.Likeliest())
+	if states, _ := view.Belief(); len(states) > 1 {
 		state += fmt.Sprintf(" (the likeliest of %d hidden states)", len(states))
 	}
 	return &result.Witness{Draw: view.Draws() + 1, State: state, Of: of}

@@ -3,6 +3,7 @@ package walk
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"example.com/polya/oracles"
@@ -24,24 +25,65 @@ const (
 // Cycle is a multiple of the usual lengths of a block.
 const Cycle = 120
 
-// Pools sum the later draws. A pool that is needed for others is settled early.
-type pools struct {
-	strider *strider     // if the state can be seen
-	filter  *sims.Filter // otherwise
-	chances []float64    // at the draw that either made last
-	from    int          // the first draw that they take
+// leg is the most draws that are followed at once.
+const leg = 256
 
-	coarse  uint // the bits of a chance that its level leaves out
-	byLevel []pool
-	byPhase []pool
+// A column holds a number for each draw of a leg.
+type column [leg]float64
+
+// A follower does without views, where there are too many to keep.
+type follower interface {
+	enter(*sims.View) bool
+	// follow makes the draws of a leg and gives each name's chance before each. It
+	// returns how many it made, and leaves to the observer any draw that is not plain.
+	follow(path oracles.Path, chances []column) int
+	view() *sims.View
 }
 
+// A guesser follows a rule whose state is hidden.
+type guesser struct{ *sims.Filter }
+
+func (g guesser) enter(view *sims.View) bool {
+	g.Enter(view)
+	return true
+}
+
+func (g guesser) view() *sims.View { return g.View() }
+
+func (g guesser) follow(path oracles.Path, chances []column) int {
+	for i, name := range path {
+		if !g.Draw(name) {
+			return i
+		}
+		for name, chance := range g.Chances {
+			chances[name][i] = chance
+		}
+	}
+	return len(path)
+}
+
+// Pools sum the later draws. A pool that is needed for others is settled early.
+type pools struct {
+	follower
+	from         int // the first draw that they take
+	pace, utmost int // the draws of the next leg, and of any
+	chances      []column
+	keys         [leg]uint64
+
+	coarse  uint // the bits of a chance that its level leaves out
+	byLevel *[1 << poolBits]pool
+	byPhase []sum // by draw of the cycle, previous name and name
+}
+
+// A pool is the draws at one level of each chance.
 type pool struct {
 	key      uint64
 	previous int32
-	draws    int
-	sums     []struct{ rough, chance, count float64 } // by name
+	draws    int32
+	sums     []sum // by name
 }
+
+type sum struct{ rough, chance, count float64 }
 
 const poolBits = 14
 
@@ -54,92 +96,117 @@ func (w *Walker) Pool(most float64) *Walker {
 	if w.width > 64 { // the pools' memory grows with its square
 		return w
 	}
-	p := &pools{coarse: 52}
+	p := &pools{coarse: 52, pace: 1, chances: make([]column, w.width)}
 	if w.width == 2 {
 		p.coarse = 49 // eight levels to an octave
 	}
-	if p.strider = newStrider(w.rule); p.strider != nil {
-		p.chances = p.strider.chances
-		for views := 1.0; views < most && p.from < 256; views *= 1 + float64(w.width)/float64(p.from) {
+	if s := newStrider(w.rule, w.Observer); s != nil {
+		p.follower, p.utmost = s, leg
+		for views := 1.0; views < most && p.from < leg; views *= 1 + float64(w.width)/float64(p.from) {
 			p.from++
 		}
 	} else {
-		p.filter, p.from = w.Observer.Filter(), 1+int(math.Log(most)/math.Log(float64(2*w.width+1)))
-		p.chances = p.filter.Chances
+		// A draw may cost much time and memory here, and both are looked at between legs.
+		p.follower, p.utmost, p.from = guesser{w.Observer.Filter()}, 32, 1+int(math.Log(most)/math.Log(float64(2*w.width+1)))
 	}
 	w.pools = p
 	return w
 }
 
-func (p *pools) draw(name int32) bool {
-	if p.strider != nil {
-		return p.strider.draw(name)
-	}
-	return p.filter.Draw(name)
-}
-
 // stride follows a path from a view for as long as it can do without views, and returns the view there.
 func (w *Walker) stride(ctx context.Context, view *sims.View, path oracles.Path, end *End) *sims.View {
-	p, from := w.pools, end.Draws
-	if p.filter != nil {
-		p.filter.Enter(view)
-	} else if states, _ := view.Belief(); !p.strider.enter(states[0]) {
+	p, likelihood := w.pools, 1.0
+	if !p.enter(view) {
 		return view
 	}
-	if p.byLevel == nil && w.visit != nil {
-		p.byLevel, p.byPhase = make([]pool, 1<<poolBits), make([]pool, Cycle*w.width)
-	}
-	likelihood := 1.0
-	for n := from; n < len(path) && (n&63 != 0 || ctx.Err() == nil && !w.full()) && p.draw(path[n]); n++ {
+	for end.Draws < len(path) && ctx.Err() == nil && !w.full() {
+		n := end.Draws
+		wanted := min(p.pace, len(path)-n, 1<<bits.Len(uint(n+1))-1-n) // within one window
+		made := path[n:][:p.follow(path[n:][:wanted], p.chances)]
 		if w.visit != nil {
-			w.count(n, path[n-1], path[n])
+			w.count(n, path[n-1], made)
 		}
-		if end.Surprise < KeySurprise {
-			end.Key[0], end.Key[1] = mix(end.Key[0], end.Key[1], path[n])
+		if likelihood = end.take(made, p.chances, likelihood); len(made) < wanted {
+			p.pace = 1 // the rest of the leg was wasted, and may be again
+			break
 		}
-		if likelihood *= p.chances[path[n]]; likelihood < 0x1p-16 && (end.Surprise < KeySurprise || likelihood < 0x1p-256) {
-			end.Surprise, likelihood = end.Surprise-math.Log(likelihood), 1
-		}
-		end.Draws++
+		p.pace = min(2*p.pace, p.utmost)
 	}
 	end.Surprise -= math.Log(likelihood)
-	if p.filter != nil {
-		return p.filter.View()
-	}
-	return w.Observer.Seeing(p.strider.state())
+	return p.view()
 }
 
-// count adds the draw that follows n others to its pools.
-func (w *Walker) count(n int, previous, name int32) {
-	p, window := w.pools, Window(n)
-	key := uint64(window)<<16 | uint64(previous)
-	for _, chance := range p.chances {
-		key = (key<<16 | key>>48 + p.level(chance)) * 0x9e3779b97f4a7c15
-	}
-	byLevel, byPhase := &p.byLevel[key>>(64-poolBits)], &p.byPhase[int32(uint(n)%Cycle)*w.width+previous]
-	if byLevel.key != key || byLevel.sums == nil {
-		w.drain(byLevel, ByChance)
-		byLevel.open(key, 1<<window-1, previous, len(p.chances))
-		for i, chance := range p.chances {
-			byLevel.sums[i].rough = math.Float64frombits(p.level(chance)<<p.coarse | 1<<(p.coarse-1))
+// take adds some draws. To save logarithms it carries a likelihood that Surprise does not have yet.
+func (end *End) take(path oracles.Path, chances []column, likelihood float64) float64 {
+	i := 0
+	for ; i < len(path) && end.Surprise < KeySurprise; i++ {
+		end.Key[0], end.Key[1] = mix(end.Key[0], end.Key[1], path[i])
+		if likelihood *= chances[path[i]][i]; likelihood < 0x1p-16 {
+			end.Surprise, likelihood = end.Surprise-math.Log(likelihood), 1
 		}
 	}
-	if byPhase.sums == nil {
-		byPhase.open(0, n%Cycle, previous, len(p.chances))
+	for ; i < len(path); i++ {
+		if likelihood *= chances[path[i]][i]; likelihood < 0x1p-256 {
+			end.Surprise, likelihood = end.Surprise-math.Log(likelihood), 1
+		}
 	}
-	levels, phases := byLevel.sums, byPhase.sums
-	for i, chance := range p.chances {
-		levels[i].chance += chance
-		phases[i].chance += chance
-	}
-	levels[name].count++
-	phases[name].count++
+	end.Draws += len(path)
+	return likelihood
 }
 
-func (p *pools) level(chance float64) uint64 { return math.Float64bits(chance) >> (p.coarse & 63) }
+// count adds to their pools the draws that follow n others, all in one window.
+func (w *Walker) count(n int, previous int32, path oracles.Path) {
+	p, window, width := w.pools, Window(n), int(w.width)
+	if p.byLevel == nil {
+		p.byLevel, p.byPhase = new([1 << poolBits]pool), make([]sum, Cycle*width*width)
+	}
+	keys, coarse := p.keys[:len(path)], p.coarse&63
+	for i, before := 0, previous; i < len(path); i++ {
+		keys[i], before = uint64(window+1)<<48|uint64(before)<<32, path[i]
+	}
+	for name := range p.chances {
+		for i, chance := range p.chances[name][:len(keys)] {
+			keys[i] = stir(keys[i], math.Float64bits(chance)>>coarse)
+		}
+	}
+	for i := 0; i < len(path); {
+		if i += p.fill(i, (n+i)%Cycle, previous, path); i == len(path) {
+			break
+		}
+		if i > 0 {
+			previous = path[i-1]
+		}
+		byLevel := &p.byLevel[keys[i]>>(64-poolBits)]
+		w.drain(byLevel, ByChance)
+		*byLevel = pool{keys[i], previous, 1<<window - 1, slices.Grow(byLevel.sums[:0], width)[:width]}
+		for name := range p.chances {
+			byLevel.sums[name].rough = math.Float64frombits(math.Float64bits(p.chances[name][i])>>coarse<<coarse | 1<<(coarse-1))
+		}
+	}
+}
 
-func (p *pool) open(key uint64, draws int, previous int32, names int) {
-	*p = pool{key, previous, draws, slices.Grow(p.sums[:0], names)[:names]}
+// fill adds the leg's draws from the first on, while their pools are open, and returns how many.
+func (p *pools) fill(first, phase int, previous int32, path oracles.Path) int {
+	chances, width := p.chances, len(p.chances)
+	for i := first; i < len(path); i++ {
+		key, name := p.keys[uint8(i)], path[i]
+		byLevel := &p.byLevel[key>>(64-poolBits)]
+		if byLevel.key != key || len(byLevel.sums) != width {
+			return i - first
+		}
+		levels, phases := byLevel.sums, p.byPhase[(phase*width+int(previous))*width:][:width]
+		for k := range chances {
+			chance := chances[k][uint8(i)]
+			levels[k].chance += chance
+			phases[k].chance += chance
+		}
+		levels[name].count++
+		phases[name].count++
+		if phase, previous = phase+1, name; phase == Cycle {
+			phase = 0
+		}
+	}
+	return len(path) - first
 }
 
 // drain reports a pool's draws and empties it.
@@ -152,7 +219,7 @@ func (w *Walker) drain(p *pool, grouping Grouping) {
 		return
 	}
 	s := &w.pooled
-	*s = Stop{Grouping: grouping, Draws: p.draws, Previous: p.previous, Branches: s.Branches[:0], Chances: s.Chances[:0], Rough: s.Rough[:0], Counts: s.Counts[:0]}
+	*s = Stop{Grouping: grouping, Draws: int(p.draws), Previous: p.previous, Branches: s.Branches[:0], Chances: s.Chances[:0], Rough: s.Rough[:0], Counts: s.Counts[:0]}
 	for name := range p.sums {
 		sum := &p.sums[name]
 		if sum.chance > 0 {
@@ -165,10 +232,14 @@ func (w *Walker) drain(p *pool, grouping Grouping) {
 }
 
 func (w *Walker) drainAll() {
-	for i := range w.pools.byLevel {
-		w.drain(&w.pools.byLevel[i], ByChance)
+	p, width := w.pools, int(w.width)
+	if p.byLevel == nil {
+		return
 	}
-	for i := range w.pools.byPhase {
-		w.drain(&w.pools.byPhase[i], ByPhase)
+	for i := range p.byLevel {
+		w.drain(&p.byLevel[i], ByChance)
+	}
+	for i := range Cycle * width {
+		w.drain(&pool{previous: int32(i % width), draws: int32(i / width), sums: p.byPhase[i*width:][:width]}, ByPhase)
 	}
 }

@@ -4,58 +4,68 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
 	"example.com/polya/rules/number"
+	"example.com/polya/sims"
 )
 
-// A strider follows the later draws of a rule whose state can be seen, where
-// there are too many views to keep. It holds the state as whole steps of each
-// counter's grid, and leaves to the observer any draw that is not plain.
+// A strider follows a rule whose state can be seen. The draws are known, so it
+// works out one counter or weight at a time for a whole leg, in loops too plain to stall.
 type strider struct {
-	rule    *rules.Rule
-	steps   []int64 // of each counter, and then n
-	weights []memo  // by name
-	until   *memo
-	fixed   [][]addition // by name
-	varying [][]addition
+	rule     *rules.Rule
+	observer *sims.Observer
+	trails   []trail // of each counter, and then of n
+	varying  []*trail
+	weights  []*memo // by name
+	until    *memo
 
-	chances []float64
-	next    []int64
+	keys    [leg]int64
+	totals  column
 	scratch []number.Number
 }
 
-type addition struct {
-	slot   int
-	steps  int64
-	amount *memo
+// A trail is a counter before each draw of a leg, in whole steps of its grid.
+type trail struct {
+	steps   [leg + 1]int64
+	fixed   []int64 // what each name adds
+	amounts []*memo // in place of that, where it is not nil
 }
 
-// mostSteps leaves room for a whole path of fixed additions below 2^63.
+// mostSteps leaves room for a whole path of additions below 2^63.
 const mostSteps = 1 << 31
 
 // newStrider returns nil if the rule has hidden state, or counters off any grid.
-func newStrider(rule *rules.Rule) *strider {
-	if rule.Colours != nil || len(rule.Draws) > len(rule.Names) || slices.ContainsFunc(rule.Counters, func(c rules.Counter) bool { return c.Grid == 0 }) {
+func newStrider(rule *rules.Rule, o *sims.Observer) *strider {
+	if len(rule.Draws) > len(rule.Names) || slices.ContainsFunc(rule.Counters, func(c rules.Counter) bool { return c.Grid == 0 }) {
 		return nil
 	}
-	n := len(rule.Counters)
-	s := &strider{rule: rule, steps: make([]int64, n+1), chances: make([]float64, len(rule.Names)), scratch: make([]number.Number, n)}
-	if rule.Until != nil {
-		s.until = new(newMemo(rule.Until.Expr, n, weight))
-	}
-	for _, draw := range rule.Draws {
-		fixed, varying := []addition{{slot: n, steps: 1}}, []addition(nil)
-		for slot, add := range draw.Adds {
-			inSteps := func(x number.Number) float64 { return stepsOf(x, rule.Counters[slot].Grid, mostSteps) }
-			if steps := inSteps(add.Value); add.Op != formula.Const || math.IsNaN(steps) {
-				varying = append(varying, addition{slot: slot, amount: new(newMemo(add.Expr, n, inSteps))})
-			} else if steps != 0 {
-				fixed = append(fixed, addition{slot: slot, steps: int64(steps)})
+	n, names := len(rule.Counters), len(rule.Names)
+	s := &strider{rule: rule, observer: o, trails: make([]trail, n+1), scratch: make([]number.Number, n)}
+	s.trails[n].fixed = slices.Repeat([]int64{1}, names)
+	for slot, counter := range rule.Counters {
+		t := &s.trails[slot]
+		t.fixed, t.amounts = make([]int64, names), make([]*memo, names)
+		inSteps := func(x number.Number) float64 { return stepsOf(x, counter.Grid, mostSteps) }
+		for name, draw := range rule.Draws {
+			if add := draw.Adds[slot]; add.Op == formula.Const && !math.IsNaN(inSteps(add.Value)) {
+				t.fixed[name] = int64(inSteps(add.Value))
+			} else {
+				t.amounts[name] = s.newMemo(add.Expr, inSteps)
 			}
 		}
-		s.weights, s.fixed, s.varying = append(s.weights, newMemo(draw.Weight.Expr, n, weight)), append(s.fixed, fixed), append(s.varying, varying)
+		if slices.ContainsFunc(t.amounts, func(m *memo) bool { return m != nil }) {
+			s.varying = append(s.varying, t)
+		}
+	}
+	for _, draw := range rule.Draws {
+		s.weights = append(s.weights, s.newMemo(draw.Weight.Expr, weight))
+	}
+	if rule.Until != nil {
+		s.until = s.newMemo(rule.Until.Expr, weight)
 	}
 	return s
 }
@@ -76,115 +86,135 @@ func stepsOf(x number.Number, grid, most int64) float64 {
 	return math.NaN()
 }
 
-// enter takes up a state, if it can.
-func (s *strider) enter(state oracles.State) bool {
+func (s *strider) enter(view *sims.View) bool {
+	state := view.Likeliest()
 	for slot, value := range state.Counters {
 		steps := stepsOf(value, s.rule.Counters[slot].Grid, 1<<53)
-		if s.steps[slot] = int64(steps); math.IsNaN(steps) {
+		if s.trails[slot].steps[0] = int64(steps); math.IsNaN(steps) {
 			return false
 		}
 	}
-	s.steps[len(state.Counters)] = int64(state.N)
+	s.trails[len(state.Counters)].steps[0] = int64(state.N)
 	return true
 }
 
-// state is where the strider stands. Its memory is reused.
-func (s *strider) state() oracles.State {
+func (s *strider) view() *sims.View { return s.observer.Seeing(s.state(0)) }
+
+// state is that before a draw of the leg. Its memory is reused.
+func (s *strider) state(draw int) oracles.State {
 	for slot := range s.scratch {
-		if s.scratch[slot] = number.Int(s.steps[slot]); s.rule.Counters[slot].Grid > 1 {
-			s.scratch[slot] = number.Fraction(s.steps[slot], s.rule.Counters[slot].Grid)
+		steps := s.trails[slot].steps[draw]
+		if s.scratch[slot] = number.Int(steps); s.rule.Counters[slot].Grid > 1 {
+			s.scratch[slot] = number.Fraction(steps, s.rule.Counters[slot].Grid)
 		}
 	}
-	return oracles.State{N: int(s.steps[len(s.scratch)]), Counters: s.scratch}
+	return oracles.State{N: int(s.trails[len(s.scratch)].steps[draw]), Counters: s.scratch}
 }
 
-// draw sets the chances and then moves on, or else reports that it cannot.
-func (s *strider) draw(name int32) bool {
-	if s.until != nil && s.until.value(s) != 0 {
-		return false
+func (s *strider) follow(path oracles.Path, chances []column) int {
+	path = path[:s.trace(path)]
+	if s.until != nil {
+		halted := s.totals[:len(path)]
+		s.until.values(s, 0, halted)
+		if i := slices.IndexFunc(halted, func(x float64) bool { return x != 0 }); i >= 0 {
+			path = path[:i]
+		}
 	}
-	chances, total := s.chances, 0.0
-	for i := range chances {
-		chances[i] = s.weights[i].value(s)
-		total += chances[i]
+	totals := s.totals[:len(path)]
+	clear(totals)
+	for name, m := range s.weights {
+		m.values(s, 0, chances[name][:len(path)])
+		floats.Add(totals, chances[name][:len(path)])
 	}
-	if !(chances[name] > 0 && total > 0) {
-		return false
+	for name := range chances {
+		floats.Div(chances[name][:len(path)], totals)
 	}
-	total = 1 / total
-	for i := range chances {
-		chances[i] *= total
+	done := 0
+	for done < len(path) && chances[path[done]][done] > 0 {
+		done++
 	}
-	if varying := s.varying[name]; varying != nil {
-		s.next = append(s.next[:0], s.steps...)
-		for _, add := range varying {
-			steps := add.amount.value(s)
-			if s.next[add.slot] += int64(steps); math.IsNaN(steps) {
-				return false
+	for slot := range s.trails {
+		s.trails[slot].steps[0] = s.trails[slot].steps[done]
+	}
+	return done
+}
+
+// trace fills in the trails, and returns the number of draws whose additions are plain.
+func (s *strider) trace(path oracles.Path) int {
+	for slot := range s.trails {
+		t := &s.trails[slot]
+		sum, fixed, after := t.steps[0], t.fixed, t.steps[1:][:len(path)]
+		for i, name := range path {
+			sum += fixed[name]
+			after[i] = sum
+		}
+	}
+	if s.varying == nil {
+		return len(path)
+	}
+	for i, name := range path {
+		for _, t := range s.varying {
+			steps := [1]float64{float64(t.fixed[name])}
+			if m := t.amounts[name]; m != nil {
+				if m.values(s, i, steps[:]); math.IsNaN(steps[0]) {
+					return i
+				}
 			}
+			t.steps[i+1] = t.steps[i] + int64(steps[0])
 		}
-		s.steps, s.next = s.next, s.steps
 	}
-	for _, add := range s.fixed[name] {
-		s.steps[add.slot] += add.steps
-	}
-	return true
+	return len(path)
 }
 
-// A memo remembers a formula's exact value by the few numbers that it reads.
+// A memo remembers a formula's exact value by the numbers that it reads.
 type memo struct {
 	expr    *formula.Expr
 	convert func(number.Number) float64
-	reads   [3]int                // places in the strider's steps; some may repeat
-	cache   *[memoSize]remembered // nil if it reads more
+	reads   []*trail
+	cache   *[1 << memoBits]remembered
 }
 
 type remembered struct {
-	key   [3]int64
+	key   int64 // the one number, or a hash of several
 	value float64
 }
 
-const (
-	memoBits = 13
-	memoSize = 1 << memoBits
-)
+const memoBits = 14
 
-func newMemo(e *formula.Expr, n int, convert func(number.Number) float64) memo {
-	var reads []int
-	e.Uses(func(node *formula.Expr) bool {
-		switch node.Op {
-		case formula.Counter:
-			reads = append(reads, node.Slot)
-		case formula.N:
-			reads = append(reads, n)
-		}
-		return false
-	})
-	slices.Sort(reads)
-	m := memo{expr: e, convert: convert}
-	if reads = slices.Compact(reads); len(reads) <= len(m.reads) {
-		m.cache = new([memoSize]remembered)
-		for i := range m.cache {
-			m.cache[i].key[0] = math.MinInt64
-		}
-		for i := range m.reads {
-			if m.reads[i] = n; len(reads) > 0 {
-				m.reads[i] = reads[i%len(reads)]
-			}
+func (s *strider) newMemo(e *formula.Expr, convert func(number.Number) float64) *memo {
+	m := &memo{expr: e, convert: convert}
+	for slot := range s.trails {
+		if e.Uses(func(node *formula.Expr) bool {
+			return node.Op == formula.Counter && node.Slot == slot || node.Op == formula.N && slot == len(s.scratch)
+		}) {
+			m.reads = append(m.reads, &s.trails[slot])
 		}
 	}
 	return m
 }
 
-func (m *memo) value(s *strider) float64 {
+// values gives the formula's value before each draw of the leg, from the first on.
+func (m *memo) values(s *strider, first int, values []float64) {
 	if m.cache == nil {
-		return m.convert(m.expr.Eval(new(s.state())))
+		m.cache = new([1 << memoBits]remembered)
+		m.cache[0].key = 1 // no other empty entry can be taken for a key of 0
 	}
-	a, b, c := s.steps[m.reads[0]], s.steps[m.reads[1]], s.steps[m.reads[2]]
-	at := uint64(a + (b-a)*89 + (c-a)*1021) // neighbouring states stay neighbours in memory
-	entry := &m.cache[(at+at>>memoBits)%memoSize]
-	if entry.key[0] != a || entry.key[1] != b || entry.key[2] != c {
-		*entry = remembered{[3]int64{a, b, c}, m.convert(m.expr.Eval(new(s.state())))}
+	keys, cache := s.keys[:len(values)], m.cache
+	if len(m.reads) == 1 {
+		keys = m.reads[0].steps[first:][:len(values)]
+	} else {
+		clear(keys)
+		for _, t := range m.reads {
+			for i, steps := range t.steps[first:][:len(keys)] {
+				keys[i] = int64(stir(uint64(keys[i]), uint64(steps)))
+			}
+		}
 	}
-	return entry.value
+	for i, key := range keys {
+		entry := &cache[uint64(key+key>>memoBits)%uint64(len(cache))] // neighbouring counts stay neighbours in memory
+		if entry.key != key {
+			*entry = remembered{key, m.convert(m.expr.Eval(new(s.state(first + i))))}
+		}
+		values[i] = entry.value
+	}
 }

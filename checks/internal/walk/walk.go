@@ -6,6 +6,7 @@ package walk
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"example.com/polya/oracles"
@@ -183,6 +184,9 @@ func mix(a, b uint64, name int32) (uint64, uint64) {
 	b = (b + uint64(name) + 1) * 0xd1342543de82ef95
 	return a ^ a>>32, b ^ b>>29
 }
+
+// stir adds a number to a hash.
+func stir(hash, x uint64) uint64 { return (bits.RotateLeft64(hash, 29) + x) * 0x9e3779b97f4a7c15 }
 
 // extend opens the edge for a name. It returns the node's place, which moves if memory was full.
 func (w *Walker) extend(ctx context.Context, at, name int32) (int32, bool, error) {

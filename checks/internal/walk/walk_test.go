@@ -68,7 +68,7 @@ func TestPoolingChangesNoSum(t *testing.T) {
 		rule := ruletest.Load(t, spec)
 		t.Run(spec, func(t *testing.T) {
 			draws := 130
-			if newStrider(rule) == nil {
+			if rule.Colours != nil || newStrider(rule, nil) == nil {
 				draws = 25
 			}
 			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 4, draws)
