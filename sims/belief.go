@@ -14,7 +14,8 @@ type spot struct {
 	state   oracles.State
 	moves   []flow
 	stepped bool
-	place   int // in the belief that a filter is building, if it is there
+	seen    *View // of someone who knows that this is the state, once asked for
+	place   int   // in the belief that a filter is building, if it is there
 }
 
 // A guess is a state and its probability.

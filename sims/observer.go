@@ -75,10 +75,16 @@ func (o *Observer) Start() *View { return o.start }
 
 // Seeing is the view of someone who knows the state, which it copies if need be. It has no labels.
 func (o *Observer) Seeing(s oracles.State) *View {
-	if o.key = s.AppendKey(o.key[:0]); o.spots[string(o.key)] == nil {
+	o.key = s.AppendKey(o.key[:0])
+	known := o.spots[string(o.key)]
+	if known == nil {
 		s.Counters, s.Groups = slices.Clone(s.Counters), slices.Clone(s.Groups)
+		known = o.spot(s)
 	}
-	return o.view([]guess{{o.spot(s), number.Int(1)}}, 0, nil)
+	if known.seen == nil {
+		known.seen = o.view([]guess{{known, number.Int(1)}}, 0, nil)
+	}
+	return known.seen
 }
 
 // Held counts the states and branches in memory.

@@ -111,7 +111,9 @@ func TestCalibrationOfReach(t *testing.T) {
 					counts[i] = counts[i-1]
 				}
 			}
-			return fed(t, options("polya", draws), values(counts)).judgeIndependence()[0]
+			j := fed(t, options("polya", draws), values(counts))
+			j.Strict = true
+			return j.judgeIndependence()[0]
 		}
 		wantCaught(t, check)
 	})
@@ -121,10 +123,18 @@ func wantCaught(t *testing.T, check func(seed int, gap float64) result.Check) {
 	t.Helper()
 	missed, detects := 0, float64(*check(0, 0).Detects)
 	for seed := range seeds() {
-		missed += int(indicator(check(seed+1, detects).Verdict != result.Fail))
+		missed += int(indicator(check(seed+1, detects).Verdict == result.Pass))
 	}
 	if t.Logf("missed %d of %d", missed, seeds()); tooMany(missed, seeds(), 0.01) {
 		t.Error("it misses more than once in 100")
+	}
+}
+
+func TestRepeatsStateNoReachThatTheyLack(t *testing.T) {
+	o := options("fair-coin", 200)
+	o.FalseAlarm = 1e-30 // which takes more bits than a key holds
+	if got := fed(t, o, sequences(make([]oracles.Path, 2))).judgeIndependence()[0]; got.Verdict != result.Skipped {
+		t.Errorf("the check is %+v", got)
 	}
 }
 

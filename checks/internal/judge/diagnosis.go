@@ -53,7 +53,7 @@ func (d *draws) sight(stop *walk.Stop) {
 
 // earliestGap finds where a gap first shows: in one state if it can, else over several draws.
 func (p *paths) earliestGap() []result.Finding {
-	d, found, draw := p.draws, p.impossible, math.MaxInt
+	d, found, draw := p.draws, p.refutation, math.MaxInt
 	if found != nil {
 		draw = found.Draw
 	}

@@ -96,7 +96,7 @@ func chanceFeatures() []feature {
 	repeats := func(s *walk.Stop, i int) float64 { return indicator(s.Branches[i].Name == s.Previous) }
 	return []feature{
 		{checkReinforcement, likelier, chance, together},
-		{checkReinforcement, likelier, func(s *walk.Stop, i int) float64 { return math.Log(s.Rough[i]) / 4 }, together}, // a wrong exponent
+		{checkReinforcement, likelier, func(s *walk.Stop, i int) float64 { return math.Log(max(s.Rough[i], 1e-300)) / 4 }, together}, // a wrong exponent
 		{checkReinforcement, likelier, func(s *walk.Stop, i int) float64 { return -oneBall(s, i) }, together},
 		{checkReinforcement, likelier, chance, byWindow},
 		{checkMemory, "the share of draws that repeat the one before", repeats, together},

@@ -66,7 +66,7 @@ func (j *Judge) judgeFinals(ctx context.Context) (part result.Part, err error) {
 	return part, nil
 }
 
-// againstLaw fails only if the data would fail however a tie was rounded in print.
+// againstLaw fails only if the data would fail however it was rounded in print.
 func (j *Judge) againstLaw(law *oracles.Law) (part result.Part, err error) {
 	for _, round := range roundings {
 		m, err := j.match(j.rule, law, round)
@@ -74,11 +74,11 @@ func (j *Judge) againstLaw(law *oracles.Law) (part result.Part, err error) {
 			return part, err
 		}
 		tried := result.Part{Checks: m.checks(j.o.FalseAlarm)}
-		passed := tried.Verdict() != result.Fail
+		passed := !anyFails(tried.Checks)
 		if j.matched == nil || passed {
 			part, j.matched, j.round = tried, m, round
 		}
-		if passed || !m.coarse {
+		if passed || !m.rounded {
 			break
 		}
 	}
@@ -124,8 +124,11 @@ func (j *Judge) againstBalls(ctx context.Context) (part result.Part, err error) 
 				return x
 			})
 			printed := sims.Sample{Values: g.cells, Counts: gather(g, reference.Counts), Undefined: reference.Undefined}
-			compared.Checks = checks.AgainstSample("balls-data", sample, printed, measure.Name, measureShare(i, len(j.rule.Measures))*j.o.FalseAlarm)
-			if compared.Verdict() != result.Fail || !g.coarse() {
+			tried := checks.AgainstSample("balls-data", sample, printed, measure.Name, measureShare(i, len(j.rule.Measures))*j.o.FalseAlarm)
+			if compared.Checks == nil || !anyFails(tried) {
+				compared.Checks = tried
+			}
+			if !anyFails(tried) || !g.rounded {
 				break
 			}
 		}

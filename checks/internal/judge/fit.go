@@ -96,7 +96,7 @@ func (j *Judge) finalTrial(ctx context.Context, draws int) trial {
 		if m == nil { // the rule is faulty at this value, or its law takes too long
 			return math.Inf(-1), func() bool { return false }
 		}
-		return likelihood, func() bool { return (&result.Part{Checks: m.checks(fitLevel)}).Verdict() != result.Fail }
+		return likelihood, func() bool { return !anyFails(m.checks(fitLevel)) }
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 type rounding func(x, unit float64) float64
 
 // roundings are the usual ways to settle a tie: as printf does, as NumPy does, and as spreadsheets do.
+// Last comes cutting the digits off, as bc does.
 var roundings = []rounding{
 	func(x, unit float64) float64 {
 		if unit > 1 {
@@ -25,6 +26,7 @@ var roundings = []rounding{
 		return math.RoundToEven(x*math.Round(max(1, 1/unit))/max(1, unit)) * unit
 	},
 	func(x, unit float64) float64 { return math.Round(x/unit*(1+0x1p-44)) * unit },
+	func(x, unit float64) float64 { return math.Trunc(x/unit*(1+0x1p-44)) * unit },
 }
 
 // A grid is the values of a law as they can be told apart in print.
@@ -34,6 +36,7 @@ type grid struct {
 	cells   []float64 // the value that stands for each cell, ascending
 	printed []float64 // for each cell
 	slack   func(float64) float64
+	rounded bool // whether any value has more digits than were printed
 }
 
 func newGrid(values []float64, slack func(float64) float64, round rounding) *grid {
@@ -42,6 +45,7 @@ func newGrid(values []float64, slack func(float64) float64, round rounding) *gri
 		printed := x
 		if unit := 2 * slack(x); unit > 0x1p-36*math.Abs(x) && unit > 1e-300 {
 			printed = round(x, unit)
+			g.rounded = g.rounded || !alike(printed, x)
 		}
 		if last := len(g.cells) - 1; last >= 0 && printed != x && alike(printed, g.printed[last]) || last >= 0 && printed <= g.printed[last] {
 			g.cells[last] = g.printed[last]

@@ -41,7 +41,7 @@ const (
 
 // A Judge takes the runs of one sampler, all through the same Add method, and then concludes.
 type Judge struct {
-	// Strict says that the sampler was asked for Draws draws, so a shorter run is a fault.
+	// Strict says that the runs come straight from a sampler, so nobody has cut them short or rearranged them.
 	Strict bool
 	// Slack, unless nil, is how far a value may be from the number that was rounded to print it.
 	Slack func(x float64) float64
@@ -114,10 +114,12 @@ func (j *Judge) Conclude(ctx context.Context, reading result.Reading) (*result.R
 	if err != nil {
 		return nil, err
 	}
-	if part.Verdict() == result.Fail {
+	// Copied runs make noise look like a gap, which some parameter would then seem to explain.
+	independence := j.judgeIndependence()
+	if anyFails(part.Checks) && !anyFails(independence) {
 		part.Findings = append(part.Findings, j.diagnose(ctx)...)
 	}
-	part.Checks = append(part.Checks, j.judgeIndependence()...)
+	part.Checks = append(part.Checks, independence...)
 	if j.versus != nil {
 		ratio, err := j.likelihoodRatio(ctx)
 		if err != nil {
@@ -132,7 +134,7 @@ func (j *Judge) Conclude(ctx context.Context, reading result.Reading) (*result.R
 // judgeLaw holds the runs against the rule, rather than against each other.
 func (j *Judge) judgeLaw(ctx context.Context) (result.Part, error) {
 	part, err := j.judgeFinals(ctx)
-	part.Checks = append(part.Checks, j.lengths.check(j.Strict)...)
+	part.Checks = append(part.Checks, j.lengths.check(j.Strict || j.vectors != nil)...)
 	if j.paths != nil {
 		part.Add(j.judgePaths())
 	}
@@ -162,6 +164,10 @@ func (j *Judge) wrap(part result.Part, reading result.Reading) *result.Result {
 		r.Inputs = append(r.Inputs, result.Input{Name: j.versus.File.Name, SHA256: j.versus.File.SHA256})
 	}
 	return r
+}
+
+func anyFails(checks []result.Check) bool {
+	return slices.ContainsFunc(checks, func(c result.Check) bool { return c.Verdict == result.Fail })
 }
 
 func skipped(name, reason string) result.Check {

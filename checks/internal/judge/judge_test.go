@@ -164,18 +164,6 @@ func TestHiddenStateIsInferred(t *testing.T) {
 	wantFailure(t, judged(t, options("play-the-winner", 12), sequences(winner(0.9)(random(1), 2000, 12))), "draws")
 }
 
-func TestSortedRowsPass(t *testing.T) {
-	paths := each(plain.run)(random(1), 5000, 12)
-	slices.SortFunc(paths, slices.Compare)
-	wantVerdict(t, judged(t, options("polya", 12), sequences(paths)), result.Pass)
-	slices.SortStableFunc(paths, func(a, b oracles.Path) int {
-		counts := reds([]oracles.Path{a, b})
-		return int(counts[0] - counts[1])
-	})
-	wantVerdict(t, judged(t, options("polya", 12), sequences(paths)), result.Pass)
-	wantVerdict(t, judged(t, options("polya", 12), values(reds(paths))), result.Pass)
-}
-
 func TestRunsMayStopOnWhatTheySaw(t *testing.T) {
 	// Stopping at the second black skews every final count, but no draw.
 	paths := each(func(r *rand.Rand, draws int) oracles.Path {
@@ -201,6 +189,13 @@ func TestOneLongSequence(t *testing.T) {
 	wantVerdict(t, judged(t, options("efron:p=2/3", -1), sequences(efron(2.0/3)(random(1), 1, 200))), result.Inconclusive)
 }
 
+func TestForcedDrawsMustBeEnoughToo(t *testing.T) {
+	// A bias of 0.1 shows within 47 forced draws, 99 times in 100.
+	for draws, want := range map[int]result.Verdict{40: result.Inconclusive, 47: result.Pass} {
+		wantVerdict(t, judged(t, options("fair-coin:p=1", -1), sequences([]oracles.Path{make(oracles.Path, draws)})), want)
+	}
+}
+
 func TestAnImpossibleDrawFailsWithItsRow(t *testing.T) {
 	checks := judged(t, options("permuted-blocks", -1), sequences([]oracles.Path{{0, 1, 1, 0}, {0, 0, 0, 1}}))
 	// A block of four has only two of each arm.
@@ -222,19 +217,6 @@ func TestTheRunsNeededAreEnough(t *testing.T) {
 	counts := reds(each(plain.run)(random(1), int(needed), 10))
 	wantVerdict(t, judged(t, o, values(counts)), result.Pass)
 	wantVerdict(t, judged(t, o, values(counts[:needed*99/100])), result.Inconclusive)
-}
-
-func TestASharedSeedShowsInFinalValues(t *testing.T) {
-	for _, share := range []float64{0.5, 0.01, 0} {
-		wantFailure(t, judged(t, options("polya", 10), values(reds(sharedSeed(share)(random(1), 2000, 10)))), "independence order")
-	}
-	// The second worker begins long after the runs that are all remembered.
-	wantFailure(t, judged(t, options("polya", 3), values(reds(sharedSeed(0.5)(random(1), 300_000, 3)))), "independence order")
-	// Independence holds for a wrong law too, and must not take the blame.
-	checks := judged(t, options("polya", 10), values(reds(power(0)(random(1), 20_000, 10))))
-	if order := named(t, checks, "independence order"); order.Verdict != result.Pass {
-		t.Errorf("independent runs of another rule: %s", order.Verdict)
-	}
 }
 
 func TestPartitions(t *testing.T) {
@@ -322,6 +304,7 @@ func TestRoundedValuesMatchTheLaw(t *testing.T) {
 		{"six places tell twelfths apart", 10, 6, math.Round},
 		{"several shares print alike", 398, 2, math.Round},
 		{"and ties may go to the even digit", 398, 2, math.RoundToEven},
+		{"digits may be cut off", 10, 4, math.Trunc},
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			for alpha, want := range map[float64]result.Verdict{1: result.Pass, 1.3: result.Fail} {

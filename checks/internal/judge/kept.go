@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 )
@@ -67,5 +66,5 @@ func passes(ctx context.Context, rule *rules.Rule, paths []oracles.Path) bool {
 			_, err = d.Walk(ctx, path)
 		}
 	}
-	return err == nil && (&result.Part{Checks: d.checks(fitLevel)}).Verdict() != result.Fail
+	return err == nil && !anyFails(d.checks(fitLevel))
 }

@@ -51,15 +51,17 @@ func (l *lengths) horizon() int {
 	return l.wanted
 }
 
-// check fails a run that is too long. Unless strict, runs may be cut short, so long as some are not.
+// check fails a run that is too long. Short ones may have been cut on purpose, unless
+// strict or all alike; but nothing tells that from a sampler that stops early, so they never pass.
 func (l *lengths) check(strict bool) []result.Check {
 	if l.long == nil && (l.wanted < 0 || l.runs == 0) {
 		return nil
 	}
-	if l.long == nil && l.short != nil && !strict && l.right > 0 {
-		return []result.Check{skipped("length", "some runs stop before --draws, the first in row "+strconv.Itoa(l.short.Row))}
+	check := none("length", l.wrong, l.runs, cmp.Or(l.long, l.short))
+	if l.long == nil && l.short != nil && !strict && l.shortest < l.longest {
+		check.Verdict, check.Reason = result.Inconclusive, "some runs stop before --draws; if they are meant to, leave it out"
 	}
-	return []result.Check{none("length", l.wrong, l.runs, cmp.Or(l.long, l.short))}
+	return []result.Check{check}
 }
 
 // refute records a run that has no number of draws at all.

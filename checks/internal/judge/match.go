@@ -22,7 +22,7 @@ type match struct {
 	columns []column // one for each measure
 	whole   *column  // of all together, if there are several; its values are ranks
 	ranked  []string // what each rank stands for
-	states  int      // of the chain's law
+	rounded bool     // whether printing changes some values of the law
 	coarse  bool     // whether some values of the law print alike
 }
 
@@ -73,7 +73,7 @@ func (f *finals) sampleOf(value func(o *outcome) float64) (sample sims.Sample) {
 
 // match sets the runs beside a law, as it would be printed with this rounding.
 func (j *Judge) match(rule *rules.Rule, law *oracles.Law, round rounding) (*match, error) {
-	m := &match{states: len(law.States)}
+	m := new(match)
 	var grids []*grid
 	for i, measure := range rule.Measures {
 		exact, err := sims.MeasureLaw(rule, measure, *law)
@@ -90,7 +90,8 @@ func (j *Judge) match(rule *rules.Rule, law *oracles.Law, round rounding) (*matc
 			}
 			return x
 		})
-		m.columns, grids, m.coarse = append(m.columns, c), append(grids, g), m.coarse || g.coarse()
+		m.columns, grids = append(m.columns, c), append(grids, g)
+		m.rounded, m.coarse = m.rounded || g.rounded, m.coarse || g.coarse()
 	}
 	if len(grids) > 1 {
 		j.matchWhole(m, rule, law, grids)

@@ -59,16 +59,18 @@ func (f *finals) place(o outcome, row int) (int32, error) {
 	return int32(len(f.list) - 1), nil
 }
 
-// placeValue is place for one value, without the hashing if it is a small count.
-func (f *finals) placeValue(x float64, row int) (int32, error) {
-	k := uint(int(x)) % uint(len(f.small))
-	whole := float64(k) == x
-	if whole && f.small[k] > 0 {
-		return f.small[k] - 1, nil
+// smallID is the number of a small count that has been placed, without the hashing; or else -1.
+func (f *finals) smallID(x float64) int32 {
+	if k := uint(int(x)) % uint(len(f.small)); float64(int(k)) == x {
+		return f.small[k] - 1
 	}
+	return -1
+}
+
+func (f *finals) placeValue(x float64, row int) (int32, error) {
 	id, err := f.place(outcome{values: []float64{x}}, row)
-	if whole {
-		f.small[k] = id + 1
+	if x >= 0 && x < float64(len(f.small)) && x == math.Trunc(x) {
+		f.small[int(x)] = id + 1
 	}
 	return id, err
 }
@@ -122,17 +124,16 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
 	}
 	for i, x := range values {
-		id, err := j.finals.placeValue(x, rows[i])
-		if err != nil {
-			return err
+		id, runs := j.finals.smallID(x), int64(1)
+		if id < 0 {
+			var err error
+			if id, err = j.finals.placeValue(x, rows[i]); err != nil {
+				return err
+			}
 		}
-		runs := int64(1)
 		if weights == nil {
-			j.order.add(id, x)
-		} else {
-			runs = weights[i]
-		}
-		if runs > mostRuns-j.runs {
+			j.order.add(id)
+		} else if runs = weights[i]; runs > mostRuns-j.runs {
 			return fmt.Errorf("row %d: the counts add up to more than 2^53 runs", rows[i])
 		}
 		j.finals.list[id].count += runs

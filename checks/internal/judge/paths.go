@@ -1,33 +1,32 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
+	"sync"
 
-	"example.com/polya/checks/internal/walk"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
-	"example.com/polya/sims"
 )
+
+// aloneFor is the draws after which a second lane repays what it costs to start.
+// There are never more, so that sums are the same on any number of cores.
+const aloneFor = 1 << 20
 
 // Paths are what a judge keeps of sequences.
 type paths struct {
-	*draws
+	*lane
+	second   *lane // or nil
 	repeats  repeats
 	kept     kept
-	rival    *rival // or nil
 	surprise float64
 
-	impossible *result.Witness // the first
+	refutation *result.Witness // of the first run with an impossible draw
 	refuted    int64
 	stratified bool
-
-	// The outcome that each view stands for, from 1, while the walker has spent no more.
-	outcomes []int32
-	spent    int
-	unseen   bool // whether the draws leave some final value unknown
+	unseen     bool // whether the draws leave some final value unknown
 }
 
 // AddPaths takes sequences, each with its row and, unless strata is nil, its stratum.
@@ -39,27 +38,21 @@ func (j *Judge) AddPaths(ctx context.Context, runs []oracles.Path, rows []int, s
 	}
 	p := j.paths
 	p.stratified = strata != nil
-	for i, path := range runs {
-		if i%walk.Lanes == 0 && i+walk.Lanes <= len(runs) && len(path) > 32 {
-			p.Warm((*[walk.Lanes]oracles.Path)(runs[i:]))
-		}
-		end, err := p.Walk(ctx, path)
-		if err != nil {
-			return err
-		}
-		if end.Draws < len(path) {
-			end.Surprise = math.Inf(1)
-			p.refute(path, end, rows[i], strata, i)
-		}
-		if err := j.addEnd(end, len(path), rows[i]); err != nil {
-			return err
-		}
-		p.kept.add(path, j.runs)
-		p.surprise += end.Surprise
-		j.runs++
+	lanes, err := j.walkPaths(ctx, runs)
+	if err != nil {
+		return err
 	}
-	if p.rival != nil {
-		return p.rival.add(ctx, runs)
+	i := 0
+	for _, l := range lanes {
+		for k := range l.walked {
+			if l.walked[k].Draws < len(runs[i]) {
+				p.refute(l.impossible, rows[i], strata, i)
+			}
+			if err := j.addRun(runs[i], &l.walked[k], rows[i]); err != nil {
+				return err
+			}
+			i++
+		}
 	}
 	return ctx.Err()
 }
@@ -71,88 +64,70 @@ func (j *Judge) beginPaths(ctx context.Context) (err error) {
 		}
 	}
 	j.paths = new(paths)
-	if j.versus != nil {
-		if j.paths.rival, err = newRival(j.rule, j.versus, mostViews); err != nil {
-			return err
-		}
-	}
-	j.paths.draws, err = newDraws(ctx, j.rule, j.o.Draws)
+	j.paths.lane, err = j.newLane(ctx)
 	return err
 }
 
-func (p *paths) refute(path oracles.Path, end *walk.End, row int, strata []string, i int) {
-	if p.refuted++; p.impossible != nil {
+// walkPaths returns the lanes that walked the runs, in their order.
+func (j *Judge) walkPaths(ctx context.Context, runs []oracles.Path) (_ []*lane, err error) {
+	p, half := j.paths, len(runs)/2
+	finals := j.lengths.even() && !p.unseen
+	if p.kept.draws < aloneFor || half == 0 {
+		return []*lane{p.lane}, p.take(ctx, runs, finals)
+	}
+	if p.second == nil {
+		if p.second, err = j.newLane(ctx); err != nil {
+			return nil, err
+		}
+	}
+	var walking sync.WaitGroup
+	walking.Go(func() { err = p.second.take(ctx, runs[half:], finals) })
+	first := p.take(ctx, runs[:half], finals)
+	walking.Wait()
+	return []*lane{p.lane, p.second}, cmp.Or(first, err)
+}
+
+func (p *paths) refute(witness *result.Witness, row int, strata []string, i int) {
+	if p.refuted++; p.refutation != nil {
 		return
 	}
-	p.impossible = p.Impossible(path, end)
-	if p.impossible.Row = row; strata != nil {
-		p.impossible.State += ", in the stratum " + strata[i]
+	if p.refutation, witness.Row = witness, row; strata != nil {
+		witness.State += ", in the stratum " + strata[i]
 	}
 }
 
-// addEnd records how a run of so many draws ended.
-func (j *Judge) addEnd(end *walk.End, draws, row int) error {
-	p, halted := j.paths, false
-	if draws < j.o.Draws {
-		branches, err := p.Observer.Next(end.View)
+func (j *Judge) addRun(path oracles.Path, w *walked, row int) error {
+	p := j.paths
+	j.lengths.add(len(path), row, w.halted)
+	p.kept.add(path, j.runs)
+	if j.runs, p.surprise = j.runs+1, p.surprise+w.Surprise; w.Draws < len(path) {
+		return nil
+	}
+	j.order.add(p.repeats.add(&w.End, row))
+	if w.ending == nil {
+		return nil
+	}
+	if w.id == 0 {
+		id, err := j.finals.place(w.outcome, row)
 		if err != nil {
 			return err
 		}
-		halted = walk.MayHalt(branches)
+		w.id, p.unseen = id+1, p.unseen || w.unseen
 	}
-	j.lengths.add(draws, row, halted)
-	if end.Draws < draws {
-		return nil
-	}
-	sequence := p.repeats.add(end, row)
-	if !j.lengths.even() || p.unseen {
-		j.order.add(sequence, 0)
-		return nil
-	}
-	id, err := j.outcomeAt(end.View, row)
-	if err == nil {
-		j.finals.list[id].count++
-		j.order.add(sequence, j.finals.list[id].values[0])
-	}
-	return err
-}
-
-// outcomeAt numbers the outcome of a run that ends in a view.
-func (j *Judge) outcomeAt(view *sims.View, row int) (int32, error) {
-	p := j.paths
-	if p.spent != p.Spent {
-		p.outcomes, p.spent = nil, p.Spent
-	}
-	for view.ID >= len(p.outcomes) {
-		p.outcomes = append(p.outcomes, 0)
-	}
-	if id := p.outcomes[view.ID]; id > 0 {
-		return id - 1, nil
-	}
-	states, _ := view.Belief()
-	final := outcomeOf(j.rule, &states[0])
-	for i := 1; i < len(states); i++ {
-		p.unseen = p.unseen || !slices.EqualFunc(final.values, outcomeOf(j.rule, &states[i]).values, alike)
-	}
-	id, err := j.finals.place(final, row)
-	p.outcomes[view.ID] = id + 1
-	return id, err
-}
-
-func alike(x, y float64) bool {
-	return math.Abs(x-y) <= 0x1p-40*math.Abs(x) || math.IsNaN(x) && math.IsNaN(y)
+	j.finals.list[w.id-1].count++
+	return nil
 }
 
 // noFinals says why the runs' final values cannot be held against a law, or is empty.
 func (j *Judge) noFinals() string {
 	switch p := j.paths; {
 	case j.lengths.wrong > 0:
-		return "some runs have another number of draws"
+		return "some runs have another number of draws than --draws"
 	case !j.lengths.even():
 		return fmt.Sprintf("the runs have from %d to %d draws", j.lengths.shortest, j.lengths.longest)
 	case p == nil:
 		return ""
-	case p.impossible != nil:
+	case p.refutation != nil:
 		return "some runs have an impossible draw"
 	case j.runs == 1:
 		return "there is one run"
@@ -166,19 +141,33 @@ func (j *Judge) noFinals() string {
 // reach Detect, or only one for each stratum, the bias per draw must.
 func (j *Judge) judgePaths() result.Part {
 	p, falseAlarm := j.paths, drawsShare*j.o.FalseAlarm
-	possible := none("draws possible", p.refuted, j.runs, p.impossible)
+	possible := none("draws possible", p.refuted, j.runs, p.refutation)
+	if p.second != nil {
+		p.absorb(p.second)
+		p.second = nil
+	}
 	checks := p.checks(falseAlarm)
-	if overall := &checks[0]; overall.Verdict == result.Pass && (p.stratified || j.noFinals() != "") {
-		if times := p.shortfall(j.o.Detect, falseAlarm); times > 1 {
-			overall.Verdict = result.Inconclusive
-			overall.Reason = fmt.Sprintf("to detect a bias of %g takes about %.0f draws, or %.0f runs like these; there are %d draws",
-				j.o.Detect, times*float64(p.kept.draws), math.Ceil(times*float64(j.runs)), p.kept.draws)
-		}
+	if p.stratified || j.noFinals() != "" {
+		j.requireBias(&checks[0], &possible, falseAlarm)
 	}
 	if p.kept.draws == 0 && j.o.Draws != 0 {
 		possible.Verdict, possible.Reason = result.Inconclusive, "the runs have no draws"
 	}
 	return result.Part{Checks: append([]result.Check{possible}, checks...), Figures: p.biasFigure(falseAlarm / float64(len(drawChecks)))}
+}
+
+// requireBias leaves a pass inconclusive if a bias of Detect could have gone unseen.
+func (j *Judge) requireBias(overall, possible *result.Check, falseAlarm float64) {
+	draws := float64(j.paths.kept.draws)
+	check, times := overall, j.paths.shortfall(j.o.Detect, falseAlarm)
+	if overall.Verdict == result.Skipped { // every draw was forced, so a bias shows as an impossible one
+		check, times = possible, math.Log(100)/j.o.Detect/draws
+	}
+	if check.Verdict == result.Pass && times > 1 && draws > 0 {
+		check.Verdict = result.Inconclusive
+		check.Reason = fmt.Sprintf("to detect a bias of %g takes about %.0f draws, or %.0f runs like these; there are %.0f draws",
+			j.o.Detect, times*draws, math.Ceil(times*float64(j.runs)), draws)
+	}
 }
 
 func (j *Judge) judgeIndependence() []result.Check {
@@ -190,7 +179,7 @@ func (j *Judge) judgeIndependence() []result.Check {
 	case len(j.order.ids) == 0:
 		order = skipped(checkOrder, "the data does not give the order of the runs")
 	default:
-		order = j.order.check(falseAlarm)
+		order = j.order.check(falseAlarm, j.Strict)
 	}
 	if j.paths == nil {
 		return []result.Check{order}

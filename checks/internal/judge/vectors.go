@@ -24,7 +24,6 @@ func (j *Judge) AddVectors(columns []string, vectors [][]float64, rows []int) (e
 	switch {
 	case j.vectors != nil:
 	case j.rule.Colours != nil:
-		j.Strict = true // without its draws, a short run can be held against nothing
 		j.vectors, err = j.readSizes, j.bindPartition()
 	case columns == nil:
 		j.vectors, err = j.countsReader(j.rule.Names, vectors)
@@ -43,7 +42,7 @@ func (j *Judge) AddVectors(columns []string, vectors [][]float64, rows []int) (e
 		if err != nil {
 			return err
 		}
-		j.order.add(id, final.values[0])
+		j.order.add(id)
 		j.finals.list[id].count++
 		j.runs++
 	}

@@ -52,7 +52,7 @@ type Walker struct {
 	stop, pooled Stop
 	pools        *pools // or nil
 	end          End
-	warmed       int32 // keeps the compiler from dropping Warm's loads
+	warming      [Abreast]int32
 	runs         int
 
 	width int32 // the edges of each node
@@ -162,21 +162,28 @@ func (w *Walker) run(at int32, path oracles.Path, end *End) int32 {
 
 // Warm brings the edges of some paths into the processor's cache. One path must
 // wait for each edge to learn the next, but several can wait together.
-func (w *Walker) Warm(paths *[Lanes]oracles.Path) {
-	if w.Seating != nil {
+func (w *Walker) Warm(paths []oracles.Path) {
+	if w.pools == nil {
 		return
 	}
-	length := min(len(paths[0]), len(paths[1]), len(paths[2]), len(paths[3]))
-	p, q, r, s := paths[0][:length], paths[1][:length], paths[2][:length], paths[3][:length]
-	var a, b, c, d int32
-	for i, edges := 0, w.edges; i < min(length, 256); i++ {
-		a, b, c, d = edges[a+p[i]].to, edges[b+q[i]].to, edges[c+r[i]].to, edges[d+s[i]].to
+	length := w.pools.from
+	for _, path := range paths {
+		length = min(length, len(path))
 	}
-	w.warmed = a + b + c + d
+	if length < 32 { // so few edges stay in the cache
+		return
+	}
+	edges, at := w.edges, w.warming[:len(paths)]
+	clear(at)
+	for i := range length {
+		for k, path := range paths {
+			at[k] = edges[at[k]+path[i]].to
+		}
+	}
 }
 
-// Lanes is the number of paths that Warm takes.
-const Lanes = 4
+// Abreast is the number of paths that Warm takes.
+const Abreast = 4
 
 // mix stirs a name into each half of a key.
 func mix(a, b uint64, name int32) (uint64, uint64) {

@@ -1,0 +1,82 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+)
+
+func TestSortedRowsPass(t *testing.T) {
+	count := func(path oracles.Path) float64 { return reds([]oracles.Path{path})[0] }
+	by := func(key func(oracles.Path) float64) func(a, b oracles.Path) int {
+		return func(a, b oracles.Path) int { return cmp.Compare(key(a), key(b)) }
+	}
+	for name, c := range map[string]struct {
+		group   int // of rows that are sorted together
+		compare func(a, b oracles.Path) int
+	}{
+		"the sequence":                {6000, slices.Compare[oracles.Path]},
+		"the count":                   {6000, by(count)},
+		"the first draw":              {6000, by(func(path oracles.Path) float64 { return float64(path[0]) })},
+		"the first half":              {6000, by(func(path oracles.Path) float64 { return count(path[:len(path)/2]) })},
+		"the lead":                    {6000, by(func(path oracles.Path) float64 { return math.Abs(2*count(path) - float64(len(path))) })},
+		"the site, then the count":    {50, by(count)},
+		"the site, then the sequence": {500, slices.Compare[oracles.Path]},
+	} {
+		for _, draws := range []int{1, 4, 12} {
+			t.Run(fmt.Sprintf("by %s, %d draws", name, draws), func(t *testing.T) {
+				paths := each(plain.run)(random(1), 6000, draws)
+				for group := range slices.Chunk(paths, c.group) {
+					slices.SortStableFunc(group, c.compare)
+				}
+				wantVerdict(t, judged(t, options("polya", draws), sequences(paths)), result.Pass)
+				wantVerdict(t, judged(t, options("polya", draws), values(reds(paths))), result.Pass)
+			})
+		}
+	}
+}
+
+func TestASamplersOwnOrderMustBeRandom(t *testing.T) {
+	counts := reds(each(plain.run)(random(1), 4000, 10))
+	verdict := func() result.Verdict {
+		j := fed(t, options("polya", 10), values(counts))
+		j.Strict = true
+		return j.judgeIndependence()[0].Verdict
+	}
+	// This may be sorting or dependence, and the sampler can be run again to tell.
+	for group := range slices.Chunk(counts, 100) {
+		slices.Sort(group)
+	}
+	if got := verdict(); got != result.Inconclusive {
+		t.Errorf("sorted in hundreds: %s", got)
+	}
+	if slices.Sort(counts); verdict() != result.Skipped {
+		t.Errorf("plainly sorted: %s", verdict())
+	}
+}
+
+func TestASharedSeedShowsInFinalValues(t *testing.T) {
+	for _, share := range []float64{0.5, 0.05, 0.01, 0.002, 0} {
+		wantFailure(t, judged(t, options("polya", 10), values(reds(sharedSeed(share)(random(1), 2000, 10)))), checkOrder)
+	}
+	// The second worker begins long after the runs that are all remembered.
+	wantFailure(t, judged(t, options("polya", 3), values(reds(sharedSeed(0.5)(random(1), 300_000, 3)))), checkOrder)
+	// Independence holds for a wrong law too, and must not take the blame.
+	checks := judged(t, options("polya", 10), values(reds(power(0)(random(1), 20_000, 10))))
+	if order := named(t, checks, checkOrder); order.Verdict != result.Pass {
+		t.Errorf("independent runs of another rule: %s", order.Verdict)
+	}
+}
+
+func TestCopiesGetNoDiagnosis(t *testing.T) {
+	// Thirty runs over and over fail the law too, though no parameter is wrong.
+	r := concluded(t, options("polya", 20), sequences(slices.Repeat(each(plain.run)(random(1), 30, 20), 100)))
+	if wantFailure(t, r.Checks, "values"); len(r.Findings) > 0 {
+		t.Errorf("the findings are %+v", r.Findings)
+	}
+}
