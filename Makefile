@@ -4,7 +4,7 @@ TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 
 export CGO_ENABLED := 0
 
-.PHONY: build verify test race lint generate calibrate fuzz bench install dist clean
+.PHONY: build verify test race lint generate calibrate seeds fuzz bench install dist clean
 
 build:
 	go build $(BUILD) -o bin/ ./cmd/polya
@@ -20,14 +20,22 @@ race:
 	CGO_ENABLED=1 go test -race -short ./...
 
 lint:
-	go vet ./...
-	go tool -modfile=.ci/lint/go.mod golangci-lint run ./...
+	go build -C .ci/lint -o $(CURDIR)/bin/ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+	for module in . oracles/*/_asm; do (cd $$module && go vet ./... && $(CURDIR)/bin/golangci-lint run ./...) || exit 1; done
 
 generate:
 	go generate ./...
 
 calibrate:
 	POLYA_CALIBRATE=long go test -timeout 0 -v -run '^TestCalibrat' ./...
+
+SEEDS ?= 200
+seeds: build
+	@mkdir -p out
+	@for run in $$(seq $(SEEDS)); do \
+		bin/polya verify --seed random > out/seed.txt || { cat out/seed.txt; exit 1; }; \
+		tail -n 1 out/seed.txt; \
+	done
 
 FUZZTIME ?= 30s
 fuzz:
