@@ -14,11 +14,17 @@ import (
 
 // JSON writes the whole result as the document that Read reads.
 func JSON(w io.Writer, r *result.Result, _ Options) error {
-	text, err := json.MarshalIndent(complete(*r), "", " ")
-	if err != nil {
+	// Indenting a longer law would take more time than writing it, and nobody reads one by eye.
+	const readable = 1000
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	if r.Distribution == nil || len(r.Values) <= readable {
+		encoder.SetIndent("", " ")
+	}
+	if err := encoder.Encode(complete(*r)); err != nil {
 		return fmt.Errorf("writing JSON: %w", err)
 	}
-	_, err = w.Write(append(escapeUnseen(joinNumbers(text)), '\n'))
+	_, err := w.Write(escapeUnseen(joinNumbers(text.Bytes())))
 	return err
 }
 

@@ -34,12 +34,18 @@ func (x Number) ball() (mid, radius float64) {
 
 // spoiled returns whichever operand cannot take part in float arithmetic.
 func spoiled(x, y Number) (Number, bool) {
+	if x.modest() && y.modest() {
+		return y, false
+	}
 	if x = x.Approximated(); !x.Defined() {
 		return x, true
 	}
 	y = y.Approximated()
 	return y, !y.Defined()
 }
+
+// modest reports whether x is surely defined and within the range of floats.
+func (x Number) modest() bool { return x.more == nil || x.more == approximate }
 
 func (x Number) isZero() bool { return x == Number{} }
 

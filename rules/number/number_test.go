@@ -100,3 +100,17 @@ func TestAWideErrorIsCarriedWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryPerfectPowerHasAnExactRoot(t *testing.T) {
+	for degree := int64(2); degree <= 10; degree++ {
+		for base := int64(1); base <= 60; base++ {
+			power := number.Int(base).Pow(number.Int(degree))
+			if root := power.Pow(number.Fraction(1, degree)); root != number.Int(base) {
+				t.Errorf("root %d of %v is %v, want exactly %d", degree, power, root, base)
+			}
+			if root := power.Add(number.Int(1)).Pow(number.Fraction(1, degree)); root.Exact() {
+				t.Errorf("root %d of %v + 1 is irrational, but got %v", degree, power, root)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package number
 import (
 	"math"
 	"math/big"
+	"math/bits"
 )
 
 // libraryError is the relative error allowed to math.Exp and math.Log, whose
@@ -37,10 +38,7 @@ func (x Number) Pow(y Number) Number {
 	if power, ok := x.exactPow(y); ok {
 		return power
 	}
-	if bad, ok := spoiled(x, y); ok {
-		return bad
-	}
-	return x.floatPow(y)
+	return x.Log().Mul(y).Exp() // which carries the error along
 }
 
 func (x Number) negativePow(y Number) Number {
@@ -108,6 +106,9 @@ func wholeRoot(n, degree int64) (int64, bool) {
 	if n == 1 || degree > 62 || n>>degree == 0 {
 		return 1, n == 1
 	}
+	if twos := int64(bits.TrailingZeros64(uint64(n))); twos%degree != 0 || degree%2 == 0 && n>>twos&7 != 1 {
+		return 0, false // an odd square is one more than a multiple of eight
+	}
 	root := int64(math.Round(math.Exp(math.Log(float64(n)) / float64(degree))))
 	power, fits := int64(1), true
 	for ; degree > 0 && fits; degree-- {
@@ -115,9 +116,6 @@ func wholeRoot(n, degree int64) (int64, bool) {
 	}
 	return root, fits && power == n
 }
-
-// floatPow takes a positive x. Going through Log and Exp carries the error along.
-func (x Number) floatPow(y Number) Number { return x.Log().Mul(y).Exp() }
 
 // Sqrt returns the square root, exactly if that is a fraction.
 func (x Number) Sqrt() Number { return x.Pow(Number{a: 1, b: 1}) }
