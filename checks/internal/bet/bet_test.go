@@ -84,3 +84,40 @@ func TestNaNNeverPasses(t *testing.T) {
 		t.Errorf("a chance of NaN gives %s", got)
 	}
 }
+
+// The ladder's bounds are too loose for any count of alarms to show a missing share of the budget.
+func TestEveryRungAndSideIsPaidFor(t *testing.T) {
+	// With no variance the allowance is ln(2 × 41 / α) / t, at the top rung.
+	var forced Bet
+	forced.Event(1, 0, 0, 1)
+	if got, want := forced.Limit(1e-6), math.Log(82e6)/64; math.Abs(got-want) > 1e-12 {
+		t.Errorf("the limit is %v, want %v", got, want)
+	}
+	var shares []float64
+	for _, line := range Share(0.6, make([]Line, 1), make([]Line, 3)) {
+		shares = append(shares, line.FalseAlarm)
+	}
+	if diff := cmp.Diff([]float64{0.3, 0.1, 0.1, 0.1}, shares, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestARareEventStraysFurtherUpwards(t *testing.T) {
+	var rare, common Bet
+	rare.Event(1, 0.01, 0, 3000)
+	common.Event(1, 0.99, 0, 3000)
+	up, down := rare.allowance(true, 1e-6), rare.allowance(false, 1e-6)
+	if mirrored := common.allowance(false, 1e-6); !(up > 1.2*down) || math.Abs(mirrored-up) > 1e-9 {
+		t.Errorf("it may pass its mean by %v and fall short by %v; its complement may fall short by %v", up, down, mirrored)
+	}
+}
+
+func TestWideScoresShrinkAndBetsJoin(t *testing.T) {
+	var once, joined, thrice Bet
+	once.Add([]float64{5, -3}, []float64{0.2, 0.8}, []float64{7, 3})
+	joined.Join(&once, 3)
+	thrice.Event(1, 0.2, 21, 30)
+	if diff := cmp.Diff(thrice, joined, cmp.AllowUnexported(Bet{}), cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+		t.Error(diff)
+	}
+}

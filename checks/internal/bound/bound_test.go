@@ -192,3 +192,18 @@ func TestSquaresExpectTheVariance(t *testing.T) {
 		t.Errorf("a die's variance is 35/12, not %g", m.Expected)
 	}
 }
+
+// Chernoff's slack would hide a missing share of the budget from the sums above.
+func TestEveryValueAndSideIsPaidFor(t *testing.T) {
+	const n, alpha = 10_000, 1e-6
+	coin := sims.Law{Values: []float64{0, 1}, P: []float64{0.5, 0.5}}
+	// On a coin, n × divergence at the limit is the logarithm of 1/(its share of the budget).
+	share := func(limit float64) float64 { return math.Exp(-n*divergence(0.5+limit, 0.5)) / alpha }
+	if _, b := Frequencies([]int64{5100, 4900}, n, coin, alpha); math.Abs(share(b.Limit)-0.25) > 1e-6 {
+		t.Errorf("each side of each of two values gets %g of the budget", share(b.Limit))
+	}
+	m := Mean(coin, n, alpha)
+	if got := max(share(m.Above), share(m.Below)); got > 0.5 {
+		t.Errorf("a side of the mean gets %g of the budget", got)
+	}
+}

@@ -151,3 +151,32 @@ func TestCalibrationOfRepeats(t *testing.T) {
 		t.Errorf("a repeat of %d bits: %s; of one more: %+v", reach, below.Verdict, past)
 	}
 }
+
+func TestTheChecksShareOneBudget(t *testing.T) {
+	// A partition's sequences get every kind of check, on several measures.
+	paths := each(func(r *rand.Rand, draws int) oracles.Path {
+		path, _ := restaurant(1, func(size float64) float64 { return size })(r, draws)
+		return path
+	})(random(1), 200, 8)
+	spent := 0.0
+	for _, check := range judged(t, options("pitman-yor", 8), sequences(paths)) {
+		spent += check.FalseAlarm
+	}
+	if spent > 1e-6 || spent < 0.9e-6 {
+		t.Errorf("they spend %g of 1e-6", spent)
+	}
+}
+
+func TestTheRunsNeededAreEnoughPastTheChain(t *testing.T) {
+	o := options("pitman-yor", 60)
+	needed, err := fed(t, o, values(nil)).RunsNeeded(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sizes [][]float64
+	for r := random(1); int64(len(sizes)) < needed; {
+		_, final := restaurant(1, func(size float64) float64 { return size })(r, 60)
+		sizes = append(sizes, final)
+	}
+	wantVerdict(t, judged(t, o, vectors(nil, sizes)), result.Pass)
+}

@@ -10,6 +10,7 @@ import (
 
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
+	"example.com/polya/oracles/chain"
 )
 
 func TestASecondLaneChangesNoResult(t *testing.T) {
@@ -61,4 +62,46 @@ func TestShortRunsNeverPass(t *testing.T) {
 	} {
 		t.Run(c.why, func(t *testing.T) { wantVerdict(t, judged(t, options("polya", c.draws), sequences(c.paths)), c.want) })
 	}
+}
+
+func TestAHaltedRunIsNotShort(t *testing.T) {
+	// Ten balls give ten draws, however many were asked for.
+	paths := altered(func(r *rand.Rand, path oracles.Path) {
+		for i, k := range r.Perm(10) {
+			path[i] = int32(k % 2)
+		}
+	})(random(1), 2000, 10)
+	wantVerdict(t, judged(t, options("without-replacement:r=5,b=5", 12), sequences(paths)), result.Pass)
+}
+
+func TestAHiddenFinalValueIsNotGuessed(t *testing.T) {
+	o := options("play-the-winner", 6)
+	o.Of = "share" // which depends on the successes
+	checks := judged(t, o, sequences(winner(0.7)(random(1), 2000, 6)))
+	if wantVerdict(t, checks, result.Pass); named(t, checks, "ks").Verdict != result.Skipped {
+		t.Error("KS is not skipped")
+	}
+}
+
+func TestEndingsAreForgottenWithTheirViews(t *testing.T) {
+	j := fed(t, options("polya", 1), sequences(nil))
+	l := j.paths.lane
+	for _, name := range []int32{red, black} {
+		// Afresh, whichever state is seen first takes the same number.
+		l.Observer.Forget()
+		l.Spent++
+		moves, err := chain.New(j.rule).Step(j.rule.Start())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := l.endingAt(l.Observer.Seeing(moves[name].Next)).values[0]; got != indicator(name == red) {
+			t.Errorf("draw %d ends with %v reds", name, got)
+		}
+	}
+}
+
+func TestPooledDrawsAreBetOn(t *testing.T) {
+	// Only the draws past the first 200 are wrong, and by then none has a view.
+	paths := each(func(r *rand.Rand, _ int) oracles.Path { return append(flips(r, 0.5, 200), flips(r, 0.6, 200)...) })(random(1), 100, 0)
+	wantFailure(t, judged(t, options("fair-coin", 400), sequences(paths)), checkOverall)
 }

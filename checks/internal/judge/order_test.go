@@ -80,3 +80,9 @@ func TestCopiesGetNoDiagnosis(t *testing.T) {
 		t.Errorf("the findings are %+v", r.Findings)
 	}
 }
+
+func TestALateCopyOfAnEarlyRun(t *testing.T) {
+	paths := append(make([]oracles.Path, 0, mostRemembered+2), flips(random(1), 0.5, 80))
+	paths = append(append(paths, slices.Repeat([]oracles.Path{{red}}, mostRemembered)...), paths[0])
+	wantFailure(t, fed(t, options("fair-coin", -1), sequences(paths)).judgeIndependence(), "independence repeats")
+}

@@ -104,3 +104,65 @@ func TestForgettingLosesNoDraw(t *testing.T) {
 		t.Errorf("it counted %v draws, with a surprise of %v", counted, l.Surprise)
 	}
 }
+
+func TestAHaltIsHeeded(t *testing.T) {
+	// Its weights are positive after the halt, so only until forbids a 41st draw.
+	rule := ruletest.Parse(t, `start = { red = 1, black = 1 }
+		until = "n == 40"
+		draw = [{ name = "red" }, { name = "black" }]`)
+	if l := walked(t, rule, []oracles.Path{make(oracles.Path, 60)}, true); l.Draws[0] != 40 {
+		t.Errorf("it made %d draws", l.Draws[0])
+	}
+}
+
+func TestChancesAreGivenThatTheUrnGoesOn(t *testing.T) {
+	// Half of the reds halt the urn unseen. Given a second draw, it is red two times in three.
+	rule := ruletest.Parse(t, `start = { over = 0 }
+		until = "over == 1"
+		draw = [{ name = "red", weight = 1, adds = { over = 1 } }, { name = "red", weight = 1, adds = { over = 0 } }, { name = "black", weight = 1, adds = { over = 0 } }]`)
+	for _, pooled := range []bool{false, true} {
+		if l := walked(t, rule, []oracles.Path{make(oracles.Path, 10)}, pooled); math.Abs(l.Surprise-10*math.Log(1.5)) > 1e-9 {
+			t.Errorf("pooled %v: the surprise is %v", pooled, l.Surprise)
+		}
+	}
+}
+
+func TestAPoolHoldsOnlyLikeChances(t *testing.T) {
+	rule := ruletest.Load(t, "polya")
+	paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 50, 300)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := New(rule, chain.New(rule).Step, func(s *Stop) {
+		for i, rough := range s.Rough {
+			// A level is an eighth of an octave, and its rough chance is in the middle.
+			if s.Grouping == ByChance && math.Abs(s.Chances[i]/rough-1) > 1.0/16 {
+				t.Fatalf("a pool at about %v has a mean chance of %v", rough, s.Chances[i])
+			}
+		}
+	}).Pool(10)
+	for _, path := range paths {
+		if _, err := w.Walk(t.Context(), path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w.Settle()
+}
+
+func TestAKeyCoversJustTheFirstDraws(t *testing.T) {
+	rule := ruletest.Load(t, "fair-coin")
+	w := New(rule, chain.New(rule).Step, nil).Pool(10)
+	key := func(black int) [2]uint64 {
+		path := make(oracles.Path, 200)
+		path[black] = 1
+		end, err := w.Walk(t.Context(), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return end.Key
+	}
+	// A flip is a bit, and a key holds 96.
+	if key(0) == key(199) || key(90) == key(199) || key(150) != key(199) {
+		t.Error("the key should change with the first 96 flips, and with no late one")
+	}
+}
