@@ -54,9 +54,22 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 		{"red = 1,", "red = 'black',", "mine.toml:2: the start of red, \"black\": this is fixed before the first draw"},
 		{"c = 1", "c = '1/0'", `mine.toml:1: the parameter c, "1/0", divides by zero`},
 		{"c = 1", "c = 1, red = 2", "mine.toml:2: red is also defined on line 1"},
-		{"c = 1", "n = 1", `mine.toml:1: "n" cannot stand in a formula`},
+		{"c = 1", "n = 1", `mine.toml:1: "n" already has a meaning in formulas`},
+		{"c = 1", "c = 1, a-b = 1", `mine.toml:1: "a-b" cannot stand in a formula`},
+		{"[expect]", "until = 'red > 3'\n[expect]", "mine.toml:11: until stands under the heading of measures"},
+		{"[expect]", "draws = 50\n[expect]", "mine.toml:11: draws stands under the heading of measures"},
+		{"[measures]", "until = 'red > 3'\n[measures]", "mine.toml:9: until stands under the heading of draw"},
+		{"{ share = true }", "true", "martingale = { share = true }"},
+		{"{ share = true }", "{ share = 'supermartingale' }", "a baseline (--update) holds"},
+		{"{ share = true }", "{ share = True }", "true and false in lower case"},
+		{"[[draw]]", "[draw]", "head each entry with [[draw]]"},
+		{"c = 1", "c = .5", "as in 0.5"},
+		{"c = 1", "c: 1", "with = in place of :"},
+		{"c = 1", "c = red > 1 ? 2 : 3", "formulas go in straight quotes"},
+		{"start", "strat", `did you mean "start"?`},
+		{"params", "parameters", `did you mean "params"? The choices are about,`},
 		{"c = 1", "c = nan", `unknown name "nan"`},
-		{"c = 1", "c = 1/2", "mine.toml:1: not valid TOML"},
+		{"c = 1", "c = 1/2", `in "params = { c = 1/2 }" (a fraction goes in quotes`},
 		{"{ share = true }", "{ shar = true }", `mine.toml:12: martingale names "shar"`},
 		{"{ share = true }", "{ share = 1 }", "must be a condition"},
 		{"martingale = { share = true }", "coin = { red = 1 }", "mine.toml:12: coin needs a value for each of red, black"},
@@ -101,8 +114,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(urn, ""), "\x00") + "\x00"
 	for name, text := range map[string]string{
 		"byte-order mark": "\ufeff" + urn, "CRLF": strings.ReplaceAll(urn, "\n", "\r\n"), "UTF-16": utf16,
-		"capitals":  strings.NewReplacer("[[draw", "[[Draw", "start", "START", "name", "Name").Replace(urn),
-		"subtables": strings.ReplaceAll(urn, `adds = { red = "c" }`, "[draw.adds]\nred = 'c'"),
+		"capitals":              strings.NewReplacer("[[draw", "[[Draw", "start", "START", "name", "Name").Replace(urn),
+		"a measure named draws": strings.Replace(urn, "[expect]", "draws = 'n'\n[expect]", 1),
+		"subtables":             strings.ReplaceAll(urn, `adds = { red = "c" }`, "[draw.adds]\nred = 'c'"),
 	} {
 		if got := after(ruletest.Parse(t, text, "share"), 0, 0, 1); got != "3/5" {
 			t.Errorf("%s: the share is %s, want 3/5", name, got)
@@ -143,6 +157,7 @@ func TestSpecs(t *testing.T) {
 	for spec, want := range map[string]string{
 		"poyla": `did you mean "polya"?`, "power:alfa=2": `did you mean "alpha"?`, "power:alpha=1,3": "not name=value",
 		"polya:c=1,c=2": "twice", "polya:c=": "empty", "absent.toml": "absent.toml", "polya:r=b,b=r": "circle",
+		"catalogue/wei": "write catalogue/wei.toml",
 	} {
 		if _, err := rules.Load(spec, rules.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", spec, err, want)

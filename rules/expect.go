@@ -24,6 +24,10 @@ func (b *binder) bindExpectations() error {
 		if !slices.Contains(known, e.key) {
 			return e.Errorf("martingale names %q, which is not in [measures]; %s", e.key, tomlfile.Suggest(e.key, known))
 		}
+		if e.text == "submartingale" || e.text == "supermartingale" {
+			return e.Errorf("martingale %s takes true, false or a condition on the parameters; "+
+				"a baseline (--update) holds a measure to being a submartingale or a supermartingale", e.key)
+		}
 		holds, err := b.holds(e, "martingale "+e.key)
 		if err != nil {
 			return err

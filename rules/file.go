@@ -56,7 +56,11 @@ func Parse(name string, text []byte) (*File, error) {
 	}
 	var l layout
 	top := l.fields(root, "about", "params", "start", "draws", "until", "draw", "colours", "measures", "expect", "ranges")
+	l.keep(misplaced(top))
 	expect := l.fields(top["expect"], "exchangeable", "martingale", "coin")
+	if v := expect["martingale"]; v != nil && !v.IsTable() {
+		l.keep(v.Errorf("martingale names its measures, as in martingale = { share = true }"))
+	}
 	f := &File{
 		Name: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(text)), Text: text,
 		params: l.names(top["params"]), start: l.names(top["start"]), measures: l.names(top["measures"]),
@@ -78,6 +82,22 @@ func Parse(name string, text []byte) (*File, error) {
 		return nil, root.Errorf("a rule needs at least one [[draw]]; `polya rules polya` prints an example")
 	}
 	return f, nil
+}
+
+// misplaced finds a key of the whole file that was written under a heading.
+// Under [measures] it would pass for a measure, and the urn would never halt.
+func misplaced(top map[string]*tomlfile.Value) error {
+	draws, _ := top["draw"].List() // a wrong shape is reported where the table is read
+	for _, table := range slices.Concat(draws, []*tomlfile.Value{top["colours"], top["measures"], top["expect"]}) {
+		entries, _ := table.Entries()
+		for _, v := range entries {
+			// A formula in quotes may well be a measure named draws.
+			if stray := v.Key == "until" || v.Key == "draws" && !v.IsString(); stray && top[v.Key] == nil {
+				return v.Errorf("%s stands under the heading of %s, and so belongs to it; move it above the first heading", v.Key, table.Key)
+			}
+		}
+	}
+	return nil
 }
 
 // IsRule reports whether text is meant as a rule file, faulty or not, rather than as some other TOML.
@@ -139,8 +159,10 @@ func (l *layout) table(v *tomlfile.Value) []entry { return l.entries(v.Entries()
 func (l *layout) names(v *tomlfile.Value) []entry {
 	entries := l.table(v)
 	for _, e := range entries {
-		if !isName(e.key) {
-			l.keep(e.Errorf("%q cannot stand in a formula; use letters, digits and _, and no reserved word", e.key))
+		if slices.Contains(reserved, e.key) {
+			l.keep(e.Errorf("%q already has a meaning in formulas; choose another name", e.key))
+		} else if !isName(e.key) {
+			l.keep(e.Errorf("%q cannot stand in a formula; use letters, digits and _, and begin with no digit", e.key))
 		}
 	}
 	return entries

@@ -28,6 +28,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		"2R": "2*red", "2 (1)": "2*red", "R²": "red^2", "1 − 2": "ASCII", "if 1 > 0 then 1 else 2": "condition ? a : b",
 		"true ?: 2": "condition ? a : b", "1; 2": "not arithmetic", "1..3": "not an operator", "let x = 1; x": "not arithmetic",
 		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
+		"|1 - 2| > 0": "abs(x)", "1 > 0 & 2 > 0": "the words and, or", "ifelse(1 > 0, 1, 2)": "condition ? a : b",
 		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
 		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "too imprecise", "floor(1e15*sqrt(2)) % 2 == 1": "too imprecise",
 		"1/0": "divides by zero", "log(0)": "logarithm", "(-8)^(1/3)": "negative", "9^9^9^9": "too large", "0^-1": "divides by zero",

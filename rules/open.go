@@ -3,6 +3,7 @@ package rules
 import (
 	"embed"
 	"io/fs"
+	"os"
 	"strings"
 
 	"example.com/polya/rules/tomlfile"
@@ -52,6 +53,9 @@ func Open(spec string) (*File, map[string]string, error) {
 	if err != nil {
 		end := endOfPath(spec)
 		if end < 0 {
+			if _, err := os.Stat(name + ".toml"); err == nil {
+				return nil, nil, Place{File: name}.Errorf("a rule file is named with its ending; write %s.toml", name)
+			}
 			return nil, nil, Place{File: name}.Errorf("is not a .toml file or a rule of the catalogue; %s",
 				tomlfile.Suggest(name, CatalogueNames()))
 		}

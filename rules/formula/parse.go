@@ -55,6 +55,8 @@ func explain(source string, err error) error {
 		{`[²³⁰-⁹]`, "write a power with ^, as in red^2"},
 		{`[−–—×·÷≤≥≠]`, "write operators in ASCII: - * / <= >= !="},
 		{`\b(if|then|else)\b`, "write a choice as condition ? a : b"},
+		{`(^|[^|])\|[^|]+\|($|[^|])`, "write an absolute value as abs(x)"},
+		{`(^|[^|])\|($|[^|])|(^|[^&])&($|[^&])`, "join conditions with the words and, or"},
 		{`(^|[^<>=!])=($|[^=])`, "compare with ==, not ="},
 		{`\b(AND|OR|NOT|And|Or|Not)\b`, "write and, or and not in lower case"},
 		{`\b\d+(\.\d+)?( *[a-df-zA-DF-Z(]|[eE][a-zA-Z])|\) *\(`, ""},
@@ -157,6 +159,8 @@ func (r reader) call(function string, args []ast.Node) (*Expr, error) {
 			args = []ast.Node{args[0], &ast.BuiltinNode{Name: function, Arguments: args[1:]}}
 		}
 		return r.apply(op, args...)
+	case len(args) == 3 && !arithmetic: // ifelse, where and their like
+		return nil, fmt.Errorf("%s is given 3 arguments; write a choice as condition ? a : b", function)
 	case len(args) != 1:
 		return nil, fmt.Errorf("%s is given %d arguments, but only min and max take more than one; a power is a^b", function, len(args))
 	case arithmetic:

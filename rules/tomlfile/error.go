@@ -35,7 +35,7 @@ func (p Place) Errorf(format string, args ...any) error {
 }
 
 // Suggest ends a message about a word that is not among the known ones, with
-// the nearest of them or, if none is near, the choices.
+// the nearest of them, and the choices unless it is only one slip away.
 func Suggest(word string, known []string) string {
 	const listed, longest = 30, 100
 	known = slices.Sorted(slices.Values(known))
@@ -44,17 +44,30 @@ func Suggest(word string, known []string) string {
 		if max(len(word), len(candidate)) > longest {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance < least {
+		if distance := slips(strings.ToLower(word), strings.ToLower(candidate)); distance < least {
 			nearest, least = candidate, distance
 		}
 	}
-	switch {
-	case nearest != "":
-		return fmt.Sprintf("did you mean %q?", nearest)
-	case len(known) == 0:
-		return "there are none"
-	case len(known) > listed:
+	if len(known) > listed {
 		known = append(known[:listed], "...")
 	}
-	return "the choices are " + strings.Join(known, ", ")
+	choices := strings.Join(known, ", ")
+	switch {
+	case len(known) == 0:
+		return "there are none"
+	case nearest == "":
+		return "the choices are " + choices
+	case least > 1 && len(known) > 1: // "median" is near "mean", and is no misspelling of it
+		return fmt.Sprintf("did you mean %q? The choices are %s", nearest, choices)
+	}
+	return fmt.Sprintf("did you mean %q?", nearest)
+}
+
+// slips counts the edits between two words. Letters in the wrong order are one slip.
+func slips(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return distance
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"sort"
 	"strings"
 
@@ -72,11 +73,29 @@ func syntaxError(name string, text []byte, err error) error {
 	if decoding, ok := errors.AsType[*toml.DecodeError](err); ok {
 		place.Line, _ = decoding.Position()
 		if lines := strings.Split(string(text), "\n"); place.Line <= len(lines) {
-			return place.Errorf("not valid TOML: %s, in %.80q (text and formulas go in straight quotes; decimals take a point)",
-				message, strings.TrimSpace(lines[place.Line-1]))
+			line := strings.TrimSpace(lines[place.Line-1])
+			return place.Errorf("not valid TOML: %s, in %.80q (%s)", message, line, advice(line))
 		}
 	}
 	return place.Errorf("not valid TOML: %s", message)
+}
+
+// advice gives the way out of the likeliest slip in a line that is not TOML.
+func advice(line string) string {
+	unquoted := regexp.MustCompile(`"[^"]*"|'[^']*'|#.*`).ReplaceAllString(line, `""`)
+	for _, slip := range [][2]string{
+		{`^\[+ *(draw|claim)s? *\]`, "head each entry with [[$1]]"},
+		{`\b(True|False|TRUE|FALSE)\b`, "write true and false in lower case"},
+		{`[=\[,] *-?\.\d`, "a decimal begins with a digit, as in 0.5"},
+		{`(^|[{,]) *(\w+|"") *:`, "write key = value, with = in place of :"},
+		{`\d */ *\d`, `a fraction goes in quotes, as in "2/3"`},
+	} {
+		pattern := regexp.MustCompile(slip[0])
+		if match := pattern.FindStringSubmatchIndex(unquoted); match != nil {
+			return string(pattern.ExpandString(nil, slip[1], unquoted, match))
+		}
+	}
+	return "text and formulas go in straight quotes; decimals take a point"
 }
 
 type builder struct {
