@@ -9,8 +9,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -90,13 +92,16 @@ func (call *invocation) dispatch(args []string) error {
 	if at := slices.Index(args, "--"); at >= 0 && args[0] == "test" {
 		args, call.program = args[:at], args[at+1:]
 	}
+	if len(args) > 0 && args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
 	answered := false // by --help or --version
 	parser := kong.Must(new(commandLine), kong.Name("polya"), kong.Description(description), defaults(),
 		kong.Writers(call.stdout, call.stderr), kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	command, err := parser.Parse(args)
 	if usage, ok := errors.AsType[*kong.ParseError](err); ok && usage.Context.Selected() != nil {
-		err = fmt.Errorf("%w (see polya %s --help)", err, usage.Context.Selected().Name)
+		err = fmt.Errorf("%w%s (see polya %s --help)", err, wayOut(err, usage.Context.Selected().Name), usage.Context.Selected().Name)
 	} else if err != nil {
 		err = fmt.Errorf("%w (see polya --help)", err)
 	}
@@ -107,4 +112,18 @@ func (call *invocation) dispatch(args []string) error {
 		return err
 	}
 	return command.Run(call)
+}
+
+// wayOut adds to the complaint about a stray word, where its purpose is plain.
+func wayOut(err error, command string) string {
+	word, stray := strings.CutPrefix(err.Error(), "unexpected argument ")
+	switch {
+	case !stray:
+		return ""
+	case regexp.MustCompile(`^\w+=[^=]`).MatchString(word):
+		return "; parameters follow the rule and a colon, as in power:alpha=1.3,r=2"
+	case command == "test":
+		return "; a program and its arguments go last, after --"
+	}
+	return ""
 }

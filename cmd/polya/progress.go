@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
@@ -29,8 +30,8 @@ func showProgress(w io.Writer) (report progress, finish func()) {
 		case <-time.After(patience):
 		}
 		display := mpb.New(mpb.WithOutput(w), mpb.WithWidth(50))
-		bar := display.AddBar(0, mpb.BarRemoveOnComplete(),
-			mpb.AppendDecorators(decor.Percentage(decor.WCSyncSpaceR), decor.NewElapsed(decor.ET_STYLE_GO, started)))
+		bar := display.AddBar(0, mpb.BarRemoveOnComplete(), mpb.BarFillerMiddleware(measuredOnly),
+			mpb.AppendDecorators(decor.NewElapsed(decor.ET_STYLE_GO, started)))
 		for {
 			bar.SetTotal(allPlanned.Load(), false)
 			bar.SetCurrent(allDone.Load())
@@ -51,4 +52,21 @@ func showProgress(w io.Writer) (report progress, finish func()) {
 		close(finished)
 		<-erased
 	}
+}
+
+// measuredOnly draws the bar and its percentage only for work that says how much
+// there is of it. The chain and a user's program do not, and would seem stuck at 0%.
+func measuredOnly(bar mpb.BarFiller) mpb.BarFiller {
+	return mpb.BarFillerFunc(func(w io.Writer, s decor.Statistics) error {
+		if s.Total == 0 {
+			_, err := io.WriteString(w, "working")
+			return err
+		}
+		s.AvailableWidth -= len(" 100%")
+		if err := bar.Fill(w, s); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(w, " %.0f%%", 100*float64(s.Current)/float64(s.Total))
+		return err
+	})
 }
