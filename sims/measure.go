@@ -3,6 +3,7 @@ package sims
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -43,6 +44,27 @@ func Unhalted[W int64 | float64](rule *rules.Rule, states []oracles.State, weigh
 		}
 	}
 	return running, nil
+}
+
+// Running returns the share of urns that could halt and have not, or 0 if
+// that is under a millionth and so not worth a remark.
+func (s Stop) Running(rule *rules.Rule) (share float64, err error) {
+	switch {
+	case rule.Until == nil:
+	case s.Law != nil:
+		share, err = Unhalted(rule, s.Law.States, s.Law.Mass)
+	default:
+		var running, all int64
+		for _, count := range s.Tally.Counts {
+			all += count
+		}
+		running, err = Unhalted(rule, s.Tally.States, s.Tally.Counts)
+		share = float64(running) / float64(all)
+	}
+	if share < 1e-6 {
+		return 0, err
+	}
+	return share, err
 }
 
 // Measure applies a measure to the table's states. It may be undefined only
@@ -100,7 +122,8 @@ func (t *Table) evaluate(m rules.Measure) (found []number.Number, cells []int, e
 func (t *Table) excuse(m rules.Measure, s *oracles.State, x number.Number) error {
 	halted, err := t.rule.Halted(s)
 	if err == nil && (!halted || x.Defined()) {
-		err = t.rule.Fault(m.Formula, *s, x.Approximated().Cause())
+		err = traced(context.Background(), t.rule, t.rule.Fault(m.Formula, *s, x.Approximated().Cause()))
+		return fmt.Errorf("%w; say what it is there, with CONDITION ? A : B", err)
 	}
 	return traced(context.Background(), t.rule, err) // a search too short to need interrupting
 }

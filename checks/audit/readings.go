@@ -18,11 +18,17 @@ func readStops(c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
 		if err != nil {
 			return nil, err
 		}
+		running, err := stop.Running(c.rule)
+		if err != nil {
+			return nil, err
+		}
 		for _, r := range readings {
 			if r.draws = stop.Draws; r.label == "" {
 				r.label = c.quantity()
 			}
-			r.label += " " + after(stop.Draws)
+			if r.label += " " + after(stop.Draws); running > 0 {
+				r.label += fmt.Sprintf(" (with %.3g%% of urns not yet halted)", 100*running)
+			}
 			all = append(all, r)
 		}
 	}

@@ -2,7 +2,10 @@ package suite
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"example.com/polya/checks/result"
 )
 
 // A Pattern picks names by their first words: "ks" picks "ks chain-balls share",
@@ -31,4 +34,27 @@ func (p Pattern) within(subject string) Pattern {
 		return ""
 	}
 	return p
+}
+
+// idle returns the choices that picked nothing in r, though others did.
+func (p Pattern) idle(r *result.Result) []string {
+	var names []string
+	for _, subject := range r.Subjects {
+		names = append(names, subject.Name)
+	}
+	for _, check := range r.Checks {
+		names = append(names, check.Name)
+	}
+	for _, finding := range r.Findings {
+		names = append(names, finding.Name)
+	}
+	for _, claim := range r.Claims {
+		names = append(names, claim.ID)
+	}
+	if slices.Contains(names, string(p)) { // a name may itself hold a |
+		return nil
+	}
+	return slices.DeleteFunc(strings.Split(string(p), "|"), func(choice string) bool {
+		return slices.ContainsFunc(names, Pattern(choice).picks)
+	})
 }

@@ -92,6 +92,11 @@ func (p *plan) run(ctx context.Context, kind result.Kind) (*result.Result, error
 	if len(r.Subjects) == 0 && p.Shard == nil {
 		return nil, fmt.Errorf("--only %q matches nothing; it must match the first words of a subject, a check or a claim's id", p.Only)
 	}
+	if p.Shard == nil {
+		for _, choice := range p.Only.idle(r) {
+			r.Notes = append(r.Notes, fmt.Sprintf("%q in --only matches nothing; it must match whole words", choice))
+		}
+	}
 	r.Verdict = r.Part.Verdict()
 	return r, nil
 }

@@ -53,9 +53,12 @@ func (p *plan) addTarget(target string) error {
 	if info, err := os.Stat(target); err != nil || !info.IsDir() || slices.Contains(rules.CatalogueNames(), target) {
 		return p.addRule(target, "", 0, DefaultDetect)
 	}
-	found := false
+	var found, baselines []string // paths without their endings
 	// The trailing separator follows a target that is itself a link.
 	err := filepath.WalkDir(target+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if rule, ok := strings.CutSuffix(path, ".baseline.json"); ok && err == nil {
+			baselines = append(baselines, rule)
+		}
 		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(path), ".toml") {
 			return err
 		}
@@ -67,10 +70,15 @@ func (p *plan) addTarget(target string) error {
 			p.notes = append(p.notes, "passed over "+path+", which is not a rule file")
 			return nil
 		}
-		found = true
+		found = append(found, strings.TrimSuffix(path, filepath.Ext(path)))
 		return p.addRule(path, "", 0, DefaultDetect)
 	})
-	if err == nil && !found {
+	for _, rule := range baselines {
+		if !slices.Contains(found, rule) {
+			p.notes = append(p.notes, rule+".baseline.json was not checked, as it has no rule file; rename it with its rule, or delete it")
+		}
+	}
+	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("%s holds no rule file (a .toml file with a [[draw]])", target)
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -127,6 +128,9 @@ func (o *Options) rows(ctx context.Context, rule *rules.Rule, varied map[string]
 			} else {
 				err = sampled(&row, rule, m, stop, alpha)
 			}
+			if err == nil {
+				err = remarkOnRunning(&row, rule, stop)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -168,6 +172,17 @@ func sampled(row *result.Row, rule *rules.Rule, m rules.Measure, stop sims.Stop,
 	row.Bounds, row.SDBounds = *result.Between(mean.Low, mean.High), result.Between(sd.Low, sd.High)
 	row.Reason = leftOut(float64(sample.Undefined) / float64(sample.Urns()))
 	return nil
+}
+
+// remarkOnRunning keeps a row from passing for the mean at the halt. It gives
+// no figure, so that a table shows it once for each horizon.
+func remarkOnRunning(row *result.Row, rule *rules.Rule, stop sims.Stop) error {
+	share, err := stop.Running(rule)
+	if share > 0 {
+		remark := fmt.Sprintf("at draw %d some urns have not halted, and count as they stand", stop.Draws)
+		row.Reason = strings.TrimPrefix(row.Reason+"; "+remark, "; ")
+	}
+	return err
 }
 
 func leftOut(share float64) string {

@@ -90,6 +90,8 @@ func argument(check result.Check) string {
 	switch {
 	case check.Verdict == result.Skipped, check.Verdict == result.Inconclusive:
 		return check.Reason
+	case check.Verdict == result.Fail && check.Basis == result.Within && check.Reason != "" && math.IsNaN(value(check.Limit)):
+		return check.Reason // "within rounding" would make the failure sound slight
 	case check.Verdict == result.Pass && check.Witness == nil:
 		return join("; ", known(check.Basis, check.Limit, check.Draws, true), check.Reason)
 	}
