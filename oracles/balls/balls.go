@@ -1,19 +1,3 @@
-// Package balls is the oracle that holds many urns and adds the balls: every
-// urn makes every draw, with a uniform of its own. It has its own generator and
-// its own arithmetic for formulas, and calls no distribution sampler. Of this
-// module it imports only rules and the types in oracles.
-//
-// A batch evaluates any rule's formulas for a few hundred urns at a time, and a
-// partition runs a rule whose colours grow. Four faster methods are chosen by
-// the rule's shape and the size of the job (see plan.go):
-//
-//   - linear, where each draw adds constants to the weights;
-//   - separate, where each weight depends only on its own draw's count;
-//   - automaton, while many urns share few states;
-//   - brackets, for two draws with constant additions, once their chances drift slowly.
-//
-// Their kernels look at sixteen random bits a draw, and leave a draw that those
-// cannot settle to full precision (see noise.go), so no probability is rounded.
 package balls
 
 import (

@@ -12,17 +12,18 @@ const batchWidth = 256
 
 // tallyBatches is the method that runs any rule with counters.
 func tallyBatches(j *job) error {
-	start := startRow(j.rule)
-	return resumeBatches(j, 0, func(int) []float64 { return start })
+	var start census
+	start.add(startRow(j.rule), int64(j.urns))
+	return resumeBatches(j, 0, &start)
 }
 
-// resumeBatches goes on from the rows in which n draws have left the urns.
-func resumeBatches(j *job, n int, rowOf func(urn int) []float64) error {
+// resumeBatches goes on from where n draws have left the urns. It uses up the census.
+func resumeBatches(j *job, n int, from *census) error {
 	b := newBatch(j.rule, min(j.urns, batchWidth))
-	for first := 0; first < j.urns; first += batchWidth {
-		b.live = 0
-		for urn := first; urn < min(first+batchWidth, j.urns); urn++ {
-			b.push(urn, rowOf(urn))
+	for place := 0; place < len(from.counts); {
+		for b.live = 0; place < len(from.counts) && b.live < batchWidth; place += bit(from.counts[place] == 0) {
+			b.push(place, from.row(place))
+			from.counts[place]--
 		}
 		reached := n
 		for s, stop := range j.stops {

@@ -46,19 +46,40 @@ func newBrackets(j *job, c *counting, tables []table) *brackets {
 	}
 }
 
+func (b *brackets) costs(l *line, n int) (rank, draw float64) {
+	b.review(n, l.firsts)
+	return rankCost + b.weighCost(), b.cost
+}
+
+func (b *brackets) gather(lots []lot, ranks []rank, n int) error {
+	for i, r := range ranks {
+		first, total, err := b.weigh(int(r.firsts), n-int(r.firsts))
+		if err != nil {
+			return err
+		}
+		lots[i] = newLot(r.urns, first/total)
+	}
+	return nil
+}
+
+// weighCost is the nanoseconds, as measured, of finding a state's weights.
+func (b *brackets) weighCost() float64 {
+	if b.tables != nil {
+		return 9
+	}
+	return 60
+}
+
 // review chooses the pace if that is due, from how steep the chance is where some urns stand.
 func (b *brackets) review(n int, count func(urn int) int) {
 	if n < b.reviewAt {
 		return
 	}
 	const runCost, cellCost, clearCost, callCost = 1.3, 130, 0.1, 60 // nanoseconds, as measured
-	doubtCost := 60.0
-	if b.tables != nil {
-		doubtCost = 9
-	}
 	probes, reach, slope := min(b.urns, 32), 1+n/256, 0.0
-	for urn := range probes {
-		low, high := b.bracket(stint{n, n + reach}, stint{count(urn), count(urn)}, reach+1)
+	for probe := range probes {
+		firsts := count((2*probe + 1) * b.urns / (2 * probes)) // spread out, since the urns may be in order
+		low, high := b.bracket(stint{n, n + reach}, stint{firsts, firsts}, reach+1)
 		slope += (high - low) / float64(probes*reach)
 	}
 	b.reviewAt, b.cost = n+1+n/4, math.Inf(1)
@@ -67,7 +88,7 @@ func (b *brackets) review(n int, count func(urn int) int) {
 		for _, run := range []int{1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 32} {
 			p := pace{run: run, shift: shift}
 			doubts := min(1, slope*float64(run+1<<shift-2+(p.span()-run)/2))
-			p.cost = (runCost+callCost/urns)/float64(run) + doubts*doubtCost +
+			p.cost = (runCost+callCost/urns)/float64(run) + doubts*b.weighCost() +
 				(cellCost*min(urns, cells)+clearCost*cells)/(urns*float64(p.span()))
 			if p.cost < b.cost {
 				b.pace = p
@@ -81,8 +102,7 @@ func (b *brackets) bracket(n, count stint, run int) (low, high float64) {
 	return b.chance(n, [2]stint{{count.from, count.to + run - 1}, {max(0, n.from-count.to), n.to - count.from}})
 }
 
-// tally goes on from the counts after n draws.
-func (b *brackets) tally(counts counts, n int) error {
+func (b *brackets) resume(_ *job, counts counts, n int) error {
 	b.valid.to = -1
 	for _, stop := range b.stops {
 		for n < stop.horizon {

@@ -63,6 +63,8 @@ func (c *census) row(place int) []float64 {
 	return c.cells[c.ends[place-1]:c.ends[place]]
 }
 
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
 func (c *census) empty() {
 	c.cells, c.ends, c.counts = c.cells[:0], c.ends[:0], c.counts[:0]
 	clear(c.slots)

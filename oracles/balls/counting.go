@@ -58,7 +58,9 @@ type counts struct {
 	cuts, stride int
 }
 
+// newCounts has room for whole tiles.
 func (c *counting) newCounts(urns int) counts {
+	urns = (urns + tile - 1) / tile * tile
 	return counts{make([]int32, urns*c.cuts()), c.cuts(), urns}
 }
 
@@ -98,7 +100,7 @@ func (c *counting) record(urns int, from counts, into stop) {
 		}
 		return
 	}
-	histogram, one := make([]int32, int(math.Round(cells))), c.newCounts(1)
+	histogram, one := make([]int32, int(math.Round(cells))), counts{make([]int32, from.cuts), from.cuts, 1}
 	for _, cell := range from.cells(urns, side) {
 		histogram[cell]++
 	}

@@ -130,6 +130,9 @@ func (b *batch) pick() {
 	}
 }
 
+// noDraw is the pick of an urn whose next row is not wanted.
+const noDraw = -1
+
 // add finds the next row of each urn from its pick.
 func (b *batch) add() error {
 	picks := b.picks[:b.live]
@@ -139,6 +142,9 @@ func (b *batch) add() error {
 	for c, counter := range b.rule.Counters {
 		adds, held, next, most := b.adds[c], b.held[1+c][:len(picks)], b.next[1+c][:len(picks)], b.limits.of(counter)
 		for urn, d := range picks {
+			if d == noDraw {
+				continue
+			}
 			x := adds[d].values[urn]
 			if counter.Grid != 0 {
 				x = held[urn] + math.RoundToEven(x)

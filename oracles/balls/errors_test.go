@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// jobSizes take a rule through batches, brackets and an automaton.
+// jobSizes take a rule through batches, brackets, and a line or a crowd.
 var jobSizes = []struct{ urns, draws int }{{200, 40}, {4, 10_000}, {20_000, 40}}
 
 func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {

@@ -16,7 +16,10 @@ type kernels struct {
 	fill      func(state *[3*streams + 1]uint64, out []uint16)
 	slide     [maxWays]slideKernel // for a plain stretch, and then by the number of cuts
 	aim       func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
-	walk      func(first, second, edges []uint16, forks []fork) int
+	reinforce func(slots []uint32, entries *[maxWays * shelfUrns]uint64, joined []uint64)
+	index     func(noise []uint16, ones *[noiseWords]int32)
+	compare   func(noise []uint16, ones *[noiseWords]int32, at *cursor, lots []lot, digit uint64) int
+	settle    func(noise []uint16, lots []lot, depth int) int32
 	sift      func(noise []uint16, counts []int32, cells []uint32, shift, draws int, under, over []uint32) int
 	countSure func(counts []int32, under, over *[mostSifted]uint32, run uint32, doubts *[mostSifted / 8]byte)
 }
@@ -25,7 +28,8 @@ type kernels struct {
 const maxWays = 4
 
 var portable = &kernels{
-	name: "Go", fill: fill, walk: walk, aim: aim, sift: sift, countSure: countSure,
+	name: "Go", fill: fill, aim: aim, sift: sift, countSure: countSure,
+	index: index, settle: settle, compare: compare, reinforce: reinforce,
 	slide: [...]slideKernel{slide, slide, slide, slide},
 }
 

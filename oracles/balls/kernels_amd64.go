@@ -26,6 +26,13 @@ func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *
 func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 
 //go:noescape
+func settleAVX2(noise []uint16, lots []struct {
+	digits uint64
+	tied   int32
+	under  int32
+}, depth int) int32
+
+//go:noescape
 func countSureAVX2(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
@@ -50,7 +57,24 @@ func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts
 func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 
 //go:noescape
+func settleAVX512(noise []uint16, lots []struct {
+	digits uint64
+	tied   int32
+	under  int32
+}, depth int) int32
+
+//go:noescape
 func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
-func walkAVX2(first []uint16, second []uint16, edges []uint16, forks [][4]uint16) int
+func indexScalar(noise []uint16, ones *[2048]int32)
+
+//go:noescape
+func compareScalar(noise []uint16, ones *[2048]int32, at *[2]int32, lots []struct {
+	digits uint64
+	tied   int32
+	under  int32
+}, digit uint64) int
+
+//go:noescape
+func reinforceScalar(slots []uint32, entries *[2048]uint64, joined []uint64)

@@ -30,9 +30,10 @@ var jobs = []struct {
 	{"linear, heavy", "polya:r=1e6,b=2e6", 3001, []int{333}},
 	{"linear, three ways", "three-colour:g=1/3", 3001, []int{333}},
 	{"linear, four ways", "play-the-winner", 3001, []int{333}},
-	{"automaton, two ways", "efron", 40_001, []int{1, 8, 25}},
-	{"automaton, three ways", urn("a*b", "b", "c"), 100_001, []int{10}},
-	{"automaton, four ways", urn("a*b", "b", "c", "d%2"), 150_001, []int{7}},
+	{"line", "polya:r=2,b=7,c=3", 400_001, []int{1, 100}},
+	{"crowd, two ways", "efron", 40_001, []int{1, 8, 25}},
+	{"crowd, three ways", urn("a*b", "b", "c"), 100_001, []int{10}},
+	{"crowd, four ways", urn("a*b", "b", "c", "d%2"), 150_001, []int{7}},
 	{"separate, three ways", urn("a^1.3", "b^1.3", "c^1.3"), 3001, []int{1, 333}},
 	{"separate, four ways", urn("a^0.7", "2", "log(c)", "d%2"), 3001, []int{333}},
 	{"brackets, tabled", "power:alpha=1.3", 601, []int{500, 1999}},
@@ -50,10 +51,9 @@ func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
 	return lines
 }
 
-// unhurried kernels settle nothing, so that every draw is made at full precision.
+// unhurried kernels trust no prefix of an urn held apart, so that its every draw is made at full precision.
 var unhurried = &kernels{
-	fill: fill, slide: portable.slide, countSure: countSure,
-	walk: func(_, _, _ []uint16, _ []fork) int { return 0 },
+	fill: fill, slide: portable.slide, countSure: countSure, index: index, settle: settle, compare: compare, reinforce: reinforce,
 	sift: func(_ []uint16, counts []int32, _ []uint32, _, _ int, under, over []uint32) int {
 		clear(under)
 		clear(over)
@@ -124,9 +124,8 @@ func TestATieKeepsTheRestOfItsProbability(t *testing.T) {
 		urns, draws  int
 		reading      uint16
 	}{
-		{"linear", urn("1", "2"), 4000, 10, 0},
+		{"linear", urn("1", "2"), tile, 160, 0}, // too few urns for a line
 		{"separate", urn("1 + 0^a", "1", "1"), 4000, 10, 0},
-		{"automaton", "until = 'a < 0'\n" + urn("1", "2"), 4000, 10, signBit},
 		{"brackets", urn("1 + 0^a", "2"), 2, 20_000, signBit},
 	} {
 		for _, k := range supported() {

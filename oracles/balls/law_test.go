@@ -40,13 +40,17 @@ func TestEachMethodFollowsTheDefinition(t *testing.T) {
 		why, rule   string
 		urns, draws int
 	}{
-		{"linear, off any grid", "polya:r=sqrt(2),b=0.3,c=1/7", 100_000, 20},
+		{"linear, off any grid", "polya:r=sqrt(2),b=0.3,c=1/7", 4000, 20},
+		{"a line, off any grid", "polya:r=sqrt(2),b=0.3,c=1/7", 100_000, 20},
 		{"linear, where one draw swamps the start", "polya:c=1e9", 100_000, 20},
-		{"linear, with a weight of zero", "three-colour:b=0", 100_000, 20},
-		{"an automaton that hands over to brackets", "power:alpha=1.3", 2000, 70},
+		{"linear, with a weight of zero", "three-colour:b=0", 4000, 20},
+		{"a crowd, with a weight of zero", "three-colour:b=0", 400_000, 20},
+		{"a line that hands over to brackets", "power:alpha=1.3", 2000, 70},
+		{"a line that hands over to linear", "polya:r=2,b=7,c=3", 20_000, 50},
+		{"a crowd that hands over after some urns halt", "until = 'a == 4'\n" + urn("a+b", "b*c", "c^2"), 2000, 18},
 		{"brackets that must evaluate", urn("a/(a+b)", "1"), 2000, 70},
-		{"an automaton that hands over to batches", urn("a+b", "b*c", "c^2"), 2000, 18},
-		{"separate weights", urn("a^2", "sqrt(b)", "3", "log(d)"), 100_000, 9},
+		{"a crowd that hands over to batches", urn("a+b", "b*c", "c^2"), 2000, 18},
+		{"separate weights", urn("a^2", "sqrt(b)", "3", "log(d)"), 30_000, 9},
 		{"more ways than any kernel takes", urn("a", "b", "c", "d", "e^2"), 20_000, 4},
 		{"urns that halt at different draws", "ok-corral", 20_000, 40},
 		{"a partition that halts", "until = 'largest == 4 or having(2) == 2'\n[colours]\nweight = 'size^2'\nnew = '1 + n'", 20_000, 9},

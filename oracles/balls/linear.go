@@ -2,7 +2,6 @@ package balls
 
 import (
 	"slices"
-	"sync"
 
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -16,8 +15,6 @@ type linear struct {
 	counting
 	first [maxWays]float64          // the running sums of the weights at the start
 	gains [maxWays][maxWays]float64 // by way: what it adds to them
-
-	rooms sync.Pool // of counts, since at a short horizon fresh memory costs a tenth of the time
 }
 
 // linearOf returns nil unless the rule is linear.

@@ -5,8 +5,12 @@ import (
 	"slices"
 )
 
-// shelfUrns are run together, and their weights stay in the first cache.
-const shelfUrns = 512
+const (
+	// shelfUrns are run together, and their weights stay in the first cache.
+	shelfUrns = 512
+	// separateCost is the nanoseconds, as measured, of a draw.
+	separateCost = 0.6
+)
 
 // A separate rule is a counting one in which each weight depends only on how
 // often its own draw has come up, so that a draw changes one weight.
@@ -117,24 +121,14 @@ func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
 		}
 		urns.slots[urn] = uint32(slot(noise.pick(urn, prefixes[urn], sums[:len(s.tables)]), urn))
 	}
-	urns.reinforce(size, s.joined)
+	k.reinforce(urns.slots[:size], &urns.entries, s.joined)
 }
 
-// reinforce fetches the one entry of each urn that its draw changes. It reads
-// four before it writes any, as a processor may otherwise hold each read back
-// until it knows where the last write goes. Inlined, it would spill registers.
-//
-//go:noinline
-func (s *shelf) reinforce(size int, joined []uint64) {
-	const all = maxWays * shelfUrns
-	slots, entries := s.slots[:size], &s.entries
-	for ; len(slots) >= 4; slots = slots[4:] {
-		a, b, c, d := slots[0]%all, slots[1]%all, slots[2]%all, slots[3]%all
-		entries[a], entries[b], entries[c], entries[d] =
-			joined[uint32(entries[a])], joined[uint32(entries[b])], joined[uint32(entries[c])], joined[uint32(entries[d])]
-	}
+// reinforce fetches the one entry of each urn that its draw changes.
+func reinforce(slots []uint32, entries *[maxWays * shelfUrns]uint64, joined []uint64) {
 	for _, slot := range slots {
-		entries[slot] = joined[uint32(entries[slot])]
+		entry := &entries[slot%(maxWays*shelfUrns)]
+		*entry = joined[uint32(*entry)]
 	}
 }
 

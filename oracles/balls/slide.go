@@ -5,6 +5,8 @@ const (
 	tile = 256
 	// longestStretch is the draws in one call, at most.
 	longestStretch = noiseRoom / tile
+	// slideCost is the nanoseconds, as measured, of a draw with one cut.
+	slideCost = 0.06
 )
 
 // A slideKernel makes a stretch of a linear rule's draws in a tile of urns, in
@@ -23,10 +25,14 @@ func slide(_ []uint16, _ [][4]uint32, _ *[21]uint32, _ []int32, _ int, doubts *[
 
 // tally is the method for a linear rule.
 func (l *linear) tally(j *job) error {
-	room := l.emptyRoom((j.urns + tile - 1) / tile * tile)
-	defer l.rooms.Put(room)
-	counts, noise := *room, newNoise(j.random, j.kernels)
-	s, n := &stretch{draws: make([][4]uint32, longestStretch)}, 0
+	if l.cuts() == 1 {
+		return tallyLine(j, &l.counting, l)
+	}
+	return l.resume(j, l.newCounts(j.urns), 0)
+}
+
+func (l *linear) resume(j *job, counts counts, n int) error {
+	s, noise := &stretch{draws: make([][4]uint32, longestStretch)}, newNoise(j.random, j.kernels)
 	var doubts [tile / 8]byte
 	var t times
 	for _, stop := range j.stops {
@@ -50,12 +56,13 @@ func (l *linear) tally(j *job) error {
 	return nil
 }
 
-func (l *linear) emptyRoom(urns int) *counts {
-	room, _ := l.rooms.Get().(*counts)
-	if room == nil {
-		room = new(counts)
+func (l *linear) costs(*line, int) (rank, draw float64) { return rankCost, slideCost }
+
+func (l *linear) gather(lots []lot, ranks []rank, n int) error {
+	start, gain, other, total := l.first[0], l.gains[0][0], l.gains[1][0], l.total(n)
+	for i, r := range ranks {
+		firsts := float64(r.firsts)
+		lots[i] = newLot(r.urns, (start+float64(firsts*gain)+float64((float64(n)-firsts)*other))/total)
 	}
-	*room = counts{resized(room.all, urns*l.cuts()), l.cuts(), urns}
-	clear(room.all)
-	return room
+	return nil
 }

@@ -21,9 +21,12 @@ func main() {
 		slide(w, 1, true)
 		aim(w)
 		sift(w)
+		settle(w)
 		countSure(w)
 	}
-	walk()
+	index()
+	compare()
+	reinforce()
 	Generate()
 }
 

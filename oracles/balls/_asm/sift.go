@@ -7,38 +7,99 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// A run is 32 prefixes, and a bound to hold them against.
+type run struct {
+	*kernel
+	prefixes, results []reg.Register
+	bound             reg.Register
+}
+
+// A test compares prefixes with a bound, as signed words.
+type test func(prefixes, bound, into Op)
+
+func below(prefixes, bound, into Op) { VPCMPGTW(prefixes, bound, into) }
+func above(prefixes, bound, into Op) { VPCMPGTW(bound, prefixes, into) }
+func equal(prefixes, bound, into Op) { VPCMPEQW(prefixes, bound, into) }
+
+func newRun(k *kernel) run { return run{k, k.vectors(64 / k.bytes), k.vectors(2), k.vector()} }
+
+func (r run) load(noise Mem) {
+	for i, prefixes := range r.prefixes {
+		VMOVUPS(noise.Offset(i*r.bytes), prefixes)
+	}
+}
+
+// set writes a bit for each prefix that passes.
+func (r run) set(passes test, into Op) {
+	if r.width == avx512 {
+		passes(r.prefixes[0], r.bound, reg.K1)
+		KMOVD(reg.K1, into)
+		return
+	}
+	for i, prefixes := range r.prefixes {
+		passes(prefixes, r.bound, r.results[i])
+	}
+	bits, bytes := GP32(), r.results[0]
+	VPACKSSWB(r.results[1], bytes, bytes)
+	VPERMQ(Imm(0b11_01_10_00), bytes, bytes)
+	VPMOVMSKB(bytes, bits)
+	MOVL(bits, into)
+}
+
+// settle compares up to 32 urns of one lot with its chance at once.
+func settle(w width) {
+	k := w.function("settle", "func(noise []uint16, "+lotsParam+", depth int) int32")
+	r, noise, lot, end, depth := newRun(k), slice("noise"), slice("lots"), length("lots"), integer("depth")
+	digits, left, urns, found, tied, all := GP64(), GP32(), GP64(), GP32(), GP32(), GP32()
+	XORL(all, all)
+	MOVQ(depth, reg.RCX)
+	SHLQ(Imm(4), end)
+	ADDQ(lot.Base, end)
+	loop("lots", lot.Base, end, 16, func() {
+		MOVQ(lot, digits)
+		ROLQ(reg.CL, digits)
+		SHRQ(Imm(48), digits)
+		XORL(U32(1<<15), digits.As32())
+		narrow := reg.Vector.Lookup(r.bound.(reg.Physical).PhysicalIndex(), reg.S128)
+		VMOVD(digits.As32(), narrow)
+		VPBROADCASTW(narrow, r.bound)
+		MOVL(lot.Offset(tiedAt), left)
+		XORL(tied, tied)
+		Label("urns")
+		MOVL(U32(32), urns.As32())
+		CMPL(left, urns.As32())
+		CMOVLLT(left, urns.As32())
+		r.load(noise)
+		for i, test := range []test{below, equal} {
+			r.set(test, found)
+			BZHIL(urns.As32(), found, found)
+			POPCNTL(found, found)
+			ADDL(found, []Op{lot.Offset(underAt), tied}[i])
+		}
+		LEAQ(noise.Idx(urns, 2), noise.Base)
+		SUBL(urns.As32(), left)
+		JG(LabelRef("urns"))
+		MOVL(tied, lot.Offset(tiedAt))
+		ADDL(tied, all)
+	})
+	Store(all, ReturnIndex(0))
+	k.finish()
+}
+
 // sift compares up to 32 draws of one urn with its cell's brackets at once.
 func sift(w width) {
 	k := w.function("sift", "func(noise []uint16, counts []int32, cells []uint32, shift, draws int, under, over []uint32) int")
-	prefixes, bound, results := k.vectors(64/k.bytes), k.vector(), k.vectors(2)
+	r := newRun(k)
 	noise, counts, cells, sides := slice("noise"), slice("counts"), slice("cells"), []Mem{slice("under"), slice("over")}
 	shift, draws, urn, cell := Load(Param("shift"), GP64()).(reg.GPVirtual), integer("draws"), zero(), GP64()
 	loop("urns", urn, length("counts"), 1, func() {
 		SHRXL(shift.As32(), counts.Idx(urn, 4), cell.As32())
 		CMPL(cells.Idx(cell, 4), Imm(0))
 		JE(LabelRef("done"))
-		for i, prefix := range prefixes {
-			VMOVUPS(noise.Offset(i*k.bytes), prefix)
-		}
-		for side := range 2 {
-			VPBROADCASTW(cells.Idx(cell, 4).Offset(2*side), bound)
-			into := sides[side].Idx(urn, 4)
-			for i, prefix := range prefixes {
-				pair := [2]Op{prefix, bound}
-				if w == avx512 {
-					VPCMPGTW(pair[side], pair[1-side], reg.K1)
-					KMOVD(reg.K1, into)
-				} else {
-					VPCMPGTW(pair[side], pair[1-side], results[i])
-				}
-			}
-			if w == avx2 {
-				bits := GP32()
-				VPACKSSWB(results[1], results[0], bound)
-				VPERMQ(Imm(0b11_01_10_00), bound, bound)
-				VPMOVMSKB(bound, bits)
-				MOVL(bits, into)
-			}
+		r.load(noise)
+		for side, test := range []test{below, above} {
+			VPBROADCASTW(cells.Idx(cell, 4).Offset(2*side), r.bound)
+			r.set(test, sides[side].Idx(urn, 4))
 		}
 		LEAQ(noise.Idx(draws, 2), noise.Base)
 	})

@@ -24,7 +24,7 @@ const (
 // A slider writes the linear kernel for a number of cuts.
 type slider struct {
 	*kernel
-	plain                  bool // the one cut is its own count, so a draw takes six instructions
+	plain                  bool // the one cut is its own count, so a draw takes five or six instructions
 	stretch, doubts, spill Mem
 	counts                 []Mem
 
@@ -88,7 +88,10 @@ func (s *slider) allocate(cuts int) []lanes {
 	s.spill = Mem{Base: GP64()}
 	LEAQ(AllocLocal(32*s.bytes).Offset(s.bytes), s.spill.Base)
 	ANDQ(I8(-s.bytes), s.spill.Base)
-	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), s.vectors(cuts)
+	s.point, s.gap, s.term, s.under = s.vector(), s.vector(), s.vector(), []reg.Register{reg.K2, reg.K3, reg.K4}
+	if s.width == avx2 {
+		s.under = s.vectors(cuts)
+	}
 	size := 8
 	for size*(cuts+1) > s.registers-s.used {
 		size /= 2
@@ -163,11 +166,22 @@ func (s *slider) draw(l lanes, noise, draw Mem) {
 	for j := range l.bases {
 		s.measure(l, j, draw)
 		VPMINUW(s.gap, l.nearest, l.nearest)
-		VPSRAW(Imm(15), s.gap, s.under[j])
+		switch {
+		case s.width == avx2:
+			VPSRAW(Imm(15), s.gap, s.under[j])
+		case s.plain: // this need not wait for the gap
+			VPCMPGTW(s.point, l.counts[j], s.under[j])
+		default:
+			VPMOVW2M(s.gap, s.under[j])
+		}
 	}
 	for c, count := range l.counts {
-		s.and(s.one, s.under[c], s.under[c])
-		VPADDW(s.under[c], count, count)
+		if s.width == avx512 {
+			VPADDW(s.one, count, s.under[c], count)
+		} else {
+			VPAND(s.one, s.under[c], s.under[c])
+			VPADDW(s.under[c], count, count)
+		}
 	}
 }
 

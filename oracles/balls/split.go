@@ -1,0 +1,134 @@
+package balls
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+const (
+	// noiseWords and noiseBits are what one buffer of noise holds.
+	noiseWords = noiseRoom / 4
+	noiseBits  = 64 * noiseWords
+
+	// abreast lots take each digit together, so that none waits on its own last count.
+	abreast = 32
+	// With fewTied urns in a lot, sixteen digits at once cost less than one at a time.
+	fewTied = 24
+
+	// splitCost is the nanoseconds, as measured, that a draw's own bits cost.
+	splitCost = 0.012
+)
+
+// A splitter makes one draw in lots of urns that share a chance. Each urn
+// compares a uniform of its own with the chance, one binary digit at a time: it
+// takes a fresh random bit, which says whether its digit is the same. The first
+// that differs settles the draw, after two bits on average. The urns of a lot
+// are alike, so it is enough to count them.
+type splitter struct {
+	noise, prefixes *noise // for single digits, and for sixteen
+	kernels         *kernels
+	ones            [noiseWords]int32 // in the buffer, up to and including each word
+	at              cursor
+}
+
+// A cursor is the bits used from the buffer, and the ones among them. Both are
+// negative while a lot's bits began in an earlier buffer.
+type cursor = [2]int32
+
+// A lot is urns that share a chance.
+type lot = struct {
+	digits      uint64
+	tied, under int32 // the urns whose digits have all been the chance's, and those known to be under it
+}
+
+// newLot writes the chance as 64 digits that repeat for ever, so 0 and 1 are
+// certain, and any other is held to within 2^-63.
+func newLot(urns int32, chance float64) lot {
+	if !(chance < 1) {
+		return lot{digits: math.MaxUint64, tied: urns}
+	}
+	return lot{digits: uint64(int64(chance*0x1p63)) << 1, tied: urns}
+}
+
+func newSplitter(j *job) *splitter {
+	s := &splitter{noise: newNoise(j.random, j.kernels), prefixes: newNoise(j.random, j.kernels), kernels: j.kernels}
+	s.kernels.index(s.noise.take(noiseRoom), &s.ones)
+	return s
+}
+
+// split finds how many urns of each lot draw under its chance.
+func (s *splitter) split(lots []lot) {
+	for some := range slices.Chunk(lots, abreast) {
+		var tied int32
+		for _, l := range some {
+			tied += l.tied
+		}
+		depth := 0
+		for ; int(tied) > fewTied*len(some); depth++ {
+			tied = s.compare(some, bits.RotateLeft64(1<<63, -depth))
+		}
+		for ; tied > 0; depth += 16 {
+			tied = s.kernels.settle(s.prefixes.take(int(tied)), some, depth)
+		}
+	}
+}
+
+// settle gives a prefix to each tied urn, for the sixteen digits that follow
+// the first depth. It returns how many urns are still tied.
+func settle(noise []uint16, lots []lot, depth int) (tied int32) {
+	for i, l := range lots {
+		digits, same := uint16(bits.RotateLeft64(l.digits, depth)>>48), 0
+		for _, prefix := range noise[:l.tied] {
+			l.under, same = l.under+int32(bit(prefix^signBit < digits)), same+bit(prefix^signBit == digits)
+		}
+		lots[i].under, lots[i].tied = l.under, int32(same)
+		noise, tied = noise[l.tied:], tied+int32(same)
+	}
+	return tied
+}
+
+// compare takes the lots past one digit, and returns how many urns are still tied.
+func (s *splitter) compare(lots []lot, digit uint64) (tied int32) {
+	for {
+		tied -= s.at[1]
+		lots = lots[s.kernels.compare(s.noise.buffer[:], &s.ones, &s.at, lots, digit):]
+		if tied += s.at[1]; len(lots) == 0 {
+			return tied
+		}
+		s.at = cursor{s.at[0] - noiseBits, s.at[1] - s.ones[noiseWords-1]}
+		s.kernels.index(s.noise.take(noiseRoom), &s.ones)
+	}
+}
+
+// compare gives a bit to each tied urn, and a one keeps it tied. It stops at a
+// lot for which the noise runs out, and returns how many it did.
+func compare(noise []uint16, ones *[noiseWords]int32, at *cursor, lots []lot, digit uint64) (done int) {
+	used, before := at[0], at[1]
+	for ; done < len(lots); done++ {
+		g := &lots[done]
+		end := uint32(used + g.tied)
+		if end >= noiseBits {
+			break
+		}
+		same := ones[end/64] - int32(bits.OnesCount64(word(noise, int(end/64))>>(end%64))) - before
+		g.under += (g.tied - same) * int32(bit(g.digits&digit != 0)) // a 0 where the chance has a 1
+		used, before, g.tied = int32(end), before+same, same
+	}
+	*at = cursor{used, before}
+	return done
+}
+
+// index counts the ones in the noise, up to and including each word.
+func index(noise []uint16, ones *[noiseWords]int32) {
+	sum := 0
+	for w := range ones {
+		sum += bits.OnesCount64(word(noise, w))
+		ones[w] = int32(sum)
+	}
+}
+
+func word(noise []uint16, w int) uint64 {
+	four := (*[4]uint16)(noise[4*w : 4*w+4])
+	return uint64(four[0]) | uint64(four[1])<<16 | uint64(four[2])<<32 | uint64(four[3])<<48
+}

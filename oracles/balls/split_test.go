@@ -1,0 +1,109 @@
+package balls
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func eachSplitter(t *testing.T, test func(*testing.T, *splitter)) {
+	t.Helper()
+	for _, k := range supported() {
+		t.Run(k.name, func(t *testing.T) {
+			test(t, newSplitter(&job{sampler: sampler{kernels: k}, random: newGenerator(seed(0))}))
+		})
+	}
+}
+
+// The lots end within a word, at the end of one, at the end of the buffer, and several buffers on.
+func TestEveryUrnOfALotTakesTheNextBit(t *testing.T) {
+	sizes := []int32{1, 0, 62, 1, 64, 700, noiseBits - 828, 0, 5, 3*noiseBits + 1, 9}
+	var stream []uint16
+	for noise := newNoise(newGenerator(seed(0)), portable); len(stream) < 5*noiseRoom; {
+		stream = append(stream, noise.take(noiseRoom)...)
+	}
+	var start, want []lot
+	place, wantTied := 0, int32(0)
+	for i, urns := range sizes {
+		l := newLot(urns, []float64{0.25, 0.75}[i%2]) // whose first digits are 0 and 1
+		start = append(start, l)
+		for range urns {
+			if stream[place/16]>>(place%16)&1 == 0 {
+				l.tied, l.under = l.tied-1, l.under+int32(i%2)
+			}
+			place++
+		}
+		want, wantTied = append(want, l), wantTied+l.tied
+	}
+	eachSplitter(t, func(t *testing.T, s *splitter) {
+		got := slices.Clone(start)
+		if tied := s.compare(got, 1<<63); tied != wantTied {
+			t.Errorf("%d urns are tied, want %d", tied, wantTied)
+		}
+		if diff := cmp.Diff(fmt.Sprint(want), fmt.Sprint(got)); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+// A chance rounded to sixteen bits would make one in a million never or one in 65,536.
+func TestALotSplitsAtItsChance(t *testing.T) {
+	eachSplitter(t, func(t *testing.T, s *splitter) {
+		for _, chance := range []float64{0, 1e-6, 1. / 3, 0.5, math.Sqrt(0.5), 1 - 1e-6, 1} {
+			for _, urns := range []int32{1, fewTied, 100, 1 << 20} {
+				lots, under := slices.Repeat([]lot{newLot(urns, chance)}, min(20_000, 1<<25/int(urns))), int64(0)
+				s.split(lots)
+				for _, l := range lots {
+					under += int64(l.under)
+				}
+				if all := int64(len(lots)) * int64(urns); !plausible(under, all, chance) {
+					t.Errorf("in lots of %d, %d of %d urns drew under %v", urns, under, all, chance)
+				}
+			}
+		}
+	})
+}
+
+// If urns shared bits, the mean would be right and the law would not be binomial.
+func TestTheUrnsOfALotDrawIndependently(t *testing.T) {
+	const urns, chance = 150, 0.3
+	eachSplitter(t, func(t *testing.T, s *splitter) {
+		lots := slices.Repeat([]lot{newLot(urns/2, chance)}, 200_000)
+		s.split(lots)
+		var seen [urns + 1]int64
+		for pair := range slices.Chunk(lots, 2) {
+			seen[pair[0].under+pair[1].under]++
+		}
+		p := math.Pow(1-chance, urns)
+		for k, count := range seen {
+			if !plausible(count, int64(len(lots)/2), p) {
+				t.Errorf("%d pairs of lots had %d under, which has probability %g", count, k, p)
+			}
+			p *= float64(urns-k) / float64(k+1) * chance / (1 - chance)
+		}
+	})
+}
+
+// The chance is 21845 and 1/4 in 65536, so an urn whose first sixteen digits are 21845 is under it one time in four.
+func TestALotsTieKeepsTheRestOfItsProbability(t *testing.T) {
+	eachSplitter(t, func(t *testing.T, s *splitter) {
+		fill, planted, under := s.prefixes.fill, false, int64(0)
+		s.prefixes.fill = func(state *[3*streams + 1]uint64, out []uint16) {
+			if fill(state, out); !planted {
+				planted = copy(out, slices.Repeat([]uint16{21845 ^ signBit}, len(out))) > 0
+			}
+		}
+		for range 1000 {
+			lots := []lot{newLot(fewTied, 21845.25/prefixes)}
+			planted = false
+			s.split(lots)
+			under += int64(lots[0].under)
+		}
+		if !plausible(under, 1000*fewTied, 0.25) {
+			t.Errorf("%d of %d ties were under", under, 1000*fewTied)
+		}
+	})
+}
