@@ -39,13 +39,13 @@ func (a *auditor) judgeLimit(ctx context.Context, c *claim) (judgement, error) {
 		j.note("the values approach the figure, which no finite horizon can prove to be their limit")
 	} else {
 		j.Verdict, j.undecidable = result.Open, true
-		j.note("the values do not approach the figure, but no finite horizon refutes a limit")
+		j.note("the values do not approach the figure over three or more horizons, but no finite horizon refutes a limit")
 	}
 	return j, nil
 }
 
-// approaches reports whether the values have settled on the figure, or come ever
-// nearer and close a tenth of the gap. Without that, all that falls would approach -7.
+// approaches reports whether the values have settled on the figure, or close a tenth
+// of the gap to it at every step. One step cannot show that they are not settling elsewhere.
 func approaches(readings []reading, f figure) bool {
 	low, high := f.low, f.high
 	if f.digits { // "0" as a limit means nought, not anything below a half
@@ -57,12 +57,12 @@ func approaches(readings []reading, f figure) bool {
 	}
 	settled := false
 	for i := 1; i < len(readings); i++ {
-		order := distance(i).Cmp(distance(i - 1))
-		if settled = order == 0 && f.meets(readings[i].ends()); order >= 0 && !settled {
+		settled = distance(i).Cmp(distance(i-1)) == 0 && f.meets(readings[i].ends())
+		if !settled && !(distance(i).Float64() < 0.9*distance(i-1).Float64()) {
 			return false
 		}
 	}
-	return settled || distance(len(readings)-1).Float64() <= 0.9*distance(0).Float64()
+	return settled || len(readings) > 2
 }
 
 // coinLimit returns the claim's statistic in the limit, or nil if no closed form gives it.

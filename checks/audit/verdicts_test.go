@@ -58,7 +58,7 @@ func expectVerdicts(t *testing.T, cases []verdictCase) {
 func TestVerdicts(t *testing.T) {
 	const (
 		spread = "rule = 'polya'; draws = 4000; of = 'share'; statistic = 'sd'; " // 0.288603
-		limit  = "draws = [10, 100]; limit = true; "
+		limit  = "draws = [10, 30, 100]; limit = true; "
 	)
 	expectVerdicts(t, []verdictCase{
 		{"rounded", spread + "printed = '0.289'", confirmed, ""},
@@ -91,6 +91,8 @@ func TestVerdicts(t *testing.T) {
 		{"a slow limit is not cut short", "rule = 'polya'; " + limit + "of = '1 / log(n)'; printed = '0.0000'", consistent, "approach"},
 		{"parity has no closed form", "rule = 'polya'; " + limit + "of = 'red % 2'; printed = '1/2'", consistent, "approach"},
 		{"all that falls does not approach -7", "rule = 'friedman'; " + limit + "of = 'share'; statistic = 'sd'; printed = '-7'", open, "do not approach"},
+		{"values that settle at 1/2 do not approach 0.45", "rule = 'efron'; " + limit + "of = 'imbalance == 0'; printed = '0.45'", open, "do not approach"},
+		{"and one step cannot tell", "rule = 'efron'; draws = [10, 100]; limit = true; of = 'imbalance == 0'; printed = '0.45'", open, "three or more"},
 		{"a trend refutes no limit", "rule = 'power:alpha=2'; " + limit + "of = 'share'; statistic = 'sd'; printed = '0'", open, "no finite horizon refutes"},
 
 		{"the spread falls", "rule = 'power:alpha=0.5'; draws = [10, 100]; of = 'share'; statistic = 'sd'; trend = 'falls'", confirmed, ""},
