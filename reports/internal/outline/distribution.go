@@ -80,6 +80,9 @@ func frequencies(d *result.Distribution) []float64 {
 // number of bins differ by one step, so that a symmetric law stays symmetric.
 func equalBins(values, mass []float64) []bin {
 	first, last := bulk(mass)
+	if last-first < binCount {
+		return tailedBins(first, last, len(values))
+	}
 	step := math.Inf(1)
 	for i := max(first, 1); i <= min(last+1, len(values)-1); i++ {
 		step = min(step, values[i]-values[i-1])
@@ -110,6 +113,16 @@ func equalBins(values, mass []float64) []bin {
 		bins = append(bins, bin{last + 1, len(values), max(edge(1), steps(len(values)-1)-steps(last))})
 	}
 	return bins
+}
+
+// tailedBins gives each value from first to last a bin of its own, and one to each tail.
+func tailedBins(first, last, values int) []bin {
+	bins := []bin{{0, first, float64(first)}}
+	for i := first; i <= last; i++ {
+		bins = append(bins, bin{i, i + 1, 1})
+	}
+	bins = append(bins, bin{last + 1, values, float64(values - last - 1)})
+	return slices.DeleteFunc(bins, func(b bin) bool { return b.from == b.to })
 }
 
 // bulk gives the first and last values that are in neither tail.

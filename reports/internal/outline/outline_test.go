@@ -2,6 +2,7 @@ package outline
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -121,6 +122,13 @@ func TestBinsAreSpentWhereTheMassIs(t *testing.T) {
 	}
 	if visible < 10 {
 		t.Errorf("%d bars show the bell, which is lost in its empty tails", visible)
+	}
+}
+
+func TestAFewLikelyValuesKeepTheirOwnRows(t *testing.T) {
+	values, mass := []float64{0, 0.001, 0.5, 1}, []float64{0.3, 0.3, 0.4, 1e-72}
+	if got, want := equalBins(values, mass), []bin{{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
