@@ -74,8 +74,8 @@ func (p *plan) addTarget(target string) error {
 		return p.addRule(path, "", 0, DefaultDetect)
 	})
 	for _, rule := range baselines {
-		if !slices.Contains(found, rule) {
-			p.notes = append(p.notes, rule+".baseline.json was not checked, as it has no rule file; rename it with its rule, or delete it")
+		if err == nil && !slices.Contains(found, rule) { // or a renamed rule would slip past its gate
+			err = fmt.Errorf("%s.baseline.json has no rule file; rename it with its rule, or delete it", rule)
 		}
 	}
 	if err == nil && len(found) == 0 {
