@@ -1,6 +1,9 @@
 package judge
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // What follows tells copied runs from sorted ones, once a bet on their order is
 // lost. It can only withdraw a failure, so it needs no budget.
@@ -16,16 +19,15 @@ func stretches(ids []int32) (hashes []int32) {
 	return hashes
 }
 
-// replayed reports whether 40 stretches come a second time. Sorting leaves their lengths to chance.
+// replayed reports whether many stretches in a row come a second time. Sorting leaves their lengths to chance.
 func replayed(ids []int32) bool {
-	list, latest := stretches(ids), newRoll(40)
-	hashes := make([]uint64, len(list))
-	for i := range list {
-		latest = latest.past(list, i)
-		hashes[i] = latest.hash
+	const length = 40
+	var hashes []uint64
+	for list, seed := stretches(ids), maphash.MakeSeed(); len(list) >= length; list = list[1:] {
+		hashes = append(hashes, maphash.Comparable(seed, [length]int32(list)))
 	}
 	slices.Sort(hashes)
-	return len(slices.Compact(hashes)) < len(list)
+	return len(slices.Compact(hashes)) < len(hashes)
 }
 
 // byTurns reports whether, of several workers that take turns to add a few runs,

@@ -92,9 +92,12 @@ func (o *order) guess(context int, left []int32) *bet.Bet {
 		ids = ids[:min(len(ids), mostRemembered)]
 	}
 	size := min(16, 5*context+5) // a short context has few values
-	table, latest := make([]memory, 1<<size), newRoll(context)
+	table := make([]memory, 1<<size)
+	// The hash sheds an outcome by shifting it out, and with no context takes in none.
+	hash, shift, gear := uint64(0), (63+context)/max(1, context), hashBase*uint64(min(1, context))
 	for i, id := range ids {
-		if mixed := (latest.hash ^ latest.hash>>32) * hashBase; i < mostRemembered || mixed>>40&63 == 0 {
+		if i < mostRemembered || hash>>58 == 0 {
+			mixed := (hash ^ hash>>32) * hashBase
 			seen, check := &table[mixed>>(64-size)], int32(mixed>>8)|1
 			if seen.check == check {
 				b.Event(1, float64(left[seen.next])/float64(len(o.ids)-i), indicator(id == seen.next), 1)
@@ -102,29 +105,7 @@ func (o *order) guess(context int, left []int32) *bet.Bet {
 			*seen = memory{check, id}
 		}
 		left[id]--
-		latest = latest.past(ids, i)
+		hash = hash<<uint(shift) + uint64(id+1)*gear
 	}
 	return b
-}
-
-// A roll is a hash of the last few numbers of a list.
-type roll struct {
-	few           int
-	hash, leaving uint64
-}
-
-func newRoll(few int) roll {
-	r := roll{few: few, leaving: 1}
-	for range few {
-		r.leaving *= hashBase
-	}
-	return r
-}
-
-// past moves on to take in list[i].
-func (r roll) past(list []int32, i int) roll {
-	if r.hash = r.hash*hashBase + uint64(list[i]); i >= r.few {
-		r.hash -= r.leaving * uint64(list[i-r.few])
-	}
-	return r
 }
