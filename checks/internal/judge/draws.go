@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	mostStates = 256   // that get a cell of their own
-	mostViews  = 8_200 // two names for 127 draws
+	mostStates = 256    // that get a cell of their own
+	mostViews  = 33_000 // two names for longRun draws
+	fewViews   = 8_200  // which stay in the cache beside the pools
+	longRun    = 256
 	surveyed   = 1 << 11
 )
 
@@ -35,9 +37,9 @@ type draws struct {
 }
 
 // newDraws prepares for runs of at most horizon draws, or of any length if that is -1.
-func newDraws(ctx context.Context, rule *rules.Rule, horizon int) (*draws, error) {
+func newDraws(ctx context.Context, rule *rules.Rule, horizon int, views float64) (*draws, error) {
 	d := &draws{rule: rule, stateOf: map[string]int{}}
-	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool(mostViews)
+	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool(views)
 	if horizon < 0 {
 		horizon = mostStates
 	}

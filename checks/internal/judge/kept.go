@@ -60,7 +60,7 @@ func (k *kept) trial(ctx context.Context, rule *rules.Rule) trial {
 }
 
 func passes(ctx context.Context, rule *rules.Rule, paths []oracles.Path) bool {
-	d, err := newDraws(ctx, rule, -1)
+	d, err := newDraws(ctx, rule, -1, fewViews)
 	for _, path := range paths {
 		if err == nil {
 			_, err = d.Walk(ctx, path)

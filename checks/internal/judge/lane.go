@@ -42,11 +42,11 @@ type ending struct {
 func (j *Judge) newLane(ctx context.Context) (l *lane, err error) {
 	l = &lane{horizon: j.o.Draws}
 	if j.versus != nil {
-		if l.rival, err = newRival(j.rule, j.versus, mostViews); err != nil {
+		if l.rival, err = newRival(j.rule, j.versus, j.paths.views); err != nil {
 			return nil, err
 		}
 	}
-	l.draws, err = newDraws(ctx, j.rule, j.o.Draws)
+	l.draws, err = newDraws(ctx, j.rule, j.o.Draws, j.paths.views)
 	return l, err
 }
 

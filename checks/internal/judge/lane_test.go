@@ -31,19 +31,37 @@ func TestASecondLaneChangesNoResult(t *testing.T) {
 		conclude := func(drawsBefore int64) []any {
 			o := options(c.rule, -1)
 			o.Versus = c.versus
+			second := false
 			r := concluded(t, o, func(t testing.TB, j *Judge) error {
 				if err := j.AddPaths(t.Context(), nil, nil, nil); err != nil {
 					return err
 				}
 				j.paths.kept.draws = drawsBefore
+				defer func() { second = j.paths.second != nil }()
 				return sequences(c.paths)(t, j)
 			})
+			if drawsBefore > 0 && !second {
+				t.Errorf("%s had no second lane", c.rule)
+			}
 			return []any{r.Checks, found(r, "log10 likelihood ratio")}
 		}
 		floats := cmp.Transformer("float", func(x result.Float) float64 { return float64(x) })
 		if diff := cmp.Diff(conclude(0), conclude(aloneFor), floats, cmpopts.IgnoreFields(result.Check{}, "Reason"), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
 			t.Errorf("%s: %s", c.rule, diff)
 		}
+	}
+}
+
+func TestBetsChosenOnTheDataHaveTheirOwnShare(t *testing.T) {
+	spent := func(draws int) (sum float64) {
+		for _, check := range fed(t, options("polya", draws), sequences(each(plain.run)(random(1), 64, draws))).judgePaths().Checks {
+			sum += check.FalseAlarm
+		}
+		return sum
+	}
+	// Either set may be the one that raises a false alarm, so both must fit beside the other checks.
+	if sum := spent(longRun) + spent(longRun+1); sum > (1-firstMeasureShare-2*independenceShare)*1.000001e-6 {
+		t.Errorf("together they spend %g", sum)
 	}
 }
 

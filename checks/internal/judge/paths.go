@@ -18,7 +18,9 @@ const aloneFor = 1 << 20
 // Paths are what a judge keeps of sequences.
 type paths struct {
 	*lane
-	second   *lane // or nil
+	second   *lane   // or nil
+	views    float64 // that each lane may keep
+	share    float64 // of the budget
 	repeats  repeats
 	kept     kept
 	surprise float64
@@ -32,7 +34,7 @@ type paths struct {
 // AddPaths takes sequences, each with its row and, unless strata is nil, its stratum.
 func (j *Judge) AddPaths(ctx context.Context, runs []oracles.Path, rows []int, strata []string) error {
 	if j.paths == nil {
-		if err := j.beginPaths(ctx); err != nil {
+		if err := j.beginPaths(ctx, runs); err != nil {
 			return err
 		}
 	}
@@ -57,13 +59,18 @@ func (j *Judge) AddPaths(ctx context.Context, runs []oracles.Path, rows []int, s
 	return ctx.Err()
 }
 
-func (j *Judge) beginPaths(ctx context.Context) (err error) {
+func (j *Judge) beginPaths(ctx context.Context, first []oracles.Path) (err error) {
 	if j.rule.Colours != nil {
 		if err := j.bindPartition(); err != nil {
 			return err
 		}
 	}
-	j.paths = new(paths)
+	j.paths = &paths{views: mostViews, share: drawsShare}
+	if j.rule.Colours == nil && len(first) >= 64 && len(first[0]) > longRun {
+		// Many long runs are quicker with fewer views. That changes the bets on a look
+		// at the data, so these have a share of their own: the one that a lone measure leaves.
+		j.paths.views, j.paths.share = fewViews, otherMeasureShare
+	}
 	j.paths.lane, err = j.newLane(ctx)
 	return err
 }
@@ -72,7 +79,9 @@ func (j *Judge) beginPaths(ctx context.Context) (err error) {
 func (j *Judge) walkPaths(ctx context.Context, runs []oracles.Path) (_ []*lane, err error) {
 	p, half := j.paths, len(runs)/2
 	finals := j.lengths.even() && !p.unseen
-	if p.kept.draws < aloneFor || half == 0 {
+	// Short runs of a state that can be seen mostly wait for memory, which a second lane makes worse.
+	cheap := len(j.rule.Draws) == len(j.rule.Names) && j.rule.Colours == nil && p.kept.draws <= longRun*j.runs
+	if p.kept.draws < aloneFor || half == 0 || cheap {
 		return []*lane{p.lane}, p.take(ctx, runs, finals)
 	}
 	if p.second == nil {
@@ -140,7 +149,7 @@ func (j *Judge) noFinals() string {
 // judgePaths gives the checks of single draws. Where there are no final values to
 // reach Detect, or only one for each stratum, the bias per draw must.
 func (j *Judge) judgePaths() result.Part {
-	p, falseAlarm := j.paths, drawsShare*j.o.FalseAlarm
+	p, falseAlarm := j.paths, j.paths.share*j.o.FalseAlarm
 	possible := none("draws possible", p.refuted, j.runs, p.refutation)
 	if p.second != nil {
 		p.absorb(p.second)
