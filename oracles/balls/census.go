@@ -53,8 +53,11 @@ type census struct {
 	cells  []float64 // the rows, end to end
 	ends   []int
 	counts []int64
-	slots  []int32 // a hash table of places, each plus one
+	slots  []listing // a hash table
 }
+
+// A listing keeps its row's hash, which saves fetching rows that differ. Next is the row's place plus one.
+type listing struct{ hash, next uint32 }
 
 func (c *census) row(place int) []float64 {
 	if place == 0 {
@@ -70,44 +73,53 @@ func (c *census) empty() {
 	clear(c.slots)
 }
 
-// add counts more urns in a row, and returns its place.
-func (c *census) add(row []float64, urns int64) int {
+// add counts more urns in a row.
+func (c *census) add(row []float64, urns int64) {
 	if 2*len(c.ends) >= len(c.slots) {
-		c.slots = make([]int32, max(16, 4*len(c.slots)))
-		for place := range c.ends {
-			*c.slot(c.row(place)) = int32(place + 1)
+		c.grow()
+	}
+	hash, mask := hashOf(row), uint32(len(c.slots)-1)
+	i := hash & mask
+	for ; c.slots[i].next != 0; i = (i + 1) & mask {
+		if place := int(c.slots[i].next - 1); c.slots[i].hash == hash && slices.Equal(c.row(place), row) {
+			c.counts[place] += urns
+			return
 		}
 	}
-	slot := c.slot(row)
-	if *slot == 0 {
-		c.cells = append(c.cells, row...)
-		c.ends, c.counts = append(c.ends, len(c.cells)), append(c.counts, 0)
-		*slot = int32(len(c.ends))
-	}
-	c.counts[*slot-1] += urns
-	return int(*slot - 1)
+	c.cells = append(c.cells, row...)
+	c.ends, c.counts = append(c.ends, len(c.cells)), append(c.counts, urns)
+	c.slots[i] = listing{hash, uint32(len(c.ends))}
 }
 
-func (c *census) slot(row []float64) *int32 {
+func (c *census) grow() {
+	old := c.slots
+	c.slots = make([]listing, max(16, 2*len(old)))
+	mask := uint32(len(c.slots) - 1)
+	for _, l := range old {
+		if l.next == 0 {
+			continue
+		}
+		i := l.hash & mask
+		for c.slots[i].next != 0 {
+			i = (i + 1) & mask
+		}
+		c.slots[i] = l
+	}
+}
+
+func hashOf(row []float64) uint32 {
 	var hash uint64
 	for _, x := range row {
 		hash += math.Float64bits(x)
 		hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
 	}
-	for i := hash >> 32; ; i++ {
-		slot := &c.slots[i&uint64(len(c.slots)-1)]
-		if *slot == 0 || slices.Equal(c.row(int(*slot-1)), row) {
-			return slot
-		}
-	}
+	return uint32(hash >> 32)
 }
 
 // merge adds the urns of another census.
 func (c *census) merge(other *census) {
 	for place, urns := range other.counts {
-		if urns > 0 {
-			c.add(other.row(place), urns)
-		}
+		c.add(other.row(place), urns)
 	}
 }
 

@@ -8,9 +8,8 @@ import (
 
 //go:generate go run -C _asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg balls
 
-// kernels are the inner loops, for one instruction set. Each makes the draws
-// that its prefixes settle and leaves the rest to noise.pick, so every set gives
-// the same results.
+// kernels are the inner loops, for one instruction set. Every set gives the same
+// results: a kernel that rounds leaves each draw that is in doubt to noise.pick.
 type kernels struct {
 	name      string
 	fill      func(state *[3*streams + 1]uint64, out []uint16)
