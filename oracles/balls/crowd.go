@@ -1,5 +1,7 @@
 package balls
 
+import "slices"
+
 const (
 	// mostStates bounds the memory of a crowd.
 	mostStates = 1 << 16
@@ -70,7 +72,7 @@ func (c *crowd) step() error {
 		for state, place := range b.labels[:b.live] {
 			c.left[state] = int32(c.now.counts[place])
 		}
-		for way := len(b.weights) - 1; way >= 0; way-- {
+		for way := range slices.Backward(b.weights) {
 			if err := c.follow(way); err != nil {
 				return err
 			}
