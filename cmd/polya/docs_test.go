@@ -37,8 +37,8 @@ func TestDocs(t *testing.T) {
 				case title != "":
 					save(t, filepath.Join(folder, title), body)
 				case language == "console":
-					for _, session := range prompt.Split(body, -1)[1:] {
-						command, shown, _ := strings.Cut(strings.ReplaceAll(session, "\\\n", ""), "\n")
+					for _, exchange := range prompt.Split(body, -1)[1:] {
+						command, shown, _ := strings.Cut(strings.ReplaceAll(exchange, "\\\n", ""), "\n")
 						runShown(t, folder, command, shown)
 					}
 				}
