@@ -13,8 +13,8 @@ import (
 // in the mass, so each strip can make many draws alone, on any core, before
 // they are added up again. The cuts never depend on the machine.
 const (
-	stripWidth = 1536
-	stride     = 128 // the most draws between two additions
+	stripWidth = 4096
+	stride     = 256 // the most draws between two additions
 )
 
 type strip struct {
