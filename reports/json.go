@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -78,6 +79,9 @@ func joinNumbers(text []byte) []byte {
 
 // escapeUnseen escapes the control characters that JSON allows raw, since the document may be shown on a terminal.
 func escapeUnseen(text []byte) []byte {
+	if !slices.ContainsFunc(text, func(b byte) bool { return b > '~' }) {
+		return text
+	}
 	var escaped []byte
 	for {
 		i := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && !unicode.IsGraphic(r) })

@@ -57,11 +57,12 @@ func (d *dense) advance(most int) (draws int, err error) {
 	}
 	before := d.budget.work
 	if draws = min(most, stride, int(window/8/(1+d.drawWork))); len(d.weights) == 2 && cells > stripWidth && draws >= stride/8 {
-		d.plan.extend(d.draws+draws, d.budget)
+		// Filling the tables between two leaps would let the other cores fall asleep.
+		d.plan.extend(d.draws+draws, d.draws+min(most, 8*stripWidth), d.budget)
 		err = d.leap(draws)
 	} else {
 		draws = 1
-		d.plan.extend(d.draws, d.budget)
+		d.plan.extend(d.draws, d.draws, d.budget)
 		d.addRows()
 		err = d.draw(d.sweepers[0], d.weights)
 	}
@@ -137,7 +138,7 @@ func (d *dense) law(draws int) oracles.Law {
 }
 
 func (d *dense) means() []float64 {
-	d.plan.extend(d.draws, d.budget)
+	d.plan.extend(d.draws, d.draws, d.budget)
 	means, s := make([]float64, len(d.of)), d.sweepers[0]
 	for _, r := range d.rows {
 		if len(r.mass) == 0 {

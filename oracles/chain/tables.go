@@ -3,6 +3,7 @@ package chain
 import (
 	"math"
 	"math/bits"
+	"sync"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules/formula"
@@ -98,31 +99,52 @@ func (p *plan) tabulate(e *formula.Expr, axis int) int {
 	return p.push(node{table: t})
 }
 
-// extend fills every table up to a count, and charges for it.
-func (p *plan) extend(count int, b *budget) {
-	var s oracles.State
+// extend makes sure that every table reaches a count, and charges for it. A table
+// that falls short is filled as far as ahead, side by side with the others if that is far.
+func (p *plan) extend(count, ahead int, b *budget) {
+	var filling sync.WaitGroup
 	for _, t := range p.tables {
-		for k := t.len(); k <= count && (k == 0 || t.axis != constant); k++ {
-			var at point
-			if t.axis < clock {
-				at[t.axis] = k
-			}
-			p.locate(&s, at)
-			s.N = p.origin.N + k
-			value := t.of.Eval(&s)
-			t.append(value)
-			work, _ := excess(value)
-			b.work += t.cost + work
-			b.kept += 32
+		switch {
+		case t.axis == constant:
+			p.fill(t, 0)
+		case t.len() > count:
+		case ahead > t.len()+stripWidth:
+			filling.Go(func() { p.fill(t, ahead) })
+		default:
+			p.fill(t, ahead)
 		}
+	}
+	filling.Wait()
+	for _, t := range p.tables { // only for the entries now due, so that the work rises smoothly
+		due := max(0, min(count+1, t.len())-t.charged)
+		b.work, b.kept = b.work+float64(due)*t.cost+t.excess, b.kept+32*float64(due)
+		t.charged, t.excess = t.charged+due, 0
+	}
+}
+
+func (p *plan) fill(t *table, count int) {
+	for k := t.len(); k <= count; k++ {
+		var at point
+		if t.axis < clock {
+			at[t.axis] = k
+		}
+		p.locate(&t.state, at)
+		t.state.N = p.origin.N + k
+		value := t.of.Eval(&t.state)
+		t.append(value)
+		work, _ := excess(value)
+		t.excess += work
 	}
 }
 
 // A table has a formula's value at each count along one axis.
 type table struct {
-	of   *formula.Expr
-	axis int
-	cost float64
+	of    *formula.Expr
+	axis  int
+	state oracles.State // scratch
+
+	cost, excess float64 // the work of each entry, and what long numbers have added since the last charge
+	charged      int
 
 	values  []float64 // along the falling axis they fill it from the end, so that a row reads forwards
 	marks   []marks   // how many come before each count
