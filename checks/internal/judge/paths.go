@@ -79,9 +79,7 @@ func (j *Judge) beginPaths(ctx context.Context, first []oracles.Path) (err error
 func (j *Judge) walkPaths(ctx context.Context, runs []oracles.Path) (_ []*lane, err error) {
 	p, half := j.paths, len(runs)/2
 	finals := j.lengths.even() && !p.unseen
-	// Short runs of a state that can be seen mostly wait for memory, which a second lane makes worse.
-	cheap := len(j.rule.Draws) == len(j.rule.Names) && j.rule.Colours == nil && p.kept.draws <= longRun*j.runs
-	if p.kept.draws < aloneFor || half == 0 || cheap {
+	if p.kept.draws < aloneFor || half == 0 {
 		return []*lane{p.lane}, p.take(ctx, runs, finals)
 	}
 	if p.second == nil {
