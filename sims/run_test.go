@@ -126,10 +126,11 @@ func TestUrnsThatNeverRepeatAreHandedOverInWaves(t *testing.T) {
 	rule := ruletest.Parse(t, `
 		start = { history = 0, ups = 0 }
 		draw = [{ name = "up", weight = 1, adds = { history = "history + 1", ups = 1 } }, { name = "down", weight = 1, adds.history = "history" }]`, "ups / 3")
-	o := oracleOf(t, "balls", rule)
+	o := oracleOf(t, "clocks", rule) // whose blocks are small
 	const urns, room = 20_000, 2000
 	tallier, _ := o.Tallier(urns, []int{30})
-	wave := (room + tallier.Block() - 1) / tallier.Block() * tallier.Block() // whole blocks
+	pair := 2 * tallier.Block()
+	wave := (room + pair - 1) / pair * pair
 	whole, _, err := Run{}.sample(t.Context(), o, rule.Measures[0], urns, 30, MaxStates)
 	if err != nil || whole.Urns() != urns {
 		t.Fatal(whole.Urns(), err)

@@ -84,7 +84,8 @@ func (r Run) waves(ctx context.Context, o Oracle, urns int64, horizons []int, ro
 		var tallies []oracles.Tally
 		size, began := int64(tallier.Block()), done
 		for states, wave := 0, float64(room); 4*states <= 3*room; wave = float64(done-began) * float64(room) / float64(states) {
-			end := min(urns, done+size*int64(math.Ceil(min(wave, MaxUrns)/float64(size))))
+			pair := 2 * size // of blocks, so that even the largest never leave a core idle
+			end := min(urns, done+pair*int64(math.Ceil(min(wave, MaxUrns)/float64(pair))))
 			err := eachBlock(ctx, done, end, size, func(block int64, urns int) error {
 				defer r.progress(int64(urns)*int64(steps), 0)
 				return tallier.Add(ctx, r.seed(o, "tally", block), urns)
