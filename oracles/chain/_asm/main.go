@@ -1,6 +1,7 @@
 // Command _asm generates the chain's kernels. Their Go twins in kernel.go say what they compute.
 package main
 
+//nolint:revive // With dot imports, avo reads as assembly.
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
