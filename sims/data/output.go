@@ -1,24 +1,32 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 )
 
-// A batch is full at this many runs, or this many draws or counts, which keeps it in the processor's cache.
+// A batch is full at this many runs, or this many draws or counts: enough to repay waking another core.
 const (
-	batchRuns    = 4096
-	batchEntries = 1 << 17
+	batchRuns    = 1 << 14
+	batchEntries = 1 << 20
 )
 
-// An output gathers runs into batches.
+// An output gathers runs into batches, and fills the next while each takes the last.
 type output struct {
 	ctx     context.Context
 	each    func(*Header, *Batch) error
 	refusal error // what each returned, which is no fault of the file's
 
-	header  Header
+	header Header
+	load
+	handed load
+	taking sync.WaitGroup
+}
+
+type load struct {
 	batch   Batch
 	draws   []int32   // the memory of the batch's paths
 	entries []float64 // and of its vectors
@@ -44,14 +52,15 @@ func (o *output) endRun(row int, runs int64) error {
 }
 
 func (o *output) flush() error {
-	b := &o.batch
-	if len(b.Rows) == 0 {
-		return nil
+	o.taking.Wait()
+	if o.refusal = cmp.Or(o.refusal, o.ctx.Err()); o.refusal != nil || len(o.batch.Rows) == 0 {
+		return o.refusal
 	}
-	if o.refusal = o.ctx.Err(); o.refusal == nil {
-		o.refusal = o.each(&o.header, b)
+	header, spent := o.header, o.handed
+	b := spent.batch
+	o.handed, o.load = o.load, load{
+		Batch{b.Values[:0], b.Paths[:0], b.Vectors[:0], b.Weights[:0], b.Rows[:0], b.Strata[:0]}, spent.draws[:0], spent.entries[:0],
 	}
-	*b = Batch{b.Values[:0], b.Paths[:0], b.Vectors[:0], b.Weights[:0], b.Rows[:0], b.Strata[:0]}
-	o.draws, o.entries = o.draws[:0], o.entries[:0]
-	return o.refusal
+	o.taking.Go(func() { o.refusal = o.each(&header, &o.handed.batch) })
+	return nil
 }

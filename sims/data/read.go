@@ -24,7 +24,7 @@ const (
 	maxUnpacked = 512 << 20 // bytes of a workbook's contents
 )
 
-// Read passes every run in a text file or a workbook to each, a batch at a time.
+// Read passes every run in a text file or a workbook to each, a batch at a time and in order.
 // If it fails, one read of in may still be under way.
 func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Options,
 	each func(*Header, *Batch) error,
@@ -42,6 +42,7 @@ func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Op
 	out := &output{ctx: ctx, each: each}
 	out.header.Source = name
 	err := read(bufio.NewReaderSize(piped, chunk), rule, o, out)
+	out.taking.Wait()
 	switch {
 	case out.refusal != nil:
 		return out.header.Reading, result.Input{}, out.refusal
