@@ -76,6 +76,7 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 		{"[expect]", "[ranges]\nc = [2, 1]\n[expect]", "mine.toml:12: the range of c runs backwards"},
 		{"[measures]\n", "[measures]\n" + doubling, "over 10000 terms"},
 		{urn, "", "at least one [[draw]]"},
+		{urn, "[[claim]]", "polya audit"},
 		{urn, strings.Repeat("#", 2<<20), "larger than the limit"},
 	} {
 		if _, err := bind(strings.Replace(urn, c.old, c.replacement, 1)); err == nil || !strings.Contains(err.Error(), c.want) {

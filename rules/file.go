@@ -55,6 +55,9 @@ func Parse(name string, text []byte) (*File, error) {
 		return nil, err
 	}
 	var l layout
+	if slices.ContainsFunc(l.values(root.Entries()), func(v *tomlfile.Value) bool { return v.Key == "claim" }) {
+		return nil, root.Errorf("this is a claims file, not a rule; give it to polya audit")
+	}
 	top := l.fields(root, "about", "params", "start", "draws", "until", "draw", "colours", "measures", "expect", "ranges")
 	l.keep(misplaced(top))
 	expect := l.fields(top["expect"], "exchangeable", "martingale", "coin")
