@@ -10,8 +10,12 @@ import (
 	"example.com/polya/sims"
 )
 
-// fineDetect is a tenth of the gap that the articles' 40,000 urns could detect.
-const fineDetect = 0.002
+const (
+	// fineDetect is a tenth of the gap that the articles' 40,000 urns could detect.
+	fineDetect = 0.002
+	// suiteDetect is as fine as the rest can be while the suite takes about 16 seconds on two cores.
+	suiteDetect = 0.005
+)
 
 // featured are the choices of parameters that the suite takes beyond, or in
 // place of, the catalogue's defaults. No draws means the file's own.
@@ -23,16 +27,16 @@ var featured = []struct {
 	{"polya:r=1,b=1,c=1", "", 200, fineDetect},
 	{"polya:r=3,b=1,c=1", "", 200, fineDetect},
 	{"polya:r=1,b=1,c=5", "", 200, fineDetect},
-	{"polya:r=2,b=7,c=3", "", 200, DefaultDetect},
-	{"polya:r=1,b=1,c=1000", "", 200, DefaultDetect},
+	{"polya:r=2,b=7,c=3", "", 200, suiteDetect},
+	{"polya:r=1,b=1,c=1000", "", 200, suiteDetect},
 	{"polya:r=1,b=1,c=1", " at 4000 draws", 4000, DefaultDetect},
 	{"polya:r=3,b=1,c=1", " at 4000 draws", 4000, DefaultDetect},
-	{"fair-coin", "", 200, DefaultDetect},
-	{"power:alpha=0.7", "", 300, DefaultDetect},
-	{"power:alpha=1", "", 300, DefaultDetect},
-	{"power:alpha=1.3", "", 300, DefaultDetect},
-	{"pitman-yor", "", 0, DefaultDetect},
-	{"pitman-yor:d=0.75", "", 0, DefaultDetect},
+	{"fair-coin", "", 200, suiteDetect},
+	{"power:alpha=0.7", "", 300, suiteDetect},
+	{"power:alpha=1", "", 300, suiteDetect},
+	{"power:alpha=1.3", "", 300, suiteDetect},
+	{"pitman-yor", "", 0, suiteDetect},
+	{"pitman-yor:d=0.75", "", 0, suiteDetect},
 }
 
 // monopoly is the articles' counter: one colour holds 99% of the balls.
@@ -74,7 +78,7 @@ func (p *plan) addBuiltin() error {
 		if covered[name] {
 			continue
 		}
-		if err := p.addRule(name, "", 0, DefaultDetect); err != nil {
+		if err := p.addRule(name, "", 0, suiteDetect); err != nil {
 			return err
 		}
 	}
