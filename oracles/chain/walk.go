@@ -57,10 +57,16 @@ func newWalk(c *Chain, from oracles.State, b *budget) *walk {
 
 // expand finds the next layer and the arcs into it. It gives up past maxStates.
 func (w *walk) expand(maxStates int) error {
-	if growth := w.now.bytes / w.then.bytes; w.now.bytes > w.budget.room/8 && growth*w.now.bytes > w.budget.room {
+	growth := w.now.bytes / w.then.bytes
+	if w.now.bytes > w.budget.room/8 && growth*w.now.bytes > w.budget.room {
 		return w.budget.full() // at this rate it would be twice over, so do not start
 	}
 	w.then.reset(w.now.draws + 1)
+	if growth > 1.5 && growth*w.now.bytes < w.budget.room { // growing by steps would leave four times the room behind
+		w.then.counters = slices.Grow(w.then.counters, int(growth*float64(len(w.now.counters))))
+		w.then.keys = slices.Grow(w.then.keys, int(1.1*growth*float64(len(w.now.keys))))
+		w.arcs = slices.Grow(w.arcs[:0], int(growth*float64(len(w.arcs))))
+	}
 	w.exits, w.arcs, w.newTrails, w.maxDoubt = w.exits[:0], w.arcs[:0], w.newTrails[:0], 0
 	w.budget.work += 100
 	if w.now.draws > longestTrail {
