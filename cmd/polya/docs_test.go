@@ -75,9 +75,9 @@ func runShown(t *testing.T, folder, command, shown string) {
 	}
 }
 
-// need skips where a program is missing, except in CI, which installs them all.
+// need skips where a program is missing, except under .ci/run, which installs them all.
 func need(t *testing.T, program string) {
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("POLYA_NO_SKIP") == "" {
 		t.Skip(err)
 	}
 }
