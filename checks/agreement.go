@@ -1,15 +1,15 @@
 package checks
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"slices"
 
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
-	"example.com/polya/oracles/clocks"
 )
 
 // agreement holds every oracle against every other, on whole states and on each measure.
@@ -28,36 +28,30 @@ func agreement(ctx context.Context, s *Subject, falseAlarm float64) (part result
 		}
 		part.Add(played)
 	}
-	if reason, ok := s.absent["coin"]; ok {
-		part.Checks = append(part.Checks, result.Check{Name: "ks chain-coin", Verdict: result.Skipped, Reason: reason})
+	for _, name := range slices.Sorted(maps.Keys(s.absent)) {
+		part.Checks = append(part.Checks, result.Check{Name: "ks chain-" + name, Verdict: result.Skipped, Reason: s.absent[name]})
 	}
 	fan, err := s.fan(ctx)
-	if err != nil {
-		return part, err
-	}
 	part.Figures = append(part.Figures, fan...)
-	return part, s.excuseRounding(ctx, part.Checks)
+	return part, err
 }
 
-// play runs the round's samplers and compares its pairs.
-func (r round) play(ctx context.Context, s *Subject, falseAlarm float64, drawn bool) (part result.Part, err error) {
+// play runs the round's samplers and compares its pairs. If pictured, it draws the first sample too.
+func (r round) play(ctx context.Context, s *Subject, falseAlarm float64, pictured bool) (part result.Part, err error) {
 	if r.unaffordable {
-		return result.Part{Checks: []result.Check{{Name: "ks " + r.pairs[0].label(), Verdict: result.Inconclusive, Reason: r.reason}}}, nil
+		return result.Part{Checks: []result.Check{r.unplayed(r.pairs[0], r.reason)}}, nil
 	}
 	urns := r.urns(falseAlarm)
-	tallies, err := r.tallies(ctx, s, urns)
-	if errors.Is(err, clocks.ErrRange) {
-		// Only the clocks' pairs are lost, and they are never in a round with others.
-		for _, p := range r.pairs {
-			part.Checks = append(part.Checks, result.Check{Name: "ks " + p.label(), Verdict: result.Skipped, Reason: err.Error()})
-		}
-		return part, nil
-	}
+	tallies, excused, err := r.tallies(ctx, s, urns)
 	if err != nil {
 		return part, err
 	}
 	seen := map[bool][]view{} // by whether some counters are left out
 	for _, p := range r.pairs {
+		if reason := cmp.Or(excused[p.first.Name], excused[p.second.Name]); reason != "" {
+			part.Checks = append(part.Checks, r.unplayed(p, reason))
+			continue
+		}
 		eye := p.second
 		if p.first.Blind != nil {
 			eye = p.first
@@ -69,28 +63,44 @@ func (r round) play(ctx context.Context, s *Subject, falseAlarm float64, drawn b
 			}
 		}
 		for _, v := range seen[blind] {
-			part.Checks = append(part.Checks, r.compare(p, v, falseAlarm)...)
+			for _, check := range r.compare(p, v, falseAlarm) {
+				part.Checks = append(part.Checks, s.excuseRounding(ctx, check, p.first, p.second))
+			}
 		}
 	}
-	if drawn && r.law != nil && seen[false] != nil {
+	if pictured && r.law != nil && seen[false] != nil {
 		part.Figures = s.lawFigures(seen[false], bound.KS(urns, falseAlarm).Limit)
 	}
 	return part, nil
 }
 
-// tallies runs each sampler of the round's pairs.
-func (r round) tallies(ctx context.Context, s *Subject, urns int64) (map[string]oracles.Tally, error) {
-	tallies := map[string]oracles.Tally{}
+// unplayed is the line of a pair that could not be compared. Past the chain's
+// budget nothing else speaks for the horizon, so it may not be merely skipped.
+func (r round) unplayed(p pair, reason string) result.Check {
+	check := result.Check{Name: "ks " + p.label(), Verdict: result.Skipped, Reason: reason}
+	if r.law == nil {
+		check.Verdict = result.Inconclusive
+	}
+	return check
+}
+
+// tallies runs each sampler of the round's pairs. One that is unsuited to the rule gives its reason instead.
+func (r round) tallies(ctx context.Context, s *Subject, urns int64) (map[string]oracles.Tally, map[string]string, error) {
+	tallies, excused := map[string]oracles.Tally{}, map[string]string{}
 	for _, o := range s.Samplers {
-		if slices.ContainsFunc(r.pairs, func(p pair) bool { return p.has(o.Name) }) {
-			tally, err := s.Run.Tally(ctx, o, urns, []int{r.draws})
-			if err != nil {
-				return nil, err
-			}
+		if !slices.ContainsFunc(r.pairs, func(p pair) bool { return p.has(o.Name) }) {
+			continue
+		}
+		switch tally, err := s.Run.Tally(ctx, o, urns, []int{r.draws}); {
+		case unsuited(err):
+			excused[o.Name] = err.Error()
+		case err != nil:
+			return nil, nil, err
+		default:
 			tallies[o.Name] = tally[0]
 		}
 	}
-	return tallies, nil
+	return tallies, excused, nil
 }
 
 // compare makes the checks of one pair in one view. Two samplers get only KS
@@ -120,7 +130,7 @@ func (r round) compare(p pair, v view, falseAlarm float64) (checks []result.Chec
 		}
 	}
 	for i := range checks {
-		checks[i].Draws, checks[i].Reason = r.draws, proof.Join(proof.Join(checks[i].Reason, r.reason), v.reason)
+		checks[i].Draws, checks[i].Reason = r.draws, proof.Join(checks[i].Reason, r.reason, v.reason)
 	}
 	return checks
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/leanovate/gopter/prop"
 
 	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/ruletest"
+	"example.com/polya/sims"
 )
 
 func TestRightOraclesAgreeAtTheReachAskedFor(t *testing.T) {
@@ -201,4 +203,29 @@ func TestOraclesAgreeOnRandomRules(t *testing.T) {
 		return strings.Join(append(namesWith(part, result.Fail), namesWith(part, result.Inconclusive)...), "; ")
 	}, ruletest.Rules()))
 	properties.TestingRun(t, gopter.ConsoleReporter(false))
+}
+
+// declining is a sampler that finds out only on running that it cannot follow the rule.
+type declining struct{ oracles.Sampler }
+
+func (declining) Tallier(int64, []int) (oracles.Tallier, error) {
+	return nil, oracles.Unsuited("it declines")
+}
+
+func TestAnUnsuitedSamplerLosesOnlyItsOwnPairs(t *testing.T) {
+	s := sampledSubject(t, ruletest.Load(t, "polya"), 8, 0.1)
+	s.Samplers = append(s.Samplers, sims.Oracle{Name: "fifth", Sampler: declining{}})
+	part := agreed(t, s)
+	want := []string{"ks chain-fifth", "ks balls-fifth", "ks coin-fifth", "ks clocks-fifth"}
+	if diff := cmp.Diff(want, namesWith(part, result.Skipped)); diff != "" || checkNamed(t, part, "ks chain-balls share").Verdict != result.Pass {
+		t.Errorf("%s\n%+v", diff, part.Checks)
+	}
+}
+
+func TestAHorizonThatTheStandInDeclinesIsNoPass(t *testing.T) {
+	s := sampledSubject(t, ruletest.Load(t, "friedman"), 30, 0.1)
+	s.Chain, s.Samplers[1].Sampler = shortChain{s.Chain, 8}, declining{}
+	if part := agreed(t, s); part.Verdict() != result.Inconclusive || checkNamed(t, part, "ks balls-clocks").Reason != "it declines" {
+		t.Errorf("%s: %+v", part.Verdict(), part.Checks)
+	}
 }

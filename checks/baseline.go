@@ -133,10 +133,10 @@ func fill(ctx context.Context, s *Subject, e *baseline.Entry, found []result.Fin
 	if err != nil {
 		return err
 	}
-	law, err := s.longestLaw(ctx, reach.Law, chain.Options{Effort: effort})
+	laws, err := s.laws(ctx, chain.Options{Effort: effort}, reach.Law)
 	if err != nil {
 		return err
 	}
-	e.Measure(s.Rule, law, graph, min(reach.Order, graph.Draws))
+	e.Measure(s.Rule, laws[0], graph, min(reach.Order, graph.Draws))
 	return ctx.Err()
 }

@@ -7,7 +7,6 @@ import (
 	"example.com/polya/checks/internal/closedform"
 	"example.com/polya/checks/internal/orderings"
 	"example.com/polya/checks/result"
-	"example.com/polya/oracles"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
 	"example.com/polya/rules/number"
@@ -64,13 +63,14 @@ func closedForm(ctx context.Context, s *Subject, survey *orderings.Survey) (resu
 		draws = min(draws, survey.Exchangeable.Draws)
 	}
 	for {
-		law, err := s.longestLaw(ctx, draws, chain.Options{Fractions: true, Effort: closedFormEffort})
+		laws, err := s.laws(ctx, chain.Options{Fractions: true, Effort: closedFormEffort}, draws)
 		if _, inexact := errors.AsType[*chain.InexactError](err); inexact {
-			law, err = s.longestLaw(ctx, draws, chain.Options{Effort: closedFormEffort})
+			laws, err = s.laws(ctx, chain.Options{Effort: closedFormEffort}, draws)
 		}
 		if err != nil {
 			return result.Check{}, err
 		}
+		law := laws[0]
 		held, err := closedform.Hold(ctx, s.Rule, law)
 		if draws = law.Draws / 2; err == nil && !held.Decided() && draws > 0 {
 			continue // irrational shapes overflow the formula's floats, sooner the larger they are
@@ -84,16 +84,4 @@ func closedForm(ctx context.Context, s *Subject, survey *orderings.Survey) (resu
 		}
 		return held.Check(name, true), err
 	}
-}
-
-// longestLaw is the law after so many draws, or at the longest horizon that fits.
-func (s *Subject) longestLaw(ctx context.Context, draws int, o chain.Options) (oracles.Law, error) {
-	laws, err := s.Chain.Laws(ctx, []int{draws}, o)
-	if over, ok := errors.AsType[*chain.BudgetError](err); ok {
-		return over.Longest, nil
-	}
-	if err != nil {
-		return oracles.Law{}, err
-	}
-	return laws[0], nil
 }

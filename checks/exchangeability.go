@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"context"
 
 	"example.com/polya/checks/internal/orderings"
@@ -18,15 +17,6 @@ const workPerState = 6
 func (s *Subject) survey(ctx context.Context) (*orderings.Survey, error) {
 	survey, err := orderings.Take(ctx, s.Rule, s.Chain.Step, s.Draws, workPerState*graphStates)
 	return survey, s.explained(ctx, err)
-}
-
-// explained replaces the error of a single step by the graph's, which says what draws lead there.
-func (s *Subject) explained(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	_, first := s.graph(ctx)
-	return cmp.Or(first, err)
 }
 
 // Exchangeable finds whether every ordering of the same draws is as likely. Its

@@ -2,13 +2,11 @@ package checks
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
-	"example.com/polya/oracles/clocks"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
@@ -120,14 +118,10 @@ func frequencies(ctx context.Context, s *Subject, falseAlarm float64) (part resu
 	}
 	for _, o := range s.Samplers {
 		check, err := e.hold(ctx, s, o, falseAlarm/float64(len(s.Samplers)))
-		line := []result.Check{check}
-		if err == nil && o.Name != "coin" { // which evaluates no formula
-			err = s.excuseRounding(ctx, line)
-		}
 		if err != nil {
 			return part, err
 		}
-		part.Checks = append(part.Checks, line...)
+		part.Checks = append(part.Checks, s.excuseRounding(ctx, check, o))
 	}
 	return part, nil
 }
@@ -148,8 +142,8 @@ func (e *enumeration) hold(ctx context.Context, s *Subject, o sims.Oracle, false
 		return result.Check{Name: name, Verdict: result.Skipped, Reason: "there are no draws"}, nil
 	}
 	detect := max(s.Detect, finestFrequency)
-	if o.Name == "clocks" {
-		detect = max(detect, clocksDetect)
+	if o.Slow {
+		detect = max(detect, slowDetect)
 	}
 	paths, counts := append(slices.Clip(e.paths), nil), make([]int64, len(e.paths)+1)
 	err := s.Run.Paths(ctx, o, e.urns(detect, falseAlarm), e.draws, func(block []oracles.Path) error {
@@ -161,7 +155,7 @@ func (e *enumeration) hold(ctx context.Context, s *Subject, o sims.Oracle, false
 		}
 		return nil
 	})
-	if errors.Is(err, clocks.ErrRange) {
+	if unsuited(err) {
 		return result.Check{Name: name, Verdict: result.Skipped, Reason: err.Error()}, nil
 	} else if err != nil {
 		return result.Check{}, err

@@ -56,7 +56,7 @@ func limit(ctx context.Context, s *Subject, falseAlarm float64) (part result.Par
 	if reason = cmp.Or(s.absent["coin"], reason); reason != "" {
 		return result.Part{Checks: []result.Check{{Name: "limit", Verdict: result.Skipped, Reason: reason}}}, nil
 	}
-	laws, err := s.laws(ctx, s.tenfold())
+	laws, err := s.laws(ctx, s.besideSamplers(), s.tenfold()...)
 	if err != nil {
 		return part, err
 	}
@@ -71,13 +71,13 @@ func limit(ctx context.Context, s *Subject, falseAlarm float64) (part result.Par
 	}
 	picture := result.Figure{Kind: "limit", Title: "The gap to " + coin.Name, X: "draws", Y: "KS gap", LogX: true}
 	picture.Series = append(picture.Series, exact.series("exact", result.Line))
-	samplers := slices.DeleteFunc(slices.Clone(s.Samplers), func(o sims.Oracle) bool { return o.Name == "clocks" })
+	samplers := s.fastSamplers()
 	for _, o := range samplers {
 		check, series, err := exact.sample(ctx, s, o, falseAlarm/float64(len(samplers)))
 		if err != nil {
 			return part, err
 		}
-		part.Checks, picture.Series = append(part.Checks, check), append(picture.Series, series)
+		part.Checks, picture.Series = append(part.Checks, s.excuseRounding(ctx, check, o)), append(picture.Series, series)
 	}
 	part.Findings = []result.Finding{{
 		Name: "limit", Value: coin.Name, Basis: result.Evidence, Draws: slices.Max(exact.horizons),

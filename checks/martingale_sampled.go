@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/internal/walk"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
@@ -21,7 +21,7 @@ const driftMemory = 40_000
 // every symmetric rule has one.
 func sampledMartingale(ctx context.Context, s *Subject, falseAlarm float64) (result.Part, error) {
 	measures := slices.DeleteFunc(slices.Clone(s.Rule.Measures), func(m rules.Measure) bool { return !s.Rule.Expect.Martingale[m.Name] })
-	samplers := slices.DeleteFunc(slices.Clone(s.Samplers), func(o sims.Oracle) bool { return o.Name == "clocks" })
+	samplers := s.fastSamplers()
 	var part result.Part
 	if len(measures) == 0 {
 		return part, nil
@@ -54,7 +54,7 @@ func sampledMartingale(ctx context.Context, s *Subject, falseAlarm float64) (res
 				check.Verdict, check.Witness = result.Fail, impossible
 			}
 			check.Reason = driftCaveats(check.Reason, drift)
-			part.Checks = append(part.Checks, check)
+			part.Checks = append(part.Checks, s.excuseRounding(ctx, check, sampler))
 			if series != nil && sampler.Name == samplers[0].Name {
 				part.Figures = append(part.Figures, result.Figure{
 					Kind: "drift", Title: "Sampled drift of " + measures[i].Name, X: measures[i].Name, Y: "bias per draw", Series: series,
@@ -92,5 +92,5 @@ func driftCaveats(reason string, drift *walk.Drift) string {
 	if drift.LeftOut {
 		caveats = append(caveats, "steps that could lead to where the measure has no value are left out")
 	}
-	return strings.TrimPrefix(strings.Join(caveats, "; "), "; ")
+	return proof.Join(caveats...)
 }

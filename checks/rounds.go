@@ -2,27 +2,25 @@ package checks
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/oracles"
-	"example.com/polya/oracles/chain"
 	"example.com/polya/sims"
 )
 
-// The clocks are slow, so they run a short horizon at a coarse reach.
+// A slow sampler, such as the clocks, runs a short horizon at a coarse reach.
 const (
-	clocksDraws  = 20
-	clocksDetect = 0.03
+	slowDraws  = 20
+	slowDetect = 0.03
 )
 
-// Where the clocks must stand in for the chain, they aim at clocksWork draws in
-// all. They reach coarsestDetect even if that takes more, up to mostClocksWork.
+// Where it must stand in for the chain, it aims at slowWork draws in
+// all. It reaches coarsestDetect even if that takes more, up to mostSlowWork.
 const (
-	clocksWork     = 500_000
-	mostClocksWork = 20 * clocksWork
+	slowWork       = 500_000
+	mostSlowWork   = 20 * slowWork
 	coarsestDetect = 0.25
 )
 
@@ -30,6 +28,7 @@ const (
 type pair struct{ first, second sims.Oracle }
 
 func (p pair) exact() bool          { return p.first.Sampler == nil }
+func (p pair) slow() bool           { return p.first.Slow || p.second.Slow }
 func (p pair) has(name string) bool { return p.first.Name == name || p.second.Name == name }
 
 func (p pair) label() string {
@@ -66,28 +65,28 @@ func (s *Subject) rounds(ctx context.Context, pairs []pair, falseAlarm float64) 
 	if err := sims.Refuse(urnsFor(bound.KS, s.Detect, falseAlarm), s.Draws); err != nil {
 		return nil, fmt.Errorf("%s, at --detect %g: %w", s.Name, s.Detect, err)
 	}
-	laws, err := s.laws(ctx, []int{min(s.Draws, clocksDraws), s.Draws})
+	laws, err := s.laws(ctx, s.besideSamplers(), min(s.Draws, slowDraws), s.Draws)
 	if err != nil {
 		return nil, err
 	}
 	short, long := &laws[0], &laws[len(laws)-1]
 	main := round{draws: long.Draws, law: long, detect: s.Detect}
-	slow := round{draws: short.Draws, law: short, detect: max(s.Detect, clocksDetect)}
+	slow := round{draws: short.Draws, law: short, detect: max(s.Detect, slowDetect)}
 	beyond := round{draws: s.Draws, detect: s.Detect}
 	fits := long.Draws == s.Draws
 	if !fits {
 		main.reason = fmt.Sprintf("the chain fits its budget for only %d of the %d draws", long.Draws, s.Draws)
 		beyond.reason = main.reason + ", so the samplers are compared with each other"
 	}
-	alone := !slices.ContainsFunc(pairs, func(p pair) bool { return !p.exact() && !p.has("clocks") })
+	alone := !slices.ContainsFunc(pairs, func(p pair) bool { return !p.exact() && !p.slow() })
 	if alone && !fits {
 		beyond = s.standIn(beyond, falseAlarm)
 	}
 	for _, p := range pairs {
 		switch {
-		case !fits && !p.exact() && (alone || !p.has("clocks")):
+		case !fits && !p.exact() && (alone || !p.slow()):
 			beyond.pairs = append(beyond.pairs, p)
-		case p.has("clocks"):
+		case p.slow():
 			slow.pairs = append(slow.pairs, p)
 		default:
 			main.pairs = append(main.pairs, p)
@@ -102,28 +101,14 @@ func (s *Subject) standIn(r round, falseAlarm float64) round {
 	if s.Rule.Colours != nil { // every colour has a clock
 		each *= max(1, each/100)
 	}
-	affordable := bound.TwoSampleKS(int64(clocksWork/each)+1, falseAlarm).Detects
-	r.detect = max(s.Detect, clocksDetect, min(affordable, coarsestDetect))
-	if r.unaffordable = float64(urnsFor(bound.TwoSampleKS, r.detect, falseAlarm))*each > mostClocksWork; r.unaffordable {
+	affordable := bound.TwoSampleKS(int64(slowWork/each)+1, falseAlarm).Detects
+	r.detect = max(s.Detect, slowDetect, min(affordable, coarsestDetect))
+	if r.unaffordable = float64(urnsFor(bound.TwoSampleKS, r.detect, falseAlarm))*each > mostSlowWork; r.unaffordable {
 		r.reason = fmt.Sprintf("neither the chain nor the clocks can reach %d draws; lower --draws", r.draws)
 	} else if r.detect > s.Detect {
 		r.reason += ", at the reach that the clocks can afford"
 	}
 	return r
-}
-
-// laws sums the chain to the horizons that fit its budget, and then to the longest one that does.
-func (s *Subject) laws(ctx context.Context, horizons []int) ([]oracles.Law, error) {
-	// The chain may work for about as long as the samplers will, and always for a moment.
-	effort := 0.015 + float64(s.Draws)/(s.Detect*s.Detect)/1e9
-	laws, err := s.Chain.Laws(ctx, slices.Compact(slices.Clone(horizons)), chain.Options{Effort: min(effort, 1)})
-	if spent, ok := errors.AsType[*chain.BudgetError](err); ok {
-		if len(laws) == 0 || laws[len(laws)-1].Draws < spent.Longest.Draws {
-			laws = append(laws, spent.Longest)
-		}
-		return laws, nil
-	}
-	return laws, err
 }
 
 // urns is how many each sampler must run for the round's KS checks to have their reach.

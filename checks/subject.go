@@ -1,11 +1,14 @@
 // Package checks passes verdicts on a rule: one file a check, and one line for
-// each in [Families]. It imports rules, oracles and sims, and returns data, which
-// only package reports puts into words.
+// each in [Families]. It returns data, which package reports lays out. It imports
+// rules, oracles, sims, checks/result and the bounds and proofs of checks/internal.
 package checks
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"example.com/polya/oracles"
@@ -54,13 +57,23 @@ func NewSubject(name string, rule *rules.Rule, draws int, detect float64, run si
 		switch sampler, err := sims.NewOracle(oracle, rule); {
 		case err == nil:
 			s.Samplers = append(s.Samplers, sampler)
-		case oracle == "coin":
+		case unsuited(err):
 			s.absent[oracle] = err.Error()
 		default:
 			return nil, err
 		}
 	}
 	return s, nil
+}
+
+func unsuited(err error) bool {
+	_, ok := errors.AsType[oracles.Unsuited](err)
+	return ok
+}
+
+// fastSamplers are those that can afford the subject's whole horizon.
+func (s *Subject) fastSamplers() []sims.Oracle {
+	return slices.DeleteFunc(slices.Clone(s.Samplers), func(o sims.Oracle) bool { return o.Slow })
 }
 
 // graph returns the states reachable within Draws, or within the longest horizon that fits. It explores once.
@@ -75,4 +88,32 @@ func (s *Subject) graph(ctx context.Context) (*oracles.Graph, error) {
 		s.explored = graph
 	}
 	return s.explored, nil
+}
+
+// explained replaces the error of a single step by the graph's, which says what draws lead there.
+func (s *Subject) explained(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	_, first := s.graph(ctx)
+	return cmp.Or(first, err)
+}
+
+// laws sums the chain to each ascending horizon that fits its budget. If one
+// does not, the last law is at the longest horizon that does.
+func (s *Subject) laws(ctx context.Context, o chain.Options, horizons ...int) ([]oracles.Law, error) {
+	laws, err := s.Chain.Laws(ctx, slices.Compact(slices.Clone(horizons)), o)
+	spent, ok := errors.AsType[*chain.BudgetError](err)
+	if !ok {
+		return laws, err
+	}
+	if len(laws) == 0 || laws[len(laws)-1].Draws < spent.Longest.Draws {
+		laws = append(laws, spent.Longest)
+	}
+	return laws, nil
+}
+
+// besideSamplers lets the chain work for about as long as the samplers will, and always for a moment.
+func (s *Subject) besideSamplers() chain.Options {
+	return chain.Options{Effort: min(0.015+float64(s.Draws)/(s.Detect*s.Detect)/1e9, 1)}
 }

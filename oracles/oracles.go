@@ -84,6 +84,12 @@ type Sampler interface {
 	Paths(ctx context.Context, seed Seed, urns, draws int) ([]Path, error)
 }
 
+// Unsuited is the error of a sampler that cannot follow a rule which may well be
+// sound. Its checks are skipped, with this as the reason.
+type Unsuited string
+
+func (u Unsuited) Error() string { return string(u) }
+
 // A Tallier accumulates blocks of urns.
 type Tallier interface {
 	// Block is the most urns that one Add takes. It never depends on the machine.

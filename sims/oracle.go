@@ -12,6 +12,7 @@ import (
 	"example.com/polya/rules/formula"
 )
 
+// samplers are compared with the chain and with each other, in this order.
 var samplers = []struct {
 	name string
 	of   func(*rules.Rule) (Oracle, error)
@@ -36,12 +37,16 @@ type Oracle struct {
 
 	// Blind lists the counters that it cannot give: for the coin, those that depend on the order of the draws.
 	Blind []int
+	// Slow means that it can afford only a short horizon, at a coarse reach.
+	Slow bool
+	// NoFormulas means that it evaluates none of the rule's, so rounding cannot send it down another branch.
+	NoFormulas bool
 
 	rule  *rules.Rule
 	leaps bool // whether it reaches a horizon without making every draw
 }
 
-// NewOracle returns the named sampler of a rule, or the reason why that one does not apply.
+// NewOracle returns the named sampler of a rule, or an [oracles.Unsuited] that says why it does not apply.
 func NewOracle(name string, rule *rules.Rule) (Oracle, error) {
 	at := slices.Index(Oracles(), name)
 	if at < 0 {
@@ -54,7 +59,7 @@ func NewOracle(name string, rule *rules.Rule) (Oracle, error) {
 
 func newClocks(rule *rules.Rule) (Oracle, error) {
 	sampler, err := clocks.New(rule)
-	return Oracle{Sampler: sampler}, err
+	return Oracle{Sampler: sampler, Slow: true}, err
 }
 
 // Sees reports whether the oracle's states hold all that a measure needs.

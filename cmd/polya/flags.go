@@ -13,6 +13,7 @@ import (
 	"example.com/polya/checks/suite"
 	"example.com/polya/rules"
 	"example.com/polya/rules/number"
+	"example.com/polya/sims"
 )
 
 func defaults() kong.Vars {
@@ -22,6 +23,7 @@ func defaults() kong.Vars {
 		"false_alarm": fmt.Sprint(suite.DefaultFalseAlarm),
 		"detect":      fmt.Sprint(suite.DefaultDetect),
 		"test_detect": fmt.Sprint(suite.DefaultTestDetect),
+		"oracles":     strings.Join(sims.Oracles(), ", "),
 		"draws":       fmt.Sprint(checks.UsualDraws),
 	}
 }

@@ -10,7 +10,7 @@ type simulateCommand struct {
 	Rule   string   `arg:"" help:"A catalogue name or a .toml file, with optional parameters."`
 	Draws  count    `required:"" placeholder:"N" help:"The horizon."`
 	Urns   positive `required:"" placeholder:"M" help:"How many urns to run."`
-	Oracle string   `default:"balls" placeholder:"NAME" help:"The sampler: balls (the default), coin or clocks."`
+	Oracle string   `default:"balls" placeholder:"NAME" help:"The sampler: ${oracles} (default ${default})."`
 	measureFlags
 	seedFlag
 	outputFlags

@@ -10,7 +10,6 @@ package clocks
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -24,7 +23,7 @@ import (
 )
 
 // ErrRange is wrapped by the error for a rule that may be sound, but whose numbers floats cannot hold.
-var ErrRange = errors.New("the clocks oracle works in floats")
+const ErrRange = oracles.Unsuited("the clocks oracle works in floats")
 
 // A position is a state in floats: the counters, or the colours' sizes in ascending order.
 type position struct {
