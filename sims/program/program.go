@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -42,8 +41,7 @@ func Run(ctx context.Context, argv []string, seed uint64, urns int64, draws int,
 	defer p.output.Close()
 
 	err = read(p)
-	abandoned := !p.drained.Load()
-	if abandoned {
+	if !p.drained.Load() { // the reader gave up
 		stop()
 	}
 	exit := <-p.exit
@@ -55,26 +53,16 @@ func Run(ctx context.Context, argv []string, seed uint64, urns int64, draws int,
 	case exit != nil && !p.killed.Load():
 		err = fmt.Errorf("%s failed (%w)", argv[0], exit)
 	}
-	if message := p.stderr.String(); err != nil && message != "" {
+	if err == nil {
+		return nil
+	}
+	if stray := unfilled(argv); stray != nil {
+		err = fmt.Errorf("%w\nit was given %s as typed; only {seed}, {urns} and {draws} are filled in", err, strings.Join(stray, " and "))
+	}
+	if message := p.stderr.String(); message != "" {
 		return fmt.Errorf("%w\n%s wrote:\n%s", err, argv[0], message)
 	}
 	return err
-}
-
-func fill(argv []string, seed uint64, urns int64, draws int) ([]string, error) {
-	if len(argv) == 0 {
-		return nil, errors.New("name a program after --")
-	}
-	replacer := strings.NewReplacer(
-		"{seed}", strconv.FormatUint(seed, 10), "{urns}", strconv.FormatInt(urns, 10), "{draws}", strconv.Itoa(draws))
-	filled := make([]string, len(argv))
-	for i, arg := range argv {
-		if draws < 0 && strings.Contains(arg, "{draws}") {
-			return nil, errors.New("the program takes {draws}, so give --draws")
-		}
-		filled[i] = replacer.Replace(arg)
-	}
-	return filled, nil
 }
 
 // A process is a running program, and the reader of its output.
@@ -83,7 +71,9 @@ type process struct {
 	stderr tail
 	exit   chan error // gives one value, once nothing of the program is left
 
-	killed, ended, drained atomic.Bool
+	killed  atomic.Bool // by us, so its exit status says nothing about it
+	ended   atomic.Bool
+	drained atomic.Bool // its output was read to the end
 }
 
 func start(ctx context.Context, argv []string) (*process, error) {

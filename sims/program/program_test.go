@@ -92,6 +92,24 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestAFailureNamesMistypedPlaceholders(t *testing.T) {
+	err := Run(t.Context(), play("crash", "{seed}", "{runs}", "--draws={n}", "print(f'{code}')", "{x} {y}"), 1, 1, 1, 0, drain)
+	if got := fmt.Sprint(err); !strings.Contains(got, "given {runs} and {n} as typed") {
+		t.Errorf("got %q, want the two placeholders and none of the code", got)
+	}
+	if got := fmt.Sprint(Run(t.Context(), play("crash", "{seed}"), 1, 1, 1, 0, drain)); strings.Contains(got, "as typed") {
+		t.Errorf("nothing was mistyped, but got %q", got)
+	}
+}
+
+func TestAScriptIsNotData(t *testing.T) {
+	for path, want := range map[string]string{"urn.py": "-- python3 urn.py {seed}", "sim/urn.R": "-- Rscript sim/urn.R", "urn.py.csv": "<nil>"} {
+		if got := fmt.Sprint(RefuseScript(path)); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+}
+
 // The grandchild shares the output, so a clean end to it shows that the grandchild is gone.
 func TestNoChildIsLeftBehind(t *testing.T) {
 	for role, want := range map[string]error{"orphan": nil, "parent": context.Canceled} {

@@ -5,6 +5,7 @@ package wholefile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -63,8 +64,5 @@ func fill(path string, flags int, write func(io.Writer) error) error {
 	if err == nil && flags&os.O_CREATE != 0 {
 		err = file.Sync()
 	}
-	if closing := file.Close(); err == nil {
-		err = closing
-	}
-	return err
+	return cmp.Or(err, file.Close())
 }
