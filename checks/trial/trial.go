@@ -34,7 +34,7 @@ type Options struct {
 	Timeout time.Duration // of the program; 0 for none
 
 	Column, By, Labels, Layout string
-	Header                     bool
+	Header                     *bool
 }
 
 // Run tests the data.
@@ -81,6 +81,9 @@ type trial struct {
 func (t *trial) readFile(ctx context.Context) error {
 	if t.File == "-" {
 		return t.read(ctx, "standard input", t.Stdin)
+	}
+	if err := program.RefuseScript(t.File); err != nil {
+		return err
 	}
 	file, err := os.Open(t.File)
 	if err != nil {
@@ -154,8 +157,8 @@ func (t *trial) replay() string {
 			args = append(args, flag[0], flag[1])
 		}
 	}
-	if t.Header {
-		args = append(args, "--header")
+	if t.Header != nil {
+		args = append(args, map[bool]string{true: "--header", false: "--no-header"}[*t.Header])
 	}
 	args = append(args, "--detect", t.Detect, "--false-alarm", t.FalseAlarm, "--seed", t.Seed)
 	if len(t.Program) > 0 {

@@ -67,7 +67,7 @@ func with(r *result.Result, verdict result.Verdict) (kinds []string) {
 }
 
 func TestAHeaderOfNumbersIsReplayedToo(t *testing.T) {
-	r := run(t, Options{Rule: "polya", File: "-", Stdin: strings.NewReader("0\n3\n0\n"), Draws: 10, Header: true})
+	r := run(t, Options{Rule: "polya", File: "-", Stdin: strings.NewReader("0\n3\n0\n"), Draws: 10, Header: new(true)})
 	if r.Reading.Runs != 2 || !strings.Contains(r.Checks[0].Replay, " --header") {
 		t.Errorf("%d runs, and the replay %s", r.Reading.Runs, r.Checks[0].Replay)
 	}

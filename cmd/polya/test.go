@@ -21,7 +21,7 @@ type testCommand struct {
 	By     string `placeholder:"NAME" help:"The column of strata, each of which has an urn of its own."`
 	Labels string `placeholder:"1=red,0=black" help:"The draw that each label stands for."`
 	Layout string `placeholder:"NAME" help:"values, histogram, sequences, long or counts, where the data is ambiguous."`
-	Header bool   `help:"The first row names the columns, though it looks like data, as the 0,1,2 of pandas does."`
+	Header *bool  `negatable:"" help:"Whether the first row names the columns, where it may be data, like the 0,1,2 of pandas."`
 
 	Urns    positive      `placeholder:"M" help:"How many runs to ask of a program (default: enough for --detect)."`
 	Timeout time.Duration `default:"10m" placeholder:"TIME" help:"How long a program may take (default ${default}); 0 is for ever."`

@@ -27,8 +27,8 @@ type Options struct {
 	By     string // the same, of the column that divides the runs into strata
 	Labels string // "1=red,0=black"
 	Layout string
-	Header bool // the first row names the columns, though it looks like a run
-	Draws  int  // -1 if not given
+	Header *bool // whether the first row names the columns; nil to work it out
+	Draws  int   // -1 if not given
 }
 
 // A Batch is some thousands of runs. Exactly one of Values, Paths and Vectors

@@ -128,7 +128,7 @@ func (t *table) findHeader(comment *row) {
 
 // saidToBeHeader is true with --header, and of a row that has a word which another flag names.
 func (t *table) saidToBeHeader(r *row) bool {
-	return t.Header || slices.ContainsFunc(r.cells, func(cell []byte) bool {
+	return t.Header != nil && *t.Header || slices.ContainsFunc(r.cells, func(cell []byte) bool {
 		return len(cell) > 0 && !isDigits(cell) && (string(cell) == t.Column || string(cell) == t.By)
 	})
 }

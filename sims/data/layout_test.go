@@ -37,8 +37,8 @@ func TestLayouts(t *testing.T) {
 		{"row numbers last", "", "x,/3,1/3,2", Options{}, "values 3 3"},
 		{"a column by number", "", "1 3 9/2 4 9", Options{Column: "2"}, "values 3 4"},
 		{"a lone 0 may be a run, so it stays", "", "0/3/0", Options{}, "values 0 3 0"},
-		{"unless it is said to be the header, and then later ones stay", "", "0/3/0", Options{Header: true}, "values 3 0"},
-		{"a header that is found anyway costs no run", "", "x/0/3", Options{Header: true}, "values 0 3"},
+		{"unless it is said to be the header, and then later ones stay", "", "0/3/0", Options{Header: new(true)}, "values 3 0"},
+		{"a header that is found anyway costs no run", "", "x/0/3", Options{Header: new(true)}, "values 0 3"},
 		{"samples are row numbers, not a histogram's values", "", "sample,count/1,3/2,4", Options{Draws: 9}, "values 3 4"},
 		{"strata", "", "site,reds/a,3/b,4", Options{By: "SITE"}, "values 3@a 4@b"},
 

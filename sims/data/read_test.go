@@ -271,7 +271,7 @@ func FuzzRead(f *testing.F) {
 	choices := []*rules.Rule{ruletest.Load(f, "polya"), ruletest.Load(f, "pitman-yor"), ruletest.Load(f, "attachment"), ruletest.Load(f, "three-colour")}
 	f.Fuzz(func(t *testing.T, text string, flags, layout uint8) {
 		o := Options{
-			Header: layout&8 != 0, Draws: []int{-1, 3}[flags>>2&1], Labels: []string{"", "1=red,0=black"}[flags>>3&1],
+			Header: []*bool{nil, nil, new(true), new(false)}[layout>>3&3], Draws: []int{-1, 3}[flags>>2&1], Labels: []string{"", "1=red,0=black"}[flags>>3&1],
 			Column: []string{"", "", "2", "1,2"}[flags>>4&3], By: []string{"", "", "1", "3"}[flags>>6],
 			Layout: []string{"", "", "", Values, Histogram, Sequences, Long, Counts}[layout%8],
 		}
