@@ -16,18 +16,6 @@ import (
 	"example.com/polya/oracles"
 )
 
-// The limits on one experiment.
-const (
-	MaxUrns      = 1_000_000_000_000
-	MaxDraws     = 1_000_000_000
-	MaxWork      = 1e15       // urns × draws, for an oracle that makes every draw
-	MaxPathDraws = 10_000_000 // where whole paths are kept
-	MaxStates    = 2_000_000  // the distinct states, or values of a measure, that are held at once
-)
-
-// drawsPerPathBlock keeps a block of paths near a quarter of a megabyte.
-const drawsPerPathBlock = 1 << 16
-
 // A Run keys the random streams of one subject. The same Run gives the same
 // counts on any number of cores.
 type Run struct {
@@ -36,66 +24,6 @@ type Run struct {
 
 	// Progress, unless nil, receives increments in draws, from any goroutine.
 	Progress func(done, planned int64)
-}
-
-// Paths runs urns on all cores and hands their draws to each, block by block,
-// in order and from one goroutine.
-func (r Run) Paths(ctx context.Context, o Oracle, urns int64, draws int, each func([]oracles.Path) error) error {
-	if err := Refuse(urns, draws); err != nil {
-		return err
-	}
-	if draws > MaxPathDraws {
-		return fmt.Errorf("whole paths of %d draws are past the limit of %d; ask for fewer draws", draws, MaxPathDraws)
-	}
-	r.progress(0, urns*int64(draws))
-	size := int64(max(1, drawsPerPathBlock/max(draws, 16)))
-	type outcome struct {
-		paths []oracles.Path
-		err   error
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	var running sync.WaitGroup
-	defer running.Wait()
-	defer cancel()
-	var ahead []chan outcome
-	for next := int64(0); next*size < urns || len(ahead) > 0; ahead = ahead[1:] {
-		for ; next*size < urns && len(ahead) <= runtime.GOMAXPROCS(0); next++ {
-			seed, count, done := r.seed(o, "paths", next), min(size, urns-next*size), make(chan outcome, 1)
-			ahead = append(ahead, done)
-			running.Go(func() {
-				paths, err := o.Paths(ctx, seed, int(count), draws)
-				done <- outcome{paths, err}
-			})
-		}
-		block := <-ahead[0]
-		if err := cmp.Or(ctx.Err(), block.err); err != nil {
-			return traced(ctx, o.rule, err)
-		}
-		if err := each(block.paths); err != nil {
-			return err
-		}
-		r.progress(int64(len(block.paths))*int64(draws), 0)
-	}
-	return nil
-}
-
-// Refuse returns an error if urns that make every draw would be past the limits.
-func Refuse(urns int64, draws int) error { return refuse(urns, draws, draws) }
-
-// refuse rejects an experiment past the limits. Each urn costs steps draws.
-func refuse(urns int64, draws, steps int) error {
-	switch {
-	case urns < 1 || draws < 0:
-		return fmt.Errorf("cannot run %d urns for %d draws: it takes at least one urn, and no negative draws", urns, draws)
-	case draws > MaxDraws:
-		return fmt.Errorf("%d draws are past the limit of %.0e an urn; lower --draws", draws, float64(MaxDraws))
-	case urns > MaxUrns:
-		return fmt.Errorf("the urns are past the limit of %.0e; lower --urns, or raise --detect", float64(MaxUrns))
-	case float64(urns)*float64(steps) > MaxWork:
-		return fmt.Errorf("%d urns of %d draws are past the limit of %.0e draws in all; lower --draws or --urns, or raise --detect",
-			urns, draws, MaxWork)
-	}
-	return nil
 }
 
 // eachBlock runs the urns numbered from up to end on all cores, in blocks of the

@@ -57,10 +57,6 @@ func (r Run) sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, 
 	return sample, running, err
 }
 
-func crowded(with string) error {
-	return fmt.Errorf("the urns end in too many different %s for the limit of %d; lower --urns or --draws, or raise --detect", with, MaxStates)
-}
-
 // waves runs urns and returns their tallies. If those near room states while
 // urns are left, it hands them to full and starts afresh. It stops to look only
 // when the states seen so far say that it might be time.

@@ -1,0 +1,35 @@
+package sims
+
+import "fmt"
+
+// The limits on one experiment.
+const (
+	MaxUrns      = 1_000_000_000_000
+	MaxDraws     = 1_000_000_000
+	MaxWork      = 1e15       // urns × draws, for an oracle that makes every draw
+	MaxPathDraws = 10_000_000 // where whole paths are kept
+	MaxStates    = 2_000_000  // the distinct states, or values of a measure, that are held at once
+)
+
+// Refuse returns an error if urns that make every draw would be past the limits.
+func Refuse(urns int64, draws int) error { return refuse(urns, draws, draws) }
+
+// refuse rejects an experiment past the limits. Each urn costs steps draws.
+func refuse(urns int64, draws, steps int) error {
+	switch {
+	case urns < 1 || draws < 0:
+		return fmt.Errorf("cannot run %d urns for %d draws: it takes at least one urn, and no negative draws", urns, draws)
+	case draws > MaxDraws:
+		return fmt.Errorf("%d draws are past the limit of %.0e an urn; lower --draws", draws, float64(MaxDraws))
+	case urns > MaxUrns:
+		return fmt.Errorf("the urns are past the limit of %.0e; lower --urns, or raise --detect", float64(MaxUrns))
+	case float64(urns)*float64(steps) > MaxWork:
+		return fmt.Errorf("%d urns of %d draws are past the limit of %.0e draws in all; lower --draws or --urns, or raise --detect",
+			urns, draws, MaxWork)
+	}
+	return nil
+}
+
+func crowded(with string) error {
+	return fmt.Errorf("the urns end in too many different %s for the limit of %d; lower --urns or --draws, or raise --detect", with, MaxStates)
+}
