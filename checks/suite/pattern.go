@@ -36,7 +36,7 @@ func (p Pattern) within(subject string) Pattern {
 	return p
 }
 
-// idle returns the choices that picked nothing in r, though others did.
+// idle returns the choices that picked nothing in r.
 func (p Pattern) idle(r *result.Result) []string {
 	var names []string
 	for _, subject := range r.Subjects {

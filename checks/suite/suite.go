@@ -89,15 +89,18 @@ func (p *plan) run(ctx context.Context, kind result.Kind) (*result.Result, error
 			r.Add(part)
 		}
 	}
-	if len(r.Subjects) == 0 && p.Shard == nil {
-		return nil, fmt.Errorf("--only %q matches nothing; it must match the first words of a subject, a check or a claim's id", p.Only)
-	}
-	if p.Shard == nil {
-		for _, choice := range p.Only.idle(r) {
-			r.Notes = append(r.Notes, fmt.Sprintf("%q in --only matches nothing; it must match whole words", choice))
-		}
-	}
 	r.Verdict = r.Part.Verdict()
+	if p.Shard != nil { // what --only names may be another shard's
+		return r, nil
+	}
+	// A slip in --only must not drop a check from a green run.
+	for _, choice := range p.Only.idle(r) {
+		complaint := fmt.Sprintf("%q in --only matches nothing; it must match the first words of a subject, a check or a claim's id", choice)
+		if r.Verdict != result.Fail {
+			return nil, errors.New(complaint)
+		}
+		r.Notes = append(r.Notes, complaint)
+	}
 	return r, nil
 }
 
@@ -138,6 +141,3 @@ func share(budget float64, among int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(budget/float64(among)*(1-halfDigit), 'e', 2, 64), 64)
 	return rounded
 }
-
-var errUpdateScope = errors.New("--update records a baseline only after a whole run on your own rule files; " +
-	"name them, and leave out --only and --shard (`polya rules NAME` prints a catalogue rule to copy)")

@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,6 +16,9 @@ import (
 	"example.com/polya/rules"
 	"example.com/polya/rules/tomlfile"
 )
+
+var errUpdateScope = errors.New("--update records a baseline only after a whole run on your own rule files; " +
+	"name them, and leave out --only and --shard (`polya rules NAME` prints a catalogue rule to copy)")
 
 // Verify checks each rule, and every rule file under each folder. Given none, it runs the built-in suite.
 func Verify(ctx context.Context, targets []string, o Options) (*result.Result, error) {
