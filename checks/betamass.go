@@ -41,7 +41,7 @@ func (t trend) calibrate(ctx context.Context, s *Subject) (result.Check, error) 
 	check.Basis, check.Draws = result.Within, t.horizons[last]
 	witness := result.Witness{
 		Draw: check.Draws, Of: "the " + t.Statistic + " of " + t.Of,
-		Observed: sixDigits(t.figure(t.laws[last])), Expected: sixDigits(shown.Float64()),
+		Observed: result.Short(t.figure(t.laws[last])), Expected: result.Short(shown.Float64()),
 	}
 	check = held(check, math.Abs(level-limit.Float64()), bound.Bound{Limit: allowed + limit.Radius() + slack}, witness)
 	check.Detects, check.Reason = nil, "it is "+witness.Observed+", and "+witness.Expected+" under "+coin.Name

@@ -170,7 +170,7 @@ func (g *gauge) calibrate(t *testing.T, what string, law sims.Law, urns int64) {
 		}
 	}
 	alarms.hold(t, what+", false alarms")
-	whole := "seen, " + sixDigits(law.Values[0]) + " to " + sixDigits(slices.Max(law.Values))
+	whole := "seen, " + result.Short(law.Values[0]) + " to " + result.Short(slices.Max(law.Values))
 	for _, truth := range departures(g.kind, law, reach, g.others > 0) {
 		misses := promise{rate: 0.01}
 		for range seeds {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"example.com/polya/checks/internal/bound"
 	"example.com/polya/checks/result"
@@ -168,7 +167,7 @@ func held(check result.Check, gap float64, b bound.Bound, witness result.Witness
 // probability describes the event that the value stands in some relation to a cell's.
 func (c comparison) probability(relation string, cell int, observed, expected float64) result.Witness {
 	value := c.law.Values[cell]
-	witness := result.Witness{Of: fmt.Sprintf("P(%s %s %.12g)", c.of, relation, value), Observed: sixDigits(observed), Expected: sixDigits(expected)}
+	witness := result.Witness{Of: fmt.Sprintf("P(%s %s %.12g)", c.of, relation, value), Observed: result.Short(observed), Expected: result.Short(expected)}
 	switch {
 	case c.state != nil && relation == "=":
 		witness.State, witness.Of = c.state(value), "the probability of this state"
@@ -179,5 +178,3 @@ func (c comparison) probability(relation string, cell int, observed, expected fl
 	}
 	return witness
 }
-
-func sixDigits(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }

@@ -105,7 +105,7 @@ func TestCalibrateFrequencies(t *testing.T) {
 	for _, p := range []string{"1/2", "1/100"} {
 		s := ruleAt(t, "fair-coin:p="+p, 1)
 		_, detects := failures(s, s)
-		caught, _ := failures(s, ruleAt(t, "fair-coin:p="+p+"+"+sixDigits(detects), 1))
+		caught, _ := failures(s, ruleAt(t, "fair-coin:p="+p+"+"+result.Short(detects), 1))
 		if t.Logf("p = %s: a gap of %.3g is caught %d times in %d", p, detects, caught, seeds); tooMany(seeds-caught, 0.01) {
 			t.Errorf("p = %s: the reach is not 99 times in 100", p)
 		}

@@ -138,7 +138,7 @@ func (a approach) sample(ctx context.Context, s *Subject, o sims.Oracle, falseAl
 	}
 	return held(check, strays(worst), b, result.Witness{
 		Draw: a.horizons[worst], Of: "the KS gap from " + a.coin.chance.Name + " to " + a.coin.Name,
-		Observed: sixDigits(sampled.gaps[worst]), Expected: sixDigits(a.gaps[worst]),
+		Observed: result.Short(sampled.gaps[worst]), Expected: result.Short(a.gaps[worst]),
 	}), series, nil
 }
 

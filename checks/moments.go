@@ -57,13 +57,13 @@ func (c comparison) moment(kind, unitName, of string, power float64) result.Chec
 	// The verdict is taken in units, where nothing overflows.
 	low, high := law.Values[0]*unit, law.Values[len(law.Values)-1]*unit
 	unit = math.Pow(unit, power)
-	witness := result.Witness{Of: of, Observed: sixDigits(observed * unit), Expected: sixDigits((observed - lead) * unit)}
+	witness := result.Witness{Of: of, Observed: result.Short(observed * unit), Expected: result.Short((observed - lead) * unit)}
 	check = held(check, math.Abs(lead), b, witness)
 	for _, figure := range []*result.Float{check.Gap, check.Limit, check.Detects} {
 		*figure *= result.Float(unit)
 	}
 	if c.others != nil { // a value too rare to be seen could move a moment by any amount
-		check.Reason = "its reach is for laws within the range seen, " + sixDigits(low) + " to " + sixDigits(high)
+		check.Reason = "its reach is for laws within the range seen, " + result.Short(low) + " to " + result.Short(high)
 	}
 	return check
 }

@@ -29,6 +29,7 @@ type prober struct {
 	space search.Space
 
 	shortest  int             // the fewest draws at which an expected true was cut short
+	inexact   bool            // whether floats decided some choice
 	explored  int             // states, at all the choices
 	invalid   map[string]bool // choices that do not go with the parameters given
 	undecided *result.Check   // the first that even the deeper look left open
@@ -83,14 +84,18 @@ func (p *prober) search(ctx context.Context) (result.Check, error) {
 
 // passed says how widely and how deep the search went.
 func (p *prober) passed(tried int, all bool) result.Check {
-	reason := fmt.Sprintf("the expectations hold at the %d choices tried", tried-len(p.invalid))
+	check := result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: p.shortest}
+	check.Reason = fmt.Sprintf("the expectations hold at the %d choices tried", tried-len(p.invalid))
 	switch {
 	case len(p.invalid) > 0:
-		reason += fmt.Sprintf("; at %d more the parameters given make the rule invalid", len(p.invalid))
+		check.Reason += fmt.Sprintf("; at %d more the parameters given make the rule invalid", len(p.invalid))
 	case all:
-		reason = fmt.Sprintf("the expectations hold at all %d choices", tried)
+		check.Basis, check.Reason = result.Proved, fmt.Sprintf("the expectations hold at all %d choices", tried)
+		if p.inexact {
+			check.Basis = result.Within
+		}
 	}
-	return result.Check{Name: "ranges", Verdict: result.Pass, Basis: result.Sampled, Draws: p.shortest, Reason: reason}
+	return check
 }
 
 // strays reports whether the run gave a parameter that has no range. The file
@@ -130,6 +135,7 @@ func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result
 		return p.probe(ctx, c, min(states*8, graphStates))
 	}
 	for _, check := range checks {
+		p.inexact = p.inexact || check.Basis == result.Within
 		if check.Verdict == result.Pass && check.Witness == nil && check.Draws < p.horizon(rule) {
 			p.shortest = min(p.shortest, check.Draws)
 		}

@@ -55,3 +55,19 @@ func TestEachChoiceRunsToItsOwnHorizon(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestRangesAreProvedOnlyIfEveryChoiceIs(t *testing.T) {
+	for _, c := range []struct {
+		why, weight, span string
+		want              result.Basis
+	}{
+		{"three choices, in fractions", "red", "[1, 3]", result.Proved},
+		{"three choices, in floats", "sqrt(red^2 * 2) / sqrt(2)", "[1, 3]", result.Within},
+		{"too many to try", "red", "[1, 5000]", result.Sampled},
+	} {
+		got := lineOf(t, ruleAt(t, twoColours(c.weight, "expect.exchangeable = true\nranges.c = "+c.span), 5), ranges, "ranges")
+		if got.Verdict != result.Pass || got.Basis != c.want {
+			t.Errorf("%s: %+v", c.why, got)
+		}
+	}
+}

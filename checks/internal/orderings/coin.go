@@ -69,7 +69,7 @@ func call(name string, arguments ...number.Number) string {
 		case x.Sign() == 0:
 			texts[i] = "0"
 		case !x.Exact():
-			texts[i] = fmt.Sprintf("%.6g", x.Float64())
+			texts[i] = result.Short(x.Float64())
 		}
 	}
 	return name + "(" + strings.Join(texts, ", ") + ")"
