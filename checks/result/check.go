@@ -1,16 +1,5 @@
 package result
 
-// A Verdict is the outcome of a check or a run.
-type Verdict string
-
-// The verdicts. A run is never Skipped.
-const (
-	Pass         Verdict = "pass"
-	Fail         Verdict = "fail"
-	Inconclusive Verdict = "inconclusive"
-	Skipped      Verdict = "skipped"
-)
-
 // A Basis says how a thing is known.
 type Basis string
 
@@ -30,6 +19,8 @@ type Check struct {
 	Basis   Basis   `json:"basis,omitempty"`
 	Draws   int     `json:"draws,omitempty"` // the horizon that it reached
 	Urns    int64   `json:"urns,omitempty"`
+
+	StoppedShort bool `json:"stopped_short,omitempty"` // it is a proof whose budget ended at Draws, before the horizon
 
 	Gap        *Float  `json:"gap"`
 	Limit      *Float  `json:"limit"`
@@ -70,22 +61,4 @@ type Witness struct {
 	Of       string   `json:"of"` // "probability", "P(share <= 0.5)", "the mean of share after the next draw"
 	Observed string   `json:"observed,omitempty"`
 	Expected string   `json:"expected,omitempty"`
-}
-
-// Verdict judges the whole part. One that decided nothing is inconclusive, never a pass.
-func (p *Part) Verdict() Verdict {
-	seen := map[Verdict]bool{}
-	for _, check := range p.Checks {
-		seen[check.Verdict] = true
-	}
-	for _, claim := range p.Claims {
-		seen[claim.Outcome()] = true
-	}
-	switch {
-	case seen[Fail]:
-		return Fail
-	case seen[Inconclusive] || seen[""] || !seen[Pass]:
-		return Inconclusive
-	}
-	return Pass
 }

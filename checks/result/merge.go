@@ -40,10 +40,17 @@ func Merge(parts []*Result) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if whole.Verdict != "" {
-		whole.Verdict = whole.Part.Verdict()
+	if !whole.Kind.Judges() {
+		return &whole, nil
 	}
-	return &whole, nil
+	return &whole, whole.Conclude(unmatchedByAll(shards))
+}
+
+// unmatchedByAll gives the choices in --only that picked nothing in any shard.
+func unmatchedByAll(shards []*Result) []string {
+	return slices.DeleteFunc(slices.Clone(shards[0].Shard.Unmatched), func(choice string) bool {
+		return slices.ContainsFunc(shards, func(r *Result) bool { return !slices.Contains(r.Shard.Unmatched, choice) })
+	})
 }
 
 // ordered sorts the parts, provided that they are each shard of one run exactly once.
@@ -105,6 +112,3 @@ func arrange[T any](entries []T, places map[string]int, subject func(T) string) 
 	slices.SortStableFunc(entries, func(a, b T) int { return cmp.Compare(places[subject(a)], places[subject(b)]) })
 	return nil
 }
-
-// String gives the shard as --shard takes it.
-func (s *Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }

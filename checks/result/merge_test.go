@@ -57,6 +57,28 @@ func TestMergedShardsEqualTheSingleRun(t *testing.T) {
 	properties.TestingRun(t)
 }
 
+// In one piece the run would have been refused, so its shards must not add up to a pass.
+func TestAChoiceThatNoShardMatchedIsNoPass(t *testing.T) {
+	merge := func(failing int, unmatched ...[]string) (*Result, error) {
+		parts := shards(4, failing, len(unmatched))
+		for i, part := range parts {
+			if err := part.Conclude(unmatched[i]); err != nil {
+				t.Fatalf("a shard cannot know what the others match: %v", err)
+			}
+		}
+		return Merge(parts)
+	}
+	if r, err := merge(-1, []string{"wei"}, []string{"efron"}); err != nil || r.Verdict != Pass {
+		t.Errorf("each choice is matched by the other shard, but got %v", err)
+	}
+	if _, err := merge(-1, []string{"wei", "exch"}, []string{"exch"}); err == nil || !strings.HasPrefix(err.Error(), `"exch" in --only`) {
+		t.Errorf("got %v, want a complaint of exch", err)
+	}
+	if r, err := merge(1, []string{"exch"}, []string{"exch"}); err != nil || r.Verdict != Fail || len(r.Notes) != 1 {
+		t.Errorf("a failure is still reported, with a note, but got %v, %v", r, err)
+	}
+}
+
 func TestALoneWholeResultPassesThrough(t *testing.T) {
 	whole := run(2, -1, nil)
 	if got, err := Merge([]*Result{whole}); got != whole || err != nil {

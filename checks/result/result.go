@@ -19,6 +19,9 @@ const (
 	KindSweep    Kind = "sweep"
 )
 
+// Judges reports whether results of this kind have a verdict.
+func (k Kind) Judges() bool { return k == KindVerify || k == KindTest || k == KindAudit }
+
 // A Result is the outcome of one command.
 type Result struct {
 	Format  int     `json:"format"`
@@ -70,13 +73,6 @@ type Subject struct {
 	About      string  `json:"about,omitempty"`
 	Draws      int     `json:"draws,omitempty"`
 	FalseAlarm float64 `json:"false_alarm,omitempty"` // its share of the budget
-}
-
-// A Shard is every Of-th subject of a run, from the Index-th, counting from 1.
-type Shard struct {
-	Index int    `json:"index"`
-	Of    int    `json:"of"`
-	Plan  string `json:"plan"` // a hash of all that the shards of one run must share
 }
 
 // A Reading says how outside data was understood.

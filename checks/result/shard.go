@@ -5,6 +5,17 @@ import (
 	"fmt"
 )
 
+// A Shard is every Of-th subject of a run, from the Index-th, counting from 1.
+type Shard struct {
+	Index     int      `json:"index"`
+	Of        int      `json:"of"`
+	Plan      string   `json:"plan"`                // a hash of all that the shards of one run must share
+	Unmatched []string `json:"unmatched,omitempty"` // the choices in --only that picked nothing here
+}
+
+// String gives the shard as --shard takes it.
+func (s *Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }
+
 // Takes reports whether the subject at index belongs to s. A nil shard takes them all.
 func (s *Shard) Takes(index int) bool { return s == nil || index%s.Of == s.Index-1 }
 
