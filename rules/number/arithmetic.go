@@ -4,48 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/big"
-	"math/bits"
 )
-
-const (
-	// roundoff covers one correctly rounded operation.
-	roundoff = 0x1p-53
-	// tiny stands in for a result that underflowed, so that it keeps its sign.
-	tiny = 0x1p-1020
-)
-
-// rounded wraps the float result of an operation whose inputs' errors move it
-// by at most carried. sign is the true result's sign, or 0 if that is unknown.
-func rounded(mid, carried float64, sign int) Number {
-	if sign != 0 && math.Abs(mid) < tiny {
-		return Approx(float64(sign)*tiny, tiny*(1-roundoff))
-	}
-	return Approx(mid, carried*(1+8*roundoff)+math.Abs(mid)*roundoff)
-}
-
-// ball returns a float near x and a bound on its distance from x.
-func (x Number) ball() (mid, radius float64) {
-	if x.more == nil && x.b&(x.b+1) == 0 && x.b < 1<<53 && max(x.a, -x.a) <= 1<<53 {
-		return x.Float64(), 0
-	}
-	x = x.Approximated()
-	return x.Float64(), x.Radius()
-}
-
-// spoiled returns whichever operand cannot take part in float arithmetic.
-func spoiled(x, y Number) (Number, bool) {
-	if x.modest() && y.modest() {
-		return y, false
-	}
-	if x = x.Approximated(); !x.Defined() {
-		return x, true
-	}
-	y = y.Approximated()
-	return y, !y.Defined()
-}
-
-// modest reports whether x is surely defined and within the range of floats.
-func (x Number) modest() bool { return x.more == nil || x.more == approximate }
 
 func (x Number) isZero() bool { return x == Number{} }
 
@@ -59,8 +18,13 @@ func (x Number) Add(y Number) Number {
 	if x.Exact() && y.Exact() {
 		return FromRat(new(big.Rat).Add(x.Rat(), y.Rat()))
 	}
-	if bad, ok := spoiled(x, y); ok {
+	switch bad, ok := spoiled(x, y); {
+	case ok:
 		return bad
+	case x.isZero(): // rounding again could cost the other its sign
+		return y
+	case y.isZero():
+		return x
 	}
 	a, ra := x.ball()
 	b, rb := y.ball()
@@ -85,7 +49,7 @@ func (x Number) Neg() Number {
 
 // Abs returns |x|.
 func (x Number) Abs() Number {
-	if x.Sign() < 0 {
+	if x.Sign() < 0 || x.more == approximate && x.Float64() < 0 {
 		return x.Neg()
 	}
 	return x
@@ -147,10 +111,13 @@ func (x Number) Floor() Number {
 		return FromRat(new(big.Rat).SetInt(new(big.Int).Div(x.more.rat.Num(), x.more.rat.Denom())))
 	case !x.Defined():
 		return x
-	case x.Radius() > vague && math.Floor(x.Float64()-x.Radius()) != math.Floor(x.Float64()+x.Radius()), math.Abs(x.Float64()) >= 1<<53:
-		return Approx(x.Float64(), x.Radius()+1)
 	}
-	return Int(int64(math.Floor(x.Float64() + x.Radius())))
+	mid, radius := x.ball()
+	low, high := math.Floor(mid-radius), math.Floor(mid+radius)
+	if low != high && radius > vague || math.Abs(mid) >= 1<<53 {
+		return Approx(mid, radius+1)
+	}
+	return Int(int64(high))
 }
 
 // Ceil rounds up.
@@ -199,54 +166,4 @@ func (x Number) Max(y Number) Number {
 	a, ra := x.ball()
 	b, rb := y.ball()
 	return Approx(max(a, b), max(ra, rb))
-}
-
-// product multiplies, and keeps a bit spare so that two products can be added.
-func product(a, b int64) (int64, bool) {
-	high, low := bits.Mul64(uint64(max(a, -a)), uint64(max(b, -b)))
-	return a * b, high == 0 && low < 1<<62
-}
-
-func addSmall(x, y Number) (Number, bool) {
-	if x.b|y.b == 0 {
-		return Number{a: x.a + y.a}, max(x.a, -x.a, y.a, -y.a) < 1<<62
-	}
-	shared := gcd(x.b+1, y.b+1)
-	left, leftOK := product(x.a, (y.b+1)/shared)
-	right, rightOK := product(y.a, (x.b+1)/shared)
-	den, denOK := product((x.b+1)/shared, y.b+1)
-	if !leftOK || !rightOK || !denOK {
-		return Number{}, false
-	}
-	if left+right == 0 {
-		return Number{}, true
-	}
-	common := gcd(left+right, shared)
-	return Number{a: (left + right) / common, b: den/common - 1}, true
-}
-
-func mulSmall(x, y Number) (Number, bool) {
-	if x.b|y.b == 0 {
-		whole, ok := product(x.a, y.a)
-		return Number{a: whole}, ok
-	}
-	first, second := gcd(x.a, y.b+1), gcd(y.a, x.b+1)
-	num, numOK := product(x.a/first, y.a/second)
-	den, denOK := product((x.b+1)/second, (y.b+1)/first)
-	return Number{a: num, b: den - 1}, numOK && denOK
-}
-
-// gcd takes a positive b.
-func gcd(a, b int64) int64 {
-	if a == 0 || b == 1 {
-		return b
-	}
-	u, v := uint64(max(a, -a)), uint64(b)
-	twos := bits.TrailingZeros64(u | v)
-	u >>= bits.TrailingZeros64(u)
-	for v != 0 && u != 1 {
-		v >>= bits.TrailingZeros64(v)
-		u, v = min(u, v), max(u, v)-min(u, v)
-	}
-	return int64(u << twos)
 }

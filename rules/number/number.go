@@ -7,14 +7,13 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
-	"strconv"
 )
 
 // MaxBits is the size, numerator and denominator together, past which a
 // fraction is replaced by an approximation.
 const MaxBits = 1 << 16
 
-// vague is the error past which a near tie is no longer taken for a tie.
+// vague is the error past which an approximation says too little to be used.
 const vague = 1e-6
 
 // A Number is an exact fraction, an approximation, or undefined. The zero value
@@ -26,11 +25,13 @@ type Number struct {
 	more *more
 }
 
+// more is what does not fit in two words.
 type more struct {
-	rat   *big.Rat
-	cause string
+	rat   *big.Rat // a fraction that is not small
+	cause string   // why the number is undefined
 }
 
+// approximate marks an approximation.
 var approximate = new(more)
 
 // Int returns the whole number n.
@@ -109,9 +110,8 @@ func (x Number) Rat() *big.Rat {
 // Float64 returns the nearest float: NaN if x is undefined, and 0 or an
 // infinity if x is a fraction outside the floats' range.
 func (x Number) Float64() float64 {
-	const held = 1 << 53
 	switch {
-	case x.more == nil && -held <= x.a && x.a <= held && x.b < held:
+	case x.more == nil && x.fitsFloats():
 		return float64(x.a) / float64(x.b+1)
 	case x.more == approximate:
 		return math.Float64frombits(uint64(x.a))
@@ -141,17 +141,6 @@ func (x Number) Approximated() Number {
 		return x
 	}
 	return rounded(x.Float64(), 0, x.Sign())
-}
-
-// String writes a fraction as "3/4", and an approximation to twelve digits.
-func (x Number) String() string {
-	switch {
-	case x.Exact():
-		return x.Rat().RatString()
-	case x.Defined():
-		return strconv.FormatFloat(x.Float64(), 'g', 12, 64)
-	}
-	return "undefined"
 }
 
 // AppendKey appends bytes that identify x. Approximations that agree to 44 bits

@@ -94,6 +94,9 @@ func TestAWideErrorIsCarriedWhole(t *testing.T) {
 	}{
 		"product": {x.Mul(y), 1 * 2.25, 3 * 2.75}, "inverse": {number.Int(1).Div(x), 1.0 / 3, 1},
 		"exp": {x.Exp(), math.E, math.Exp(3)}, "log": {x.Log(), 0, math.Log(3)}, "max": {x.Max(y), 2.25, 3},
+		"abs of what may be zero": {number.Approx(-1, 2).Abs(), 0, 3}, "floor": {y.Mul(x).Floor(), 2, 8},
+		"square of what may be zero":             {number.Approx(1, 2).Pow(number.Int(2)), 0, 9},
+		"exp that underflows at the middle only": {number.Approx(-800, 200).Exp(), 0, math.Exp(-600)},
 	} {
 		if mid, radius := c.got.Float64(), c.got.Radius(); !(mid-radius <= c.low && c.high <= mid+radius) {
 			t.Errorf("%s: %v ± %v does not cover %v to %v", name, mid, radius, c.low, c.high)

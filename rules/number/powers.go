@@ -24,21 +24,30 @@ func (x Number) Pow(y Number) Number {
 		return y
 	case y.isZero() || x == Int(1):
 		return Int(1)
-	case x.Sign() == 0 && y.Sign() < 0:
-		return errDivision
 	case x.Sign() == 0:
-		edge := math.Pow(2*x.Radius(), y.Float64())
-		if edge == 0 {
-			return Number{}
-		}
-		return Approx(0, edge)
+		return x.zeroPow(y)
 	case x.Sign() < 0:
 		return x.negativePow(y)
+	case x == underflow && y.Cmp(Int(1)) >= 0: // its logarithm could be anything
+		return x
 	}
 	if power, ok := x.exactPow(y); ok {
 		return power
 	}
 	return x.Log().Mul(y).Exp() // which carries the error along
+}
+
+// zeroPow takes an x that is zero, or may be.
+func (x Number) zeroPow(y Number) Number {
+	switch {
+	case y.Sign() < 0:
+		return errDivision
+	case y.Sign() == 0:
+		return Int(1)
+	case x.Exact():
+		return x
+	}
+	return Approx(0, math.Pow(2*x.Radius(), y.Float64()))
 }
 
 func (x Number) negativePow(y Number) Number {
@@ -66,7 +75,7 @@ func (x Number) exactPow(y Number) (Number, bool) {
 	if exponent < 0 {
 		x, exponent = Int(1).Div(x), -exponent
 	}
-	if x.more == nil && exponent <= 4 {
+	if x.more == nil && exponent <= 4 { // the usual case, which needs no big numbers
 		power := x
 		for range exponent - 1 {
 			power = power.Mul(x)
@@ -130,6 +139,9 @@ func (x Number) Exp() Number {
 	}
 	mid, radius := x.ball()
 	value := math.Exp(mid)
+	if value < tiny { // too small to scale the error by
+		return rounded(value, math.Exp(mid+2*radius), 1)
+	}
 	return rounded(value, value*(math.Expm1(radius)+libraryError), 1)
 }
 

@@ -20,11 +20,22 @@ func Parse(text string) (Number, error) {
 		return Number{}, fmt.Errorf("%q is not a decimal number", text)
 	}
 	exponent, _ := strconv.Atoi(match[1]) // absent is 0, and overlong is clamped
-	if max(exponent, -exponent) > maxExponent || exponent < -maxExponent || len(text) > maxExponent {
+	if exponent > maxExponent || exponent < -maxExponent || len(text) > maxExponent {
 		return Number{}, fmt.Errorf("%.20q is past the limit of %d digits", text, maxExponent)
 	}
 	value, _ := new(big.Rat).SetString(strings.ReplaceAll(text, "_", ""))
 	return FromRat(value), nil
+}
+
+// String writes a fraction as "3/4", and an approximation to twelve digits.
+func (x Number) String() string {
+	switch {
+	case x.Exact():
+		return x.Rat().RatString()
+	case x.Defined():
+		return strconv.FormatFloat(x.Float64(), 'g', 12, 64)
+	}
+	return "undefined"
 }
 
 // Decimal writes x so that a formula reads it back: "1.3" where that is exact, otherwise "2/3".
