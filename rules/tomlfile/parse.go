@@ -8,11 +8,9 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -37,35 +35,14 @@ func Parse(name string, text []byte) (*Value, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err == nil {
-		err = toml.Unmarshal(text, new(any)) // the parser below leaves repeated keys to its caller
+		text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" ")) // the no-break spaces of a web page
+		err = toml.Unmarshal(text, new(any))                         // the parser that build uses leaves repeated keys to its caller
 	}
 	if err != nil {
 		return nil, syntaxError(name, text, err)
 	}
 
-	b := builder{file: name}
-	offset := 0
-	for line := range bytes.Lines(text) {
-		b.lineStarts = append(b.lineStarts, offset)
-		offset += len(line)
-	}
-	root := &Value{Place: Place{name, 1}, Key: "the file", kind: unstable.Table}
-	current := root
-	var parser unstable.Parser
-	for parser.Reset(text); parser.NextExpression(); {
-		switch node := parser.Expression(); node.Kind {
-		case unstable.KeyValue:
-			b.fill(b.descend(current, node), node.Value())
-		case unstable.ArrayTable:
-			list := b.descend(root, node)
-			list.kind = unstable.Array
-			current = &Value{Place: b.place(node.Child()), Key: list.Key, kind: unstable.Table}
-			list.children = append(list.children, current)
-		default:
-			current = b.descend(root, node)
-		}
-	}
-	return root, parser.Error()
+	return build(name, text)
 }
 
 func syntaxError(name string, text []byte, err error) error {
@@ -82,12 +59,15 @@ func syntaxError(name string, text []byte, err error) error {
 
 // advice gives the way out of the likeliest slip in a line that is not TOML.
 func advice(line string) string {
-	unquoted := regexp.MustCompile(`"[^"]*"|'[^']*'|#.*`).ReplaceAllString(line, `""`)
+	unquoted := regexp.MustCompile(`"[^"]*"|'[^']*'|#[^\r]*`).ReplaceAllString(line, `""`)
 	for _, slip := range [][2]string{
+		{"^```", "remove the code fence"},
+		{`\r`, "save the file with LF or CRLF line ends"},
 		{`^\[+ *(draw|claim)s? *\]`, "head each entry with [[$1]]"},
 		{`\b(True|False|TRUE|FALSE)\b`, "write true and false in lower case"},
 		{`[=\[,] *-?\.\d`, "a decimal begins with a digit, as in 0.5"},
 		{`(^|[{,]) *(\w+|"") *:`, "write key = value, with = in place of :"},
+		{`\d{19}|\d[eE]\+?\d{3}`, "a number this large goes in quotes"},
 		{`\d */ *\d`, `a fraction goes in quotes, as in "2/3"`},
 	} {
 		pattern := regexp.MustCompile(slip[0])
@@ -96,52 +76,4 @@ func advice(line string) string {
 		}
 	}
 	return "text and formulas go in straight quotes; decimals take a point"
-}
-
-type builder struct {
-	file       string
-	lineStarts []int
-}
-
-func (b *builder) place(node *unstable.Node) Place {
-	return Place{b.file, sort.SearchInts(b.lineStarts, int(node.Raw.Offset)+1)}
-}
-
-// descend follows node's dotted key from table, making tables as it goes.
-func (b *builder) descend(table *Value, node *unstable.Node) *Value {
-	for parts := node.Key(); parts.Next(); {
-		if table.kind == unstable.Array {
-			table = table.children[len(table.children)-1]
-		}
-		key := string(parts.Node().Data)
-		child := table.byKey[key]
-		if child == nil {
-			child = &Value{Place: b.place(parts.Node()), Key: key, kind: unstable.Table}
-			if table.byKey == nil {
-				table.byKey = map[string]*Value{}
-			}
-			table.byKey[key], table.children = child, append(table.children, child)
-		}
-		table = child
-	}
-	return table
-}
-
-func (b *builder) fill(value *Value, node *unstable.Node) {
-	if node.Kind != unstable.InlineTable {
-		value.kind, value.text = node.Kind, string(node.Data)
-	}
-	for children := node.Children(); children.Next(); {
-		child := children.Node()
-		if child.Kind == unstable.KeyValue {
-			b.fill(b.descend(value, child), child.Value())
-			continue
-		}
-		item := &Value{Place: value.Place, Key: value.Key, kind: unstable.Table}
-		if child.Raw.Length > 0 {
-			item.Place = b.place(child)
-		}
-		b.fill(item, child)
-		value.children = append(value.children, item)
-	}
 }
