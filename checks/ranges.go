@@ -37,9 +37,9 @@ type prober struct {
 
 // ranges searches the file's [ranges] for parameters at which an expectation fails.
 func ranges(ctx context.Context, s *Subject, _ float64) (result.Part, error) {
-	space, err := s.Rule.File.Ranges()
-	if err != nil || len(space) == 0 {
-		return result.Part{}, err
+	space := s.Rule.File.Ranges
+	if len(space) == 0 {
+		return result.Part{}, nil
 	}
 	p := &prober{Subject: s, space: space, shortest: s.Draws, invalid: map[string]bool{}}
 	check, err := p.search(ctx)

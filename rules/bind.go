@@ -30,10 +30,10 @@ type binder struct {
 	rule             *Rule
 	params, measures map[string]entry
 	leaves           map[string]*formula.Expr // counters, n and the like
-	defined          map[string]*formula.Expr
-	defining         []string
-	reading          Place     // of the formula being read
-	hidden           []Formula // the argument of each hidden counter
+	defined          map[string]*formula.Expr // the parameters and measures that formulas have used
+	defining         []string                 // those being read, outermost first
+	reading          Place                    // of the formula being read
+	hidden           []Formula                // the argument of each hidden counter
 }
 
 // Bind resolves the file's parameters, start, formulas and expectations.
@@ -51,7 +51,7 @@ func (f *File) Bind(o Options) (*Rule, error) {
 	}
 	for _, step := range []func() error{
 		b.declare, b.bindParams, b.bindStart, b.bindWeights, b.bindAdds, b.bindColours,
-		b.bindUntil, b.bindExpectations, b.bindMeasures, b.bindHidden,
+		b.bindUntil, b.bindExpectations, b.bindMeasures, b.bindHidden, b.findStrayHorizon,
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -112,7 +112,7 @@ func (b *binder) declare() error {
 	}
 	b.rule.Definitions = map[string]string{}
 	for _, e := range b.file.measures {
-		b.measures[e.key], b.rule.Definitions[e.key] = e, e.text
+		b.measures[e.key], b.rule.Definitions[e.key] = e, e.source()
 	}
 	for _, draw := range b.file.draws {
 		if !slices.Contains(b.rule.Names, draw.name.text) {

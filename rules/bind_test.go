@@ -59,6 +59,13 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 		{"[expect]", "until = 'red > 3'\n[expect]", "mine.toml:11: until stands under the heading of measures"},
 		{"[expect]", "draws = 50\n[expect]", "mine.toml:11: draws stands under the heading of measures"},
 		{"[measures]", "until = 'red > 3'\n[measures]", "mine.toml:9: until stands under the heading of draw"},
+		{"params = { c = 1 }\nstart = { red = 1, black = 1 }", "start = { red = 1, black = 1 }\n[params]\nc = 1\ndraws = 50", "mine.toml:4: draws stands under the heading of params"},
+		{"start = { red = 1, black = 1 }", "[start]\nred = 1\nblack = 1\ndraws = 50", "mine.toml:5: draws stands under the heading of start"},
+		{"params", "```toml\nparams", "remove the code fence"},
+		{"\n", "\r", "LF or CRLF"},
+		{"c = 1", "c = 1e400", "a number this large goes in quotes"},
+		{"c = 1", "c = 100000000000000000000", "a number this large goes in quotes"},
+		{"c = 1", "c = '1e20*sqrt(2) + 1 - 1e20*sqrt(2)'", "fewer than six sure digits"},
 		{"{ share = true }", "true", "martingale = { share = true }"},
 		{"{ share = true }", "{ share = 'supermartingale' }", "a baseline (--update) holds"},
 		{"{ share = true }", "{ share = True }", "true and false in lower case"},
@@ -115,9 +122,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(urn, ""), "\x00") + "\x00"
 	for name, text := range map[string]string{
 		"byte-order mark": "\ufeff" + urn, "CRLF": strings.ReplaceAll(urn, "\n", "\r\n"), "UTF-16": utf16,
-		"capitals":              strings.NewReplacer("[[draw", "[[Draw", "start", "START", "name", "Name").Replace(urn),
-		"a measure named draws": strings.Replace(urn, "[expect]", "draws = 'n'\n[expect]", 1),
-		"subtables":             strings.ReplaceAll(urn, `adds = { red = "c" }`, "[draw.adds]\nred = 'c'"),
+		"capitals":                strings.NewReplacer("[[draw", "[[Draw", "start", "START", "name", "Name").Replace(urn),
+		"a measure named draws":   strings.Replace(urn, "[expect]", "draws = 'n'\n[expect]", 1),
+		"no-break spaces":         strings.ReplaceAll(urn, " ", "\u00a0"),
+		"a parameter named draws": strings.NewReplacer("c = 1", "draws = 1", `"c"`, `"draws"`).Replace(urn),
+		"a counter named draws":   strings.NewReplacer("black = 1", "black = 1, draws = 0", `"c" }`, `"c", draws = 1 }`).Replace(urn),
+		"subtables":               strings.ReplaceAll(urn, `adds = { red = "c" }`, "[draw.adds]\nred = 'c'"),
 	} {
 		if got := after(ruletest.Parse(t, text, "share"), 0, 0, 1); got != "3/5" {
 			t.Errorf("%s: the share is %s, want 3/5", name, got)
@@ -137,6 +147,23 @@ func TestGridsHoldEveryValue(t *testing.T) {
 	}
 	if got := (rules.Counter{Grid: 10}).Value(0.1 + 0.2); got != number.Fraction(3, 10) {
 		t.Errorf("a rounded float comes back as %v, want 3/10", got)
+	}
+}
+
+func TestARangeIsWholeUnlessAnEndHasAPointOrIsAFraction(t *testing.T) {
+	for ends, whole := range map[string]bool{"[0, 1]": true, "[1, 1e3]": true, "[0.0, 1.0]": false, "[0, 1.0]": false, "[0, '1/2']": false} {
+		if got := ruletest.Parse(t, urn+"[ranges]\nc = "+ends).File.Ranges; len(got) != 1 || got[0].Whole != whole {
+			t.Errorf("%s gives %v, want whole to be %t", ends, got, whole)
+		}
+	}
+}
+
+// The clocks oracle gives these texts to the expression library.
+func TestSourcesHoldNoNumberTooLargeForTheLibrary(t *testing.T) {
+	rule := ruletest.Parse(t, strings.NewReplacer(`red = "c"`, `red = "1e400"`, "red / (", "20000000000000000000 / (").Replace(urn))
+	got := []string{rule.Draws[0].Adds[1].Source, rule.Definitions["share"]}
+	if diff := cmp.Diff([]string{"(0.1 * 10^401)", "(0.20000000000000000000 * 10^20) / (red + black)"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -34,10 +34,10 @@ func (b *binder) bindExpectations() error {
 		}
 		expect.Martingale[e.key] = holds
 	}
-	if _, err := b.file.Ranges(); err != nil || b.file.coin == nil {
-		return err
-	}
-	if b.file.colours != nil {
+	switch {
+	case b.file.coin == nil:
+		return nil
+	case b.file.colours != nil:
 		return b.bindSticks()
 	}
 	return b.bindCoin()
@@ -48,10 +48,8 @@ func (b *binder) holds(e entry, role string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if !f.Value.Defined() {
-		return false, e.Errorf("%s, %.80q, %s", role, e.text, f.Value.Cause())
-	}
-	return f.Value.Sign() != 0, nil
+	value, err := f.fixedValue()
+	return value.Sign() != 0, err
 }
 
 func (b *binder) bindCoin() error {
@@ -92,58 +90,10 @@ func (b *binder) shapes(names []string) ([]number.Number, error) {
 		if err != nil {
 			return nil, err
 		}
-		shapes[at] = f.Value
+		shapes[at] = f.Eval(nil)
 	}
 	if len(b.file.coin) < len(names) {
 		return nil, b.file.coin[0].Errorf("coin needs a value for each of %s", strings.Join(names, ", "))
 	}
 	return shapes, nil
-}
-
-// A Range is an interval of one parameter, across which the expectations should hold.
-type Range struct {
-	Param     string
-	Low, High number.Number
-	Whole     bool // both ends were written as whole numbers
-}
-
-// Ranges returns the file's [ranges], by name.
-func (f *File) Ranges() ([]Range, error) {
-	var ranges []Range
-	for _, v := range f.ranges {
-		if !slices.Contains(keys(f.params), v.Key) {
-			return nil, v.Errorf("ranges names %q, which is not in params; %s", v.Key, tomlfile.Suggest(v.Key, keys(f.params)))
-		}
-		r, err := ReadRange(v)
-		if err != nil {
-			return nil, err
-		}
-		ranges = append(ranges, r)
-	}
-	slices.SortFunc(ranges, func(a, b Range) int { return strings.Compare(a.Param, b.Param) })
-	return ranges, nil
-}
-
-// ReadRange reads a key whose value is [low, high].
-func ReadRange(v *tomlfile.Value) (Range, error) {
-	r := Range{Param: v.Key, Whole: true}
-	ends, err := v.List()
-	if err != nil || len(ends) != 2 {
-		return r, v.Errorf("the range of %s must be [low, high]", v.Key)
-	}
-	for i, end := range []*number.Number{&r.Low, &r.High} {
-		text, err := ends[i].Text()
-		if err != nil {
-			return r, err
-		}
-		if *end, err = Value(text); err != nil {
-			return r, v.Errorf("the range of %s: %v", v.Key, err)
-		}
-		_, whole := end.Int64()
-		r.Whole = r.Whole && whole && !strings.Contains(text, ".")
-	}
-	if r.Low.Cmp(r.High) > 0 {
-		return r, v.Errorf("the range of %s runs backwards; write [low, high]", v.Key)
-	}
-	return r, nil
 }

@@ -15,6 +15,9 @@ func TestFormulasMeanWhatMathematicsDoes(t *testing.T) {
 		"sqrt(9/4)": "3/2", "1024^0.7": "128", "exp(0) + log(1)": "1", "sqrt(2)": "1.41421356237",
 		"sqrt(2)^2 == 2": "1", "floor(sqrt(2)^2)": "2", "1 < 2 < 3": "1", "2 >= 2": "1", "2 > 2": "0", "1 != 2": "1",
 		"sqrt(4e40/9)": "200000000000000000000/3", "sqrt(2e40)": "1.41421356237e+20", "1 <= 2": "1", "2 <= 1": "0", "2 != 1": "1", "1 == 2": "0", "2 != 2": "0",
+		"1e400 / 10^399": "10", "2.5E+400 / 1e400": "5/2", "18446744073709551617 - 2^64": "1", "1_000_000_000_000_000_000_000": "1000000000000000000000",
+		"1e-400 * 1e400": "1", strings.Repeat("9", 500) + " + 1 == 10^500": "1", "1/1e400^2 * 10^800": "1",
+		"exp(-800) > 0": "1", "exp(-800)^2 > 0": "1", "0^(sqrt(2)^2 - 2)": "1", "(sqrt(2)^2 - 2)^2 == 0": "1",
 		"not (1 > 2)": "1", "1 > 2 ? 1/0 : 5": "5", "1 > 2 and 1/0 > 1": "0", "true or 1/0 > 1": "1", "1 + (2 > 1)": "2",
 	} {
 		if got, err := rules.Value(text); err != nil || got.String() != want {
@@ -31,6 +34,9 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		"|1 - 2| > 0": "abs(x)", "1 > 0 & 2 > 0": "the words and, or", "ifelse(1 > 0, 1, 2)": "condition ? a : b",
 		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
 		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "too imprecise", "floor(1e15*sqrt(2)) % 2 == 1": "too imprecise",
+		"exp(-800) > exp(-801)": "too imprecise", "exp(-800) * exp(700) * exp(100)": "six sure digits", "log(exp(-800))": "six sure digits",
+		"1e99999": "limit of 9999 digits",
+		strings.Repeat("0 < (", 60) + "1" + strings.Repeat(") < 2", 60): "over 10000 terms", // each level doubles the tree
 		"1/0": "divides by zero", "log(0)": "logarithm", "(-8)^(1/3)": "negative", "9^9^9^9": "too large", "0^-1": "divides by zero",
 		strings.Repeat("(", 20000) + "1" + strings.Repeat(")", 20000): "nesting",
 	} {

@@ -39,7 +39,7 @@ type Rule struct {
 // A Formula is a tree with the text and the place that it came from.
 type Formula struct {
 	*formula.Expr
-	Source string // empty if binding made it
+	Source string // empty if binding made it; see formula.Respell
 	Place  Place
 	Role   string // such as "the weight of red"
 }

@@ -16,8 +16,8 @@ import (
 type reach int
 
 const (
-	onParams reach = iota
-	onSize
+	onParams reach = iota // it is fixed before the first draw
+	onSize                // it is the weight of a colour
 	onState
 )
 
@@ -36,7 +36,7 @@ func (b *binder) read(e entry, role string, reach reach) (Formula, error) {
 	if _, placed := errors.AsType[*Error](err); err != nil && !placed {
 		err = e.Errorf("%s, %.80q: %v", role, e.text, err)
 	}
-	return Formula{Expr: tree, Source: e.text, Place: e.Place, Role: role}, err
+	return Formula{Expr: tree, Source: e.source(), Place: e.Place, Role: role}, err
 }
 
 func (b *binder) constant(e entry, role string) (number.Number, error) {
@@ -44,10 +44,16 @@ func (b *binder) constant(e entry, role string) (number.Number, error) {
 	if err != nil {
 		return number.Number{}, err
 	}
-	if !f.Value.Defined() {
-		return f.Value, e.Errorf("%s, %.80q, %s", role, e.text, f.Value.Cause())
+	return f.fixedValue()
+}
+
+// fixedValue evaluates a formula of the parameters alone, which must be defined.
+func (f Formula) fixedValue() (number.Number, error) {
+	value := f.Eval(nil)
+	if !value.Defined() {
+		return value, f.Place.Errorf("%s, %.80q, %s", f.Role, f.Source, value.Cause())
 	}
-	return f.Value, nil
+	return value, nil
 }
 
 func (b *binder) whole(e entry, role string, least, most int64) (int, error) {
@@ -167,8 +173,9 @@ func Value(text string) (number.Number, error) {
 	if err != nil {
 		return number.Number{}, err
 	}
-	if !tree.Value.Defined() {
-		return tree.Value, fmt.Errorf("%.80s %s", text, tree.Value.Cause())
+	value := tree.Eval(nil)
+	if !value.Defined() {
+		return value, fmt.Errorf("%.80s %s", text, value.Cause())
 	}
-	return tree.Value, nil
+	return value, nil
 }

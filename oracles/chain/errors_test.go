@@ -230,7 +230,7 @@ func TestIrrationalCountersKeepTheirPrecisionOrFail(t *testing.T) {
 		}
 	}
 	// This one's bound grows by half at every draw, and past 1e-6 nothing can be said of it.
-	if _, err := New(counter("sqrt(2) - x/2")).Laws(t.Context(), []int{200}, Options{}); err == nil || !strings.Contains(err.Error(), errVague) {
+	if _, err := New(counter("sqrt(2) - x/2")).Laws(t.Context(), []int{200}, Options{}); err == nil || !strings.Contains(err.Error(), "six sure digits") {
 		t.Errorf("got %v", err)
 	}
 }

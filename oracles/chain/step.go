@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -149,15 +148,13 @@ func (st *stepper) follow(s *oracles.State, o option) error {
 	st.next.Counters = append(st.next.Counters[:0], s.Counters...)
 	for _, u := range st.moved[o.index] {
 		value := u.to.Eval(s)
-		if cause := value.Cause(); cause != "" || value.Vague() {
-			return st.rule.Fault(st.rule.Draws[o.index].Adds[u.slot], detached(*s), cmp.Or(cause, errVague))
+		if !value.Defined() {
+			return st.rule.Fault(st.rule.Draws[o.index].Adds[u.slot], detached(*s), value.Cause())
 		}
 		st.next.Counters[u.slot] = value
 	}
 	return nil
 }
-
-const errVague = "leaves the counter with fewer than six sure digits in floating point; ask for fewer draws, or use fractions"
 
 // An update is a counter's value after a draw.
 type update struct {

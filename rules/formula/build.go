@@ -10,6 +10,8 @@ import (
 // written out. It bounds the depth too.
 const maxNodes = 10_000
 
+var errSize = fmt.Errorf("has over %d terms once its measures are written out, which is the limit", maxNodes)
+
 // New returns the tree of op applied to args, folded where it can be. Folding
 // lets an oracle see that red^alpha is linear at alpha = 1.
 func New(op Op, args ...*Expr) *Expr {
@@ -23,7 +25,7 @@ func New(op Op, args ...*Expr) *Expr {
 		constant = constant && arg.Op == Const
 	}
 	if constant {
-		return &Expr{Op: Const, Value: e.Eval(nil), condition: e.condition}
+		return &Expr{Op: Const, Value: e.eval(nil, 0), condition: e.condition}
 	}
 	if simpler := e.simplified(); simpler != nil {
 		same := *simpler
@@ -33,6 +35,7 @@ func New(op Op, args ...*Expr) *Expr {
 	return e
 }
 
+// simplified returns e without an operand of 0 or 1 that changes nothing, or nil if it has none.
 func (e *Expr) simplified() *Expr {
 	if len(e.Args) < 2 || e.operands == maxNodes {
 		return nil
@@ -63,7 +66,7 @@ func mayBeUndefined(e *Expr) bool {
 // CheckSize refuses a tree past maxNodes.
 func (e *Expr) CheckSize() error {
 	if e.operands >= maxNodes {
-		return fmt.Errorf("has over %d terms once its measures are written out, which is the limit", maxNodes)
+		return errSize
 	}
 	return nil
 }

@@ -2,11 +2,25 @@ package formula
 
 import "example.com/polya/rules/number"
 
+var (
+	errVague = number.Undefined("keeps fewer than six sure digits in floating point (use fractions, or a form in which less cancels)")
+	errTie   = number.Undefined("compares numbers that floating point has left too imprecise to tell apart")
+)
+
 // Eval returns e's value in s. Comparisons and floors of fractions are exact.
+// A value that rounding has made vague is undefined.
 func (e *Expr) Eval(s *State) number.Number { return e.EvalSize(s, 0) }
 
 // EvalSize is Eval for the weight of a colour of the given size.
 func (e *Expr) EvalSize(s *State, size int) number.Number {
+	value := e.eval(s, size)
+	if value.Vague() {
+		return errVague
+	}
+	return value
+}
+
+func (e *Expr) eval(s *State, size int) number.Number {
 	switch e.Op {
 	case Const:
 		return e.Value
@@ -19,14 +33,14 @@ func (e *Expr) EvalSize(s *State, size int) number.Number {
 	case Colours, Largest:
 		return number.Int(int64(s.summary(e.Op)))
 	}
-	x := e.Args[0].EvalSize(s, size)
+	x := e.Args[0].eval(s, size)
 	switch {
 	case !x.Defined():
 		return x
 	case e.Op == If && x.Sign() != 0:
-		return e.Args[1].EvalSize(s, size)
+		return e.Args[1].eval(s, size)
 	case e.Op == If:
-		return e.Args[2].EvalSize(s, size)
+		return e.Args[2].eval(s, size)
 	case e.Op == And && x.Sign() == 0, e.Op == Or && x.Sign() != 0:
 		return x
 	case e.Op == Having:
@@ -34,7 +48,7 @@ func (e *Expr) EvalSize(s *State, size int) number.Number {
 	case len(e.Args) == 1:
 		return e.Op.Apply(x, number.Number{})
 	}
-	return e.Op.Apply(x, e.Args[1].EvalSize(s, size))
+	return e.Op.Apply(x, e.Args[1].eval(s, size))
 }
 
 // Apply computes an operator from Add to Not. One that takes a single operand ignores a defined y.
@@ -88,18 +102,25 @@ func (op Op) Apply(x, y number.Number) number.Number {
 	panic("formula: Apply takes an arithmetic or logical operator")
 }
 
-var errVague = number.Undefined("compares numbers that floating point has left too imprecise to tell apart")
-
 func (op Op) compare(x, y number.Number) number.Number {
 	switch order := x.Cmp(y); {
 	case order < 0:
 		return truth(op != Equal)
 	case order > 0:
 		return truth(op == NotEqual)
-	case x.Vague() || y.Vague():
-		return errVague
+	case (!x.Exact() || !y.Exact()) && !closeEnough(x, y):
+		return errTie
 	}
 	return truth(op == LessEqual || op == Equal)
+}
+
+// closeEnough reports whether two numbers that overlap are known well enough to count as equal.
+func closeEnough(x, y number.Number) bool {
+	if x.Sign() == 0 || y.Sign() == 0 {
+		return !x.Vague() && !y.Vague()
+	}
+	ratio := x.Div(y) // any two that have underflowed overlap, however far apart they are
+	return ratio.Defined() && !ratio.Vague()
 }
 
 func truth(holds bool) number.Number {

@@ -3,12 +3,8 @@ package formula
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
 
 	"example.com/polya/rules/number"
 )
@@ -35,49 +31,15 @@ var binaries = map[string]Op{
 
 // Parse reads source, resolving its names in scope.
 func Parse(source string, scope Scope) (*Expr, error) {
-	if strings.TrimSpace(source) == "" {
-		return nil, errors.New("the formula is empty")
-	}
-	// The expression library would take these for comments.
-	if strings.Contains(source, "//") || strings.Contains(source, "/*") {
-		return nil, errors.New("// and /* are not operators; for whole division write floor(a / b)")
-	}
-	tree, err := parser.Parse(source)
+	source, err := Respell(source)
 	if err != nil {
-		return nil, explain(source, err)
+		return nil, err
 	}
-	return reader{[]rune(source), scope}.read(tree.Node)
-}
-
-// explain replaces the parser's complaint where the slip is a familiar one.
-func explain(source string, err error) error {
-	for _, slip := range [][2]string{
-		{`[²³⁰-⁹]`, "write a power with ^, as in red^2"},
-		{`[−–—×·÷≤≥≠]`, "write operators in ASCII: - * / <= >= !="},
-		{`\b(if|then|else)\b`, "write a choice as condition ? a : b"},
-		{`(^|[^|])\|[^|]+\|($|[^|])`, "write an absolute value as abs(x)"},
-		{`(^|[^|])\|($|[^|])|(^|[^&])&($|[^&])`, "join conditions with the words and, or"},
-		{`(^|[^<>=!])=($|[^=])`, "compare with ==, not ="},
-		{`\b(AND|OR|NOT|And|Or|Not)\b`, "write and, or and not in lower case"},
-		{`\b\d+(\.\d+)?( *[a-df-zA-DF-Z(]|[eE][a-zA-Z])|\) *\(`, ""},
-	} {
-		if !regexp.MustCompile(slip[0]).MatchString(source) {
-			continue
-		}
-		if slip[1] != "" {
-			return errors.New(slip[1])
-		}
-		return fmt.Errorf("%s; a product needs its *, as in 2*red", complaint(err))
+	node, err := parseSyntax(source)
+	if err != nil {
+		return nil, err
 	}
-	return errors.New(complaint(err))
-}
-
-func complaint(err error) string {
-	if placed, ok := errors.AsType[*file.Error](err); ok {
-		message := strings.Replace(placed.Message, "unexpected token EOF", "it ends too soon", 1)
-		return fmt.Sprintf("%s at column %d", message, placed.Column+1)
-	}
-	return err.Error()
+	return reader{[]rune(source), scope}.read(node)
 }
 
 // A reader turns the library's tree into ours, allowing only what formulas have.
@@ -89,7 +51,7 @@ type reader struct {
 func (r reader) read(node ast.Node) (*Expr, error) {
 	switch node := node.(type) {
 	case *ast.IntegerNode, *ast.FloatNode:
-		span := node.Location()
+		span := node.Location() // the library has rounded the value, so read its text
 		value, err := number.Parse(string(r.source[span.From:span.To]))
 		return Constant(value), err
 	case *ast.BoolNode:

@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/tomlfile"
+)
+
+// maxEntries is the most counters, draws, parameters or measures in a rule.
+const maxEntries = 1000
+
+// An entry is a key with its formula's text.
+type entry struct {
+	Place
+	key, text string
+}
+
+// source is the text as the expression library can read it.
+func (e entry) source() string {
+	text, _ := formula.Respell(e.text) // reading the formula reports any error
+	return text
+}
+
+func keys(entries []entry) []string {
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.key
+	}
+	return names
+}
+
+// byKey sorts a copy, since the order of a file's keys never matters.
+func byKey(entries []entry) []entry {
+	return slices.SortedFunc(slices.Values(entries), func(a, b entry) int { return strings.Compare(a.key, b.key) })
+}
+
+// A layout reads a file's tables and keeps the first error.
+type layout struct{ err error }
+
+func (l *layout) keep(err error) {
+	if l.err == nil {
+		l.err = err
+	}
+}
+
+func (l *layout) fields(v *tomlfile.Value, known ...string) map[string]*tomlfile.Value {
+	fields, err := v.Fields(known...)
+	l.keep(err)
+	return fields
+}
+
+func (l *layout) values(values []*tomlfile.Value, err error) []*tomlfile.Value {
+	if l.keep(err); len(values) > maxEntries {
+		l.keep(values[maxEntries].Errorf("a table or list may have at most %d entries", maxEntries))
+		return nil
+	}
+	return values
+}
+
+func (l *layout) optional(v *tomlfile.Value) *entry {
+	if v == nil {
+		return nil
+	}
+	text, err := v.Text()
+	l.keep(err)
+	return &entry{v.Place, v.Key, text}
+}
+
+func (l *layout) entries(values []*tomlfile.Value, err error) []entry {
+	var entries []entry
+	for _, v := range l.values(values, err) {
+		entries = append(entries, *l.optional(v))
+	}
+	return entries
+}
+
+func (l *layout) table(v *tomlfile.Value) []entry { return l.entries(v.Entries()) }
+
+// names reads a table whose keys will stand in formulas.
+func (l *layout) names(v *tomlfile.Value) []entry {
+	entries := l.table(v)
+	for _, e := range entries {
+		if slices.Contains(reserved, e.key) {
+			l.keep(e.Errorf("%q already has a meaning in formulas; choose another name", e.key))
+		} else if !isName(e.key) {
+			l.keep(e.Errorf("%q cannot stand in a formula; use letters, digits and _, and begin with no digit", e.key))
+		}
+	}
+	return entries
+}
+
+func (l *layout) draws(v *tomlfile.Value) []drawEntry {
+	var draws []drawEntry
+	for _, table := range l.values(v.List()) {
+		fields := l.fields(table, "name", "weight", "adds")
+		name := l.optional(fields["name"])
+		if name == nil || strings.TrimSpace(name.text) == "" {
+			l.keep(table.Errorf(`a [[draw]] needs a name, such as name = "red"`))
+			return nil
+		}
+		draws = append(draws, drawEntry{*name, l.optional(fields["weight"]), l.table(fields["adds"])})
+	}
+	return draws
+}
+
+func (l *layout) colours(v *tomlfile.Value) *coloursEntry {
+	if v == nil {
+		return nil
+	}
+	fields := l.fields(v, "start", "weight", "new", "arrive")
+	return &coloursEntry{
+		Place: v.Place, start: l.entries(fields["start"].List()), arrive: l.entries(fields["arrive"].List()),
+		weight: l.optional(fields["weight"]), fresh: l.optional(fields["new"]),
+	}
+}
+
+var reserved = []string{
+	"n", "and", "or", "not", "true", "false", "nil", "in", "if", "else", "let",
+	"matches", "contains", "startsWith", "endsWith",
+}
+
+func isName(word string) bool {
+	for i, r := range word {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return word != "" && !slices.Contains(reserved, word)
+}
