@@ -66,7 +66,7 @@ func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int)
 	if !c.isProbability() {
 		powers = append(powers, formula.New(formula.Mul, powers[0], powers[0]))
 	}
-	means, err := chain.New(c.rule).Means(ctx, high, powers, chain.Options{})
+	means, err := chain.New(c.rule).Means(ctx, high, powers)
 	if _, past := errors.AsType[*chain.BudgetError](err); past {
 		return nil, nil
 	} else if err != nil {

@@ -49,10 +49,12 @@ type budget struct {
 	work, allowed float64
 	kept, room    float64 // bytes held until the job ends, and the most in all
 
-	// The last window ended at these draws and work. It spanned width draws, at rate each and rising by slope.
-	draws              int
-	mark               float64
-	width, rate, slope float64
+	// The last window:
+	draws int     // where it ended
+	mark  float64 // the work done by then
+	width float64 // its draws
+	rate  float64 // its work for each draw
+	slope float64 // the rise of that rate with each draw
 }
 
 func newBudget(ctx context.Context, effort float64, draws int) *budget {

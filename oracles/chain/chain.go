@@ -3,7 +3,6 @@ package chain
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 
@@ -17,8 +16,6 @@ type Chain struct {
 	rule  *rules.Rule
 	moved [][]update // for each draw, the counters that it may change
 	cost  float64    // the work of evaluating every formula of the rule once
-
-	sparseOnly bool // so that tests can hold the two sums against each other
 }
 
 // New returns the chain of a rule.
@@ -50,17 +47,7 @@ func formulas(rule *rules.Rule) []rules.Formula {
 type Options struct {
 	Fractions bool
 	From      *oracles.State // in place of the start; horizons still count from draw 0
-	Effort    float64        // the share of the budget of work to spend, and the square of that of memory; 0 is all
-}
-
-// A sum is the distribution of the state, as it moves from one draw to the next.
-type sum interface {
-	// advance makes one draw or more. Past a limit it leaves the distribution as it was.
-	advance(most int) (draws int, err error)
-	// settled reports whether every urn has halted.
-	settled() bool
-	law(draws int) oracles.Law
-	means() []float64
+	Effort    float64        // the share of the limit of work to spend, where 0 is all; the share of memory is its square root
 }
 
 // Laws returns the law at each of the ascending horizons, in one pass. With a
@@ -75,7 +62,7 @@ func (c *Chain) Laws(ctx context.Context, horizons []int, o Options) ([]oracles.
 	}
 	var laws []oracles.Law
 	err := c.run(ctx, o, nil, func(p *pass) error {
-		laws = nil
+		laws = nil // the job may be run again
 		for _, horizon := range horizons {
 			if err := p.reach(horizon, horizon); err != nil {
 				return err
@@ -86,26 +73,20 @@ func (c *Chain) Laws(ctx context.Context, horizons []int, o Options) ([]oracles.
 		}
 		return nil
 	})
-	if ctx.Err() != nil {
+	if ctx.Err() != nil { // the last law may be unfinished
 		return nil, ctx.Err()
 	}
 	return laws, err
 }
 
-// Means returns, for each formula, its mean after 0, 1, ... draws. A mean is NaN
-// before Options.From, and where the formula is undefined in a reachable state.
-// With a *BudgetError the series stop at the longest horizon that fits.
-func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr, o Options) ([][]float64, error) {
-	if draws < 0 {
-		return nil, errors.New("the number of draws must not be negative")
-	}
+// Means returns, for each formula, its mean in floats after 0, 1, ... draws. A
+// mean is NaN where the formula is undefined in a reachable state. With a
+// *BudgetError the series stop at the longest horizon that fits.
+func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr) ([][]float64, error) {
 	var series [][]float64
-	err := c.run(ctx, o, of, func(p *pass) error {
+	err := c.run(ctx, Options{}, of, func(p *pass) error {
 		series = make([][]float64, len(of))
-		for i := range series {
-			series[i] = slices.Repeat([]float64{math.NaN()}, min(p.draws, draws+1))
-		}
-		for n := p.draws; n <= draws; n++ {
+		for n := range draws + 1 {
 			if err := p.reach(n, draws); err != nil {
 				return err
 			}
@@ -116,9 +97,6 @@ func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr, o Opti
 		}
 		return nil
 	})
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
 	return series, err
 }
 
@@ -129,11 +107,11 @@ func (c *Chain) origin(o Options) oracles.State {
 	return c.rule.Start()
 }
 
-// run gives a job the quickest sum that can do it.
+// run gives a job the dense sum if the rule has a lattice, and the sparse one if it has none or proves unsuited.
 func (c *Chain) run(ctx context.Context, o Options, of []*formula.Expr, job func(*pass) error) error {
 	from := c.origin(o)
 	lifetime := sync.OnceValue(func() int { return c.lifetime(from) })
-	if l := newLattice(c, from); l != nil && !o.Fractions && !c.sparseOnly {
+	if l := newLattice(c, from); l != nil && !o.Fractions {
 		b := newBudget(ctx, o.Effort, from.N)
 		if err := job(&pass{newDense(l, of, b), b, from.N, lifetime}); !errors.Is(err, errUnsuited) {
 			return err
@@ -141,42 +119,4 @@ func (c *Chain) run(ctx context.Context, o Options, of []*formula.Expr, job func
 	}
 	b := newBudget(ctx, o.Effort, from.N)
 	return job(&pass{newSparse(c, from, o.Fractions, of, b), b, from.N, lifetime})
-}
-
-// A pass is a sum under a budget.
-type pass struct {
-	sum
-	budget *budget
-	draws  int
-
-	lifetime func() int
-}
-
-// reach advances to a horizon, on the way to a goal that must look affordable.
-func (p *pass) reach(horizon, goal int) error {
-	err := p.budget.check(0)
-	for err == nil && p.draws < horizon {
-		err = p.step(horizon, goal)
-	}
-	if over, ok := errors.AsType[*BudgetError](err); ok {
-		over.Wanted, over.Longest = goal, p.law(p.draws)
-	}
-	return err
-}
-
-func (p *pass) step(horizon, goal int) error {
-	if (!p.settled() || horizon < goal) && p.budget.review(p.draws) && !p.budget.affords(goal) {
-		if end := p.lifetime(); end < p.draws || !p.budget.affords(min(end, goal)) {
-			return &BudgetError{Limit: limitWork}
-		}
-	}
-	if p.settled() {
-		p.draws = horizon
-		return nil
-	}
-	made, err := p.advance(horizon - p.draws)
-	if err == nil {
-		p.draws += made
-	}
-	return err
 }

@@ -64,20 +64,29 @@ func TestExploreStopsAtTheLongestHorizonThatFits(t *testing.T) {
 	}
 }
 
-// The share is a martingale, so a first red lifts its mean to 2/3 for good.
-func TestMeansFromAState(t *testing.T) {
+// The share is a martingale, and black is 2 in some urn from the first draw on.
+func TestAMeanIsNaNWhereItsFormulaIsUndefined(t *testing.T) {
 	rule := ruletest.Load(t, "polya", "share", "1 / (black - 2)")
-	moves, _ := New(rule).Step(rule.Start())
 	nan := math.NaN()
-	want := [][]float64{{nan, 2.0 / 3, 2.0 / 3, 2.0 / 3}, {nan, -1, nan, nan}}
+	want := [][]float64{{0.5, 0.5, 0.5}, {-1, nan, nan}}
 	for name, c := range map[string]*Chain{"dense": New(rule), "sparse": sparseChain(rule)} {
-		for _, fractions := range []bool{false, true} {
-			of := []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr}
-			got, err := c.Means(t.Context(), 3, of, Options{From: &moves[0].Next, Fractions: fractions})
-			if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
-				t.Error(name, diff, err)
-			}
+		got, err := c.Means(t.Context(), 2, []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr})
+		if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
+			t.Error(name, diff, err)
 		}
+	}
+}
+
+// A first red lifts the mean share to 2/3 for good, and the weights see n count on from there.
+func TestLawsFromAState(t *testing.T) {
+	rule := ruletest.Parse(t, urn("1 + red", "1 + n - red"), "(1 + red) / (2 + n)")
+	moves, _ := New(rule).Step(rule.Start())
+	exact := lawAt(t, New(rule), 5, Options{From: &moves[0].Next, Fractions: true})
+	if mean := exactMean(exact, rule.Measures[0].Expr).RatString(); mean != "2/3" || len(exact.States) != 5 {
+		t.Errorf("got a mean of %s over %d states", mean, len(exact.States))
+	}
+	if problem := disagreement(exact, lawAt(t, New(rule), 5, Options{From: &moves[0].Next})); problem != "" {
+		t.Error(problem)
 	}
 }
 
@@ -85,8 +94,8 @@ func TestMeansFromAState(t *testing.T) {
 func TestMeansAgreeAtEveryHorizon(t *testing.T) {
 	rule := ruletest.Load(t, "power:alpha=1.3", "max(share, 1 - share) >= 0.99", "share^2")
 	of := []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr}
-	got, denseErr := New(rule).Means(t.Context(), 300, of, Options{})
-	want, sparseErr := sparseChain(rule).Means(t.Context(), 300, of, Options{})
+	got, denseErr := New(rule).Means(t.Context(), 300, of)
+	want, sparseErr := sparseChain(rule).Means(t.Context(), 300, of)
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(precise, 0)); diff != "" || denseErr != nil || sparseErr != nil {
 		t.Fatal(diff, denseErr, sparseErr)
 	}
@@ -98,7 +107,7 @@ func TestMeansAgreeAtEveryHorizon(t *testing.T) {
 // Two against one ends at once with chance 2/3, and otherwise a draw later.
 func TestMeansKeepHaltedUrns(t *testing.T) {
 	rule := ruletest.Load(t, "ok-corral:r=2,b=1", "n")
-	got, err := New(rule).Means(t.Context(), 4, []*formula.Expr{rule.Measures[0].Expr}, Options{})
+	got, err := New(rule).Means(t.Context(), 4, []*formula.Expr{rule.Measures[0].Expr})
 	if diff := cmp.Diff([]float64{0, 1, 4.0 / 3, 4.0 / 3, 4.0 / 3}, got[0], cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
 		t.Error(diff, err)
 	}

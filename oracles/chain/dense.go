@@ -15,11 +15,11 @@ type dense struct {
 	plan     *plan
 	budget   *budget
 	sweepers []*sweeper
-	weights  []int // the node of each direction's
-	of       []*formula.Expr
-	measures []int // their nodes
+	weights  []int           // the node of each direction's weight
+	of       []*formula.Expr // the formulas whose means are wanted
+	measures []int           // the node of each of those
 
-	newest   int     // where the rows with the greatest others begin
+	newest   int     // the first of the rows that the last draw added
 	drawWork float64 // of the last draw
 	strips   []strip
 }
@@ -56,8 +56,9 @@ func (d *dense) advance(most int) (draws int, err error) {
 		return 0, err
 	}
 	before := d.budget.work
-	if draws = min(most, stride, int(window/8/(1+d.drawWork))); len(d.weights) == 2 && cells > stripWidth && draws >= stride/8 {
-		// Filling the tables between two leaps would let the other cores fall asleep.
+	draws = min(most, stride, int(window/8/(1+d.drawWork))) // a leap must leave the budget time to forecast
+	if len(d.weights) == 2 && cells > stripWidth && draws >= stride/8 {
+		// The tables are filled far ahead, since other cores would fall asleep during a fill before every leap.
 		d.plan.extend(d.draws+draws, d.draws+min(most, 8*stripWidth), d.budget)
 		err = d.leap(draws)
 	} else {
@@ -86,7 +87,7 @@ func (d *dense) collect() {
 	}
 }
 
-// addRows adds those that the next draw can reach.
+// addRows adds the rows that the next draw can reach.
 func (d *dense) addRows() {
 	if len(d.weights) == 2 {
 		return
@@ -133,7 +134,7 @@ func (d *dense) law(draws int) oracles.Law {
 			}
 		}
 	}
-	bound.state(&law)
+	bound.fill(&law)
 	return law
 }
 

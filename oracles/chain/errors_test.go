@@ -20,6 +20,8 @@ func TestBadStatesComeWithTheShortestDraws(t *testing.T) {
 		{`until = "1/(2 - black) < 0"` + "\n" + urn("1", "1"), "divides by zero when black = 2, red = 0, n = 2, after the draws black black"},
 		{strings.Replace(urn("1", "1"), "red = 1", `red = "1/(1 - black)"`, 1), "divides by zero when black = 1, red = 0, n = 1, after the draws black"},
 		{urn("exp(-1000 - n)", "exp(-1001 - n)"), "cannot be compared with the other weights"},
+		{urn("1e20*sqrt(2) + 1 - 1e20*sqrt(2)", "1"), "the weight of red keeps fewer than six sure digits"},
+		{urn("1e-9", "(1e6*sqrt(2) + 1e-9) - 1e6*sqrt(2)"), "the weight of black cannot be compared"}, // not to be taken for zero
 		{urn("(1 + red)^400.5", "1"), "too large for floating point"},
 		{"[colours]\nnew = \"1 - 2*colours\"", "is negative (-1) when 1 of size 1, n = 1, after the draws new"},
 		{"[colours]\nweight = \"1.5 - size\"\nnew = \"n == 0 ? 1 : 0\"", "is negative (-1/2) at size 2 when 1 of size 2, n = 2, after the draws new size-1"},
@@ -67,8 +69,19 @@ func TestUnreachableBadStatesAreNoError(t *testing.T) {
 
 func TestIrrationalWeightsHaveNoFractions(t *testing.T) {
 	_, err := New(ruletest.Load(t, "power:alpha=1.3")).Laws(t.Context(), []int{5}, Options{Fractions: true})
-	if inexact, ok := errors.AsType[*InexactError](err); !ok || inexact.Weight.Source != "red^alpha" || !strings.Contains(err.Error(), "red = 2") || !strings.Contains(err.Error(), "leave out --exact") {
+	if inexact, ok := errors.AsType[*InexactError](err); !ok || inexact.weight.Source != "red^alpha" || !strings.Contains(err.Error(), "red = 2") || !strings.Contains(err.Error(), "leave out --exact") {
 		t.Errorf("got %v, want the weight of red at 2", err)
+	}
+}
+
+// Red has a chance of about 1e-10, so no fraction may say that black is certain.
+func TestAWeightThatLooksLikeZeroSpoilsFractions(t *testing.T) {
+	c := New(ruletest.Parse(t, urn("(1e-10 + 1e7*sqrt(2)) - 1e7*sqrt(2)", "1"), "n"))
+	if _, err := c.Laws(t.Context(), []int{1}, Options{Fractions: true}); err == nil || !strings.Contains(err.Error(), "fraction, but the weight of red") {
+		t.Errorf("got %v", err)
+	}
+	if moves, err := c.Step(c.rule.Start()); err != nil || moves[0].Chance.Radius() < 1e-10 {
+		t.Errorf("got %v and %v", moves, err)
 	}
 }
 

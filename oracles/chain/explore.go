@@ -23,7 +23,7 @@ func (c *Chain) Explore(ctx context.Context, draws, maxStates int) (*oracles.Gra
 	reached := draws
 	for w.now.draws < draws && w.now.len() > 0 {
 		err := w.expand(maxStates - size)
-		if over := new(BudgetError); errors.As(err, &over) {
+		if _, over := errors.AsType[*BudgetError](err); over {
 			reached = w.now.draws
 			break
 		} else if err != nil {
@@ -48,9 +48,9 @@ func (c *Chain) Explore(ctx context.Context, draws, maxStates int) (*oracles.Gra
 func (w *walk) link(nodes []oracles.Node, first int) []oracles.Node {
 	states := w.then.appendStates(nil)
 	next := make([]oracles.Node, 0, len(states))
-	arcs, edges := w.arcs, make([]oracles.Edge, 0, len(w.arcs))
+	edges := make([]oracles.Edge, 0, len(w.arcs))
 	for i, exit := range w.exits {
-		for _, a := range arcs[:exit.arcs] {
+		for _, a := range w.arcsOf(exit) {
 			edge := oracles.Edge{Name: int(a.name), Chance: a.weight.Div(exit.total), To: first + int(a.to)}
 			if int(a.to) == len(next) {
 				next = append(next, oracles.Node{State: states[a.to], Parent: first - len(nodes) + i, Via: edge.Name})
@@ -61,10 +61,10 @@ func (w *walk) link(nodes []oracles.Node, first int) []oracles.Node {
 				edges = append(edges, edge)
 			}
 		}
-		if nodes[i].Halted = exit.arcs == 0; !nodes[i].Halted {
+		if nodes[i].Halted = exit.halted(); !nodes[i].Halted {
 			nodes[i].Edges = slices.Clip(edges)
 		}
-		arcs, edges = arcs[exit.arcs:], edges[len(edges):]
+		edges = edges[len(edges):]
 	}
 	return next
 }

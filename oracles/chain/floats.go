@@ -22,7 +22,8 @@ type errorBound struct {
 	absolute float64
 }
 
-func (e errorBound) state(law *oracles.Law) {
+// fill gives a law its bounds, with a thousandth added for higher orders.
+func (e errorBound) fill(law *oracles.Law) {
 	law.Rounding = math.Expm1(e.relative * (1 + 0x1p-10))
 	law.Dropped = e.absolute * (1 + law.Rounding) * (1 + 0x1p-10)
 }
@@ -37,14 +38,16 @@ type floats struct {
 func newFloats() *floats { return &floats{mass: []float64{1}} }
 
 func (f *floats) flow(w *walk) error {
-	next := zeroed(f.spare, w.then.len())
-	f.terms = zeroed(f.terms, len(next))
-	arcs, worst, terms := w.arcs, 0.0, int32(0)
+	next := sized(f.spare, w.then.len())
+	f.terms = sized(f.terms, len(next))
+	clear(next)
+	clear(f.terms)
+	worst, terms := 0.0, int32(0)
 	for i, exit := range w.exits {
-		if exit.arcs == 0 {
+		if exit.halted() {
 			f.halted = append(f.halted, f.mass[i])
 		}
-		for _, a := range arcs[:exit.arcs] {
+		for _, a := range w.arcsOf(exit) {
 			chance, radius := floatChance(a.weight, exit.total)
 			if radius <= precise*chance {
 				worst = max(worst, radius/chance)
@@ -59,10 +62,9 @@ func (f *floats) flow(w *walk) error {
 			f.terms[a.to]++
 			terms = max(terms, f.terms[a.to])
 		}
-		arcs = arcs[exit.arcs:]
 	}
 	f.bound.relative += worst + float64(terms)*roundoff
-	f.bound.absolute += 2 * w.maxDoubt
+	f.bound.absolute += w.maxDoubt
 	f.mass, f.spare = next, f.mass
 	return nil
 }
@@ -80,14 +82,8 @@ func floatChance(weight, total number.Number) (chance, radius float64) {
 
 func (f *floats) fill(law *oracles.Law) {
 	law.Mass = slices.Concat(f.halted, f.mass)
-	f.bound.state(law)
+	f.bound.fill(law)
 }
 
-func (f *floats) floats() (halted, live []float64) { return f.halted, f.mass }
-
-// zeroed returns n zeros, in the room of an old slice if it has enough.
-func zeroed[T any](old []T, n int) []T {
-	fresh := slices.Grow(old[:0], n)[:n]
-	clear(fresh)
-	return fresh
-}
+// sized returns n items of any value, in the room of an old slice if it has enough.
+func sized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }

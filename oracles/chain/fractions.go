@@ -1,27 +1,12 @@
 package chain
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 
 	"example.com/polya/oracles"
-	"example.com/polya/rules"
 	"example.com/polya/rules/number"
 )
-
-// An InexactError says that a weight is no fraction, so that only floats can sum the chain.
-type InexactError struct {
-	Weight rules.Formula
-	Value  number.Number
-	State  string // described
-}
-
-func (e *InexactError) Error() string {
-	return fmt.Sprintf("%v: --exact needs every weight to be a fraction, but %s, %.80q, is about %v when %s, "+
-		"and is irrational or too long to hold; leave out --exact for floats with a stated bound on their error",
-		e.Weight.Place, e.Weight.Role, e.Weight.Source, e.Value, e.State)
-}
 
 // cancelEvery is the number of draws between two searches for a factor common to a whole layer.
 const cancelEvery = 16
@@ -32,7 +17,6 @@ const cancelEvery = 16
 type fractions struct {
 	budget      *budget
 	halted      []*big.Rat
-	haltedFloat []float64
 	mass, spare []big.Int
 	denominator big.Int
 	reserved    float64 // work already charged for reducing the layer
@@ -55,13 +39,12 @@ func (f *fractions) flow(w *walk) error {
 	if err := f.afford(w, scale); err != nil {
 		return err
 	}
-	next := slices.Grow(f.spare[:0], w.then.len())[:w.then.len()]
+	next := sized(f.spare, w.then.len())
 	for i := range next {
 		next[i].SetBits(next[i].Bits()[:0]) // zero, keeping its room
 	}
-	arcs := w.arcs
 	for i, exit := range w.exits {
-		for _, a := range arcs[:exit.arcs] {
+		for _, a := range w.arcsOf(exit) {
 			f.scaleChance(a.weight, exit.total, scale)
 			if to := &next[a.to]; to.Sign() == 0 {
 				to.Mul(&f.mass[i], &f.factor)
@@ -69,7 +52,7 @@ func (f *fractions) flow(w *walk) error {
 				to.Add(to, f.term.Mul(&f.mass[i], &f.factor))
 			}
 		}
-		if arcs = arcs[exit.arcs:]; i%64 == 0 && f.budget.ctx.Err() != nil {
+		if i%64 == 0 && f.budget.ctx.Err() != nil {
 			return f.budget.ctx.Err()
 		}
 	}
@@ -92,9 +75,9 @@ func smallChance(weight, total number.Number) (num, den uint64, ok bool) {
 	return uint64(top), uint64(bottom), ok
 }
 
-// setChance sets num and den to those of any chance that is a fraction.
+// setChance sets num/den to weight/total, and reports whether that is a fraction.
 func (f *fractions) setChance(weight, total number.Number) bool {
-	if _, _, small := total.Small(); small {
+	if _, _, small := total.Small(); small { // or else trying would repeat a long division
 		if num, den, ok := smallChance(weight, total); ok {
 			f.num.SetUint64(num)
 			f.den.SetUint64(den)
@@ -131,10 +114,10 @@ func word(x *big.Int) uint64 {
 
 // commonMultiple returns a number that makes every chance out of the layer whole.
 func (f *fractions) commonMultiple(w *walk) (*big.Int, error) {
-	scale, whole, arcs := big.NewInt(1), uint64(1), w.arcs
+	scale, whole := big.NewInt(1), uint64(1)
 	for i, exit := range w.exits {
-		for _, a := range arcs[:exit.arcs] {
-			if whole != 0 {
+		for _, a := range w.arcsOf(exit) {
+			if whole != 0 { // the usual case, which needs no big numbers
 				if _, den, ok := smallChance(a.weight, exit.total); ok && whole%den == 0 {
 					continue
 				}
@@ -151,25 +134,13 @@ func (f *fractions) commonMultiple(w *walk) (*big.Int, error) {
 				return nil, &BudgetError{Limit: limitBits}
 			}
 		}
-		if arcs = arcs[exit.arcs:]; i%64 == 0 {
+		if i%64 == 0 {
 			if err := f.budget.check(0); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return scale, nil
-}
-
-// inexact names the weight that is no fraction in a state that the walk has already weighed.
-func (w *walk) inexact(s oracles.State) error {
-	if _, err := w.weigh(&s); err != nil {
-		return err
-	}
-	at := slices.IndexFunc(w.options, func(o option) bool { return !o.weight.Exact() })
-	if at < 0 {
-		return &BudgetError{Limit: limitChance}
-	}
-	return &InexactError{w.weightOf(w.options[at]), w.options[at].weight, w.rule.Describe(s)}
 }
 
 // afford charges for a draw, and for reducing its result, so that the last law is always within the budget.
@@ -184,10 +155,8 @@ func (f *fractions) afford(w *walk, scale *big.Int) error {
 // retire sets aside the masses of the halted states.
 func (f *fractions) retire(exits []exit) {
 	for i, exit := range exits {
-		if exit.arcs == 0 {
-			mass := new(big.Rat).SetFrac(&f.mass[i], &f.denominator)
-			nearest, _ := mass.Float64()
-			f.halted, f.haltedFloat = append(f.halted, mass), append(f.haltedFloat, nearest)
+		if exit.halted() {
+			f.halted = append(f.halted, new(big.Rat).SetFrac(&f.mass[i], &f.denominator))
 			f.budget.work += reduceWork(words(&f.denominator))
 			f.budget.kept += 64 + 16*words(&f.denominator)
 		}
@@ -212,25 +181,18 @@ func (f *fractions) cancel() {
 }
 
 func (f *fractions) fill(law *oracles.Law) {
-	law.Exact, law.Mass = slices.Clone(f.halted), slices.Clone(f.haltedFloat)
+	law.Exact = slices.Clone(f.halted)
 	for i := 0; i < len(f.mass) && f.budget.ctx.Err() == nil; i++ { // an interrupted job's laws are discarded
-		mass := new(big.Rat).SetFrac(&f.mass[i], &f.denominator)
-		nearest, _ := mass.Float64()
-		law.Exact, law.Mass = append(law.Exact, mass), append(law.Mass, nearest)
+		law.Exact = append(law.Exact, new(big.Rat).SetFrac(&f.mass[i], &f.denominator))
 	}
 	f.reserved = 0
 	law.Rounding = roundoff
-	for _, mass := range law.Mass {
-		if mass < smallest {
+	for _, exact := range law.Exact {
+		mass, _ := exact.Float64()
+		if law.Mass = append(law.Mass, mass); mass < smallest {
 			law.Dropped += smallest
 		}
 	}
-}
-
-func (f *fractions) floats() (halted, live []float64) {
-	var law oracles.Law
-	f.fill(&law)
-	return law.Mass[:len(f.halted)], law.Mass[len(f.halted):]
 }
 
 func words(x *big.Int) float64 { return float64(x.BitLen()/64 + 1) }

@@ -28,10 +28,13 @@ adds = { black = 1 }
 `, red, black)
 }
 
+// sparseChain gives a rule an until that never holds, which keeps it from the dense sum.
 func sparseChain(rule *rules.Rule) *Chain {
-	c := New(rule)
-	c.sparseOnly = true
-	return c
+	halting := *rule
+	if rule.Until == nil {
+		halting.Until = &rules.Formula{Expr: formula.Constant(number.Int(0))}
+	}
+	return New(&halting)
 }
 
 func lawAt(t *testing.T, c *Chain, draws int, o Options) oracles.Law {

@@ -7,8 +7,8 @@ import (
 	"example.com/polya/rules/formula"
 )
 
-// Masses on a lattice are scaled up, and now and then the least are lifted to a
-// floor. So a reachable cell is never zero, nor subnormal, and zero means unreachable.
+// Masses on a lattice are multiplied by scale. When the least may have sunk to depth,
+// all under floor are lifted to it. So none goes subnormal, and zero means unreachable.
 const (
 	scale = 0x1p800
 	floor = 0x1p-300 // 2^-1100 of the whole
@@ -83,7 +83,7 @@ func (sh *sheet) draw(s *sweeper, weights []int) error {
 		if err := s.weigh(weights); err != nil {
 			return err
 		}
-		lightest, heaviest := reach, 0.0
+		lightest, heaviest := extent, 0.0
 		for _, w := range s.weights {
 			relative, lightest, heaviest = max(relative, w.relative), min(lightest, w.least), heaviest+w.most
 		}

@@ -6,10 +6,10 @@ import (
 	"example.com/polya/rules/formula"
 )
 
-// reach bounds the size of what a span holds, so that no product of a few overflows or goes subnormal.
-const reach = 0x1p200
+// extent bounds the size of what a span holds, so that no product of a few overflows or goes subnormal.
+const extent = 0x1p200
 
-func inRange(x float64) bool { return math.Abs(x) >= 1/reach && math.Abs(x) <= reach }
+func inRange(x float64) bool { return math.Abs(x) >= 1/extent && math.Abs(x) <= extent }
 
 // A span is a formula's values along a row. Each is exactly 0, or in range and
 // within a known relative error, or else NaN, which means that floats cannot
@@ -27,7 +27,7 @@ type summary struct {
 	odd         bool    // there may be a negative value or a NaN
 }
 
-func newSummary() summary { return summary{least: reach, most: 1 / reach} }
+func newSummary() summary { return summary{least: extent, most: 1 / extent} }
 
 func (s *summary) include(x, relative float64) {
 	switch { // min and max would spend time on NaNs and signed zeros

@@ -14,8 +14,6 @@ type arithmetic interface {
 	flow(w *walk) error
 	// fill gives a law its masses, the halted states' first, and their bounds.
 	fill(law *oracles.Law)
-	// floats returns the masses of the halted states and of the layer.
-	floats() (halted, live []float64)
 }
 
 // sparse is the sum that serves every rule: an arithmetic carried along a walk.
@@ -24,10 +22,10 @@ type sparse struct {
 	arithmetic
 	halted []oracles.State
 
-	of      []*formula.Expr
+	of      []*formula.Expr // the formulas whose means are wanted
 	ofWork  float64
-	counted int       // the halted states that have gone into
-	fixed   []float64 // their part of each mean
+	fixed   []float64 // the part of each mean that comes from halted[:counted]
+	counted int
 }
 
 func newSparse(c *Chain, from oracles.State, exact bool, of []*formula.Expr, b *budget) *sparse {
@@ -49,7 +47,7 @@ func (s *sparse) advance(int) (int, error) {
 		return 0, err
 	}
 	for i, exit := range s.exits {
-		if exit.arcs == 0 {
+		if exit.halted() {
 			state := detached(s.now.state(i))
 			s.halted = append(s.halted, state)
 			s.budget.kept += 2 * stateBytes(state)
@@ -68,7 +66,8 @@ func (s *sparse) law(draws int) oracles.Law {
 }
 
 func (s *sparse) means() []float64 {
-	halted, live := s.floats()
+	masses := s.arithmetic.(*floats) // means are never taken in fractions
+	halted, live := masses.halted, masses.mass
 	for ; s.counted < len(halted); s.counted++ {
 		s.accumulate(s.fixed, s.halted[s.counted], halted[s.counted])
 	}

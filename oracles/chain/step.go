@@ -1,11 +1,9 @@
 package chain
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/polya/oracles"
-	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
 	"example.com/polya/rules/number"
 )
@@ -38,105 +36,24 @@ func (c *Chain) Step(s oracles.State) ([]oracles.Move, error) {
 // A stepper works out the moves from one state after another, in scratch space of its own.
 type stepper struct {
 	*Chain
-	options []option
-	next    oracles.State
-	bySize  map[int]number.Number // the weight of a colour
+	bySize map[int]number.Number // the weight of a colour
 
-	// doubt bounds the chance of the draws whose irrational weight was too close to zero to tell from it.
-	doubt float64
+	// What weigh found. A doubtful draw has an irrational weight that floats cannot
+	// tell from zero. It is not followed, and doubt bounds the chance of all such.
+	options, doubtful []option
+	doubt             float64
+
+	next oracles.State // what follow found
 }
 
-// An option is a draw of positive weight.
+// An option is a draw with its weight.
 type option struct {
 	name   int
-	index  int // of the draw, or of the group of colours; -1 for a new colour
+	index  int // of the draw, or of the group of colours, or newColour
 	weight number.Number
 }
 
-// weigh sets the options out of a state, and returns their total weight.
-func (st *stepper) weigh(s *oracles.State) (total number.Number, err error) {
-	st.options, st.doubt = st.options[:0], 0
-	for i := range st.rule.Draws {
-		draw := &st.rule.Draws[i]
-		if cause := st.offer(draw.Name, i, draw.Weight.Eval(s), 1); cause != "" {
-			return total, st.rule.Fault(draw.Weight, detached(*s), cause)
-		}
-	}
-	if st.rule.Colours != nil {
-		if err := st.weighColours(s); err != nil {
-			return total, err
-		}
-	}
-	if len(st.options) == 0 {
-		return total, st.rule.Stuck(detached(*s))
-	}
-	total = st.options[0].weight
-	for _, o := range st.options[1:] {
-		total = total.Add(o.weight)
-	}
-	if !total.Exact() {
-		for _, o := range st.options {
-			if chance := o.weight.Div(total); !chance.Defined() || chance.Radius() > maxRadius {
-				return total, st.rule.Fault(st.weightOf(o), detached(*s), errPrecision)
-			}
-		}
-	}
-	if st.doubt > 0 {
-		st.doubt /= total.Float64() - total.Radius()
-	}
-	return total, nil
-}
-
-// maxRadius is the error in one chance past which no answer is worth giving.
-const maxRadius = 1e-6
-
-const errPrecision = "cannot be compared with the other weights in floating point; rescale the weights"
-
-func (st *stepper) weighColours(s *oracles.State) error {
-	colours := st.rule.Colours
-	if cause := st.offer(0, -1, colours.New.Eval(s), 1); cause != "" {
-		return st.rule.Fault(colours.New, detached(*s), cause)
-	}
-	if st.bySize == nil {
-		st.bySize = map[int]number.Number{}
-	}
-	for i, group := range s.Groups {
-		weight, known := st.bySize[group.Size]
-		if !known {
-			weight = colours.Weight.EvalSize(s, group.Size)
-			st.bySize[group.Size] = weight
-		}
-		if cause := st.offer(group.Size, i, weight, group.Count); cause != "" {
-			return st.rule.Fault(colours.Weight, detached(*s), fmt.Sprintf("%s at size %d", cause, group.Size))
-		}
-	}
-	return nil
-}
-
-// offer takes a draw that comes in so many copies, or says what is wrong with its weight.
-func (st *stepper) offer(name, index int, weight number.Number, copies int) (cause string) {
-	switch sign := weight.Sign(); {
-	case sign < 0:
-		return fmt.Sprintf("is negative (%v)", weight)
-	case sign == 0:
-		st.doubt += 2 * weight.Radius() * float64(copies)
-		return weight.Cause()
-	case copies > 1:
-		weight = weight.Mul(number.Int(int64(copies)))
-	}
-	st.options = append(st.options, option{name, index, weight})
-	return ""
-}
-
-func (c *Chain) weightOf(o option) rules.Formula {
-	switch {
-	case c.rule.Colours == nil:
-		return c.rule.Draws[o.index].Weight
-	case o.index < 0:
-		return c.rule.Colours.New
-	}
-	return c.rule.Colours.Weight
-}
+const newColour = -1
 
 // follow sets next to the state that an option leads to.
 func (st *stepper) follow(s *oracles.State, o option) error {
@@ -179,7 +96,7 @@ func successor(slot int, add *formula.Expr) *formula.Expr {
 // seat grows one colour of the group at index, or starts a colour, and then lets the arrivals in.
 func seat(groups []formula.Group, index int, arrivals []int) []formula.Group {
 	size := 0
-	if index >= 0 {
+	if index != newColour {
 		size = groups[index].Size
 		if groups[index].Count--; groups[index].Count == 0 {
 			groups = slices.Delete(groups, index, index+1)

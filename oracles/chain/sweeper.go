@@ -34,7 +34,7 @@ type sweeper struct {
 	weights    []*span
 	mended     [maxDirections]span
 	rest, unit []float64
-	absolute   float64 // the worst summed error of imprecise chances in a cell
+	absolute   float64 // the worst doubt in a cell, this draw
 }
 
 // A slot is where a node's span is kept.
@@ -116,7 +116,7 @@ func (s *sweeper) apply(n *node, out []float64) span {
 	return carefully(n.op, out, *x, *y)
 }
 
-// weigh sets the weights along the row: none is negative, and no cell's are all zero.
+// weigh sets the weights along the row. A cell whose floats are negative, unknown or all zero is mended.
 func (s *sweeper) weigh(nodes []int) error {
 	s.weights = s.weights[:0]
 	odd, zeros := false, true
@@ -164,7 +164,7 @@ func (s *sweeper) mend(i int) error {
 	}
 	work, _ := excess(total)
 	s.work += 100 + s.cost + work
-	s.absolute = max(s.absolute, 2*s.exact.doubt)
+	s.absolute = max(s.absolute, s.exact.doubt)
 	for j := range s.weights {
 		s.weights[j].values[i] = 0
 	}
@@ -202,6 +202,3 @@ func (s *sweeper) mean(node int, e *formula.Expr) float64 {
 	s.work += float64(len(s.row.mass))
 	return scaled/scale + exact
 }
-
-// sized returns n floats of any value, in the room of an old slice if it has enough.
-func sized(old []float64, n int) []float64 { return slices.Grow(old[:0], n)[:n] }

@@ -147,7 +147,7 @@ type table struct {
 	charged      int
 
 	values  []float64 // along the falling axis they fill it from the end, so that a row reads forwards
-	marks   []marks   // how many come before each count
+	marks   []marks   // for each count, how many zeros and odd values come before it
 	summary summary
 }
 

@@ -1,12 +1,9 @@
 package chain
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/polya/oracles"
-	"example.com/polya/rules"
 	"example.com/polya/rules/number"
 )
 
@@ -24,11 +21,15 @@ type walk struct {
 	maxDoubt float64
 }
 
-// An exit is the arcs out of one state, which follow those of the state before. A halted state has none.
+// An exit is the range of the arcs out of one state, with their total weight.
 type exit struct {
-	arcs  int
-	total number.Number
+	first, end int32
+	total      number.Number
 }
+
+func (e exit) halted() bool { return e.first == e.end }
+
+func (w *walk) arcsOf(e exit) []arc { return w.arcs[e.first:e.end] }
 
 // An arc is an option, with the index of the state that it leads to.
 type arc struct {
@@ -37,16 +38,6 @@ type arc struct {
 }
 
 const exitBytes, arcBytes = 32, 32
-
-// A trail is the first path to a state, last draw first. Repeats are counted,
-// so that the trails of a two-colour urn take no more room than its states.
-type trail struct {
-	name, times int32
-	before      *trail
-}
-
-// longestTrail keeps trails from filling the memory. A fault beyond it is reported without its draws.
-const longestTrail = 1 << 20
 
 func newWalk(c *Chain, from oracles.State, b *budget) *walk {
 	w := &walk{stepper: stepper{Chain: c}, budget: b, now: new(layer), then: new(layer), trails: []trail{{}}}
@@ -57,15 +48,8 @@ func newWalk(c *Chain, from oracles.State, b *budget) *walk {
 
 // expand finds the next layer and the arcs into it. It gives up past maxStates.
 func (w *walk) expand(maxStates int) error {
-	growth := w.now.bytes / w.then.bytes
-	if w.now.bytes > w.budget.room/8 && growth*w.now.bytes > w.budget.room {
-		return w.budget.full() // at this rate it would be twice over, so do not start
-	}
-	w.then.reset(w.now.draws + 1)
-	if growth > 1.5 && growth*w.now.bytes < w.budget.room { // growing by steps would leave four times the room behind
-		w.then.counters = slices.Grow(w.then.counters, int(growth*float64(len(w.now.counters))))
-		w.then.keys = slices.Grow(w.then.keys, int(1.1*growth*float64(len(w.now.keys))))
-		w.arcs = slices.Grow(w.arcs[:0], int(growth*float64(len(w.arcs))))
+	if err := w.makeRoom(); err != nil {
+		return err
 	}
 	w.exits, w.arcs, w.newTrails, w.maxDoubt = w.exits[:0], w.arcs[:0], w.newTrails[:0], 0
 	w.budget.work += 100
@@ -91,6 +75,22 @@ func (w *walk) expand(maxStates int) error {
 	return nil
 }
 
+// makeRoom empties the next layer, and expects it to grow as the last one did.
+func (w *walk) makeRoom() error {
+	growth := w.now.bytes / w.then.bytes // then still holds the layer before
+	fits := growth*w.now.bytes < w.budget.room
+	if !fits && w.now.bytes > w.budget.room/8 { // the growth of a small layer says little
+		return w.budget.full()
+	}
+	w.then.reset(w.now.draws + 1)
+	if fits && growth > 1.5 { // append would leave four times as much garbage
+		w.then.counters = slices.Grow(w.then.counters, int(growth*float64(len(w.now.counters))))
+		w.then.keys = slices.Grow(w.then.keys, int(1.1*growth*float64(len(w.now.keys))))
+		w.arcs = slices.Grow(w.arcs[:0], int(growth*float64(len(w.arcs))))
+	}
+	return nil
+}
+
 // bytes counts the walk's arrays twice over, for the room that they leave behind as they grow.
 func (w *walk) bytes() float64 {
 	return 2 * (w.now.bytes + w.then.bytes + float64(exitBytes*len(w.exits)+arcBytes*len(w.arcs)))
@@ -108,7 +108,7 @@ func (w *walk) leave(s *oracles.State, path trail) error {
 		return err
 	}
 	w.maxDoubt = max(w.maxDoubt, w.doubt)
-	w.exits = append(w.exits, exit{len(w.options), total})
+	w.exits = append(w.exits, exit{int32(len(w.arcs)), int32(len(w.arcs) + len(w.options)), total})
 	w.budget.work += float64(len(w.options) * (50 + 8*len(s.Counters) + 10*len(s.Groups)))
 	for _, o := range w.options {
 		if err := w.follow(s, o); err != nil {
@@ -127,6 +127,7 @@ func (w *walk) leave(s *oracles.State, path trail) error {
 	return nil
 }
 
+// charge is for a number that is not a small fraction.
 func (w *walk) charge(x number.Number) {
 	if _, _, small := x.Small(); !small {
 		work, bytes := excess(x)
@@ -139,43 +140,4 @@ func (w *walk) charge(x number.Number) {
 func (w *walk) shift() {
 	w.now, w.then = w.then, w.now
 	w.trails, w.newTrails = w.newTrails, w.trails
-}
-
-func (t trail) then(name int32) trail {
-	if t.times == 0 || t.name == name {
-		return trail{name, t.times + 1, t.before}
-	}
-	before := t
-	return trail{name, 1, &before}
-}
-
-func (t trail) names() []int {
-	var names []int
-	for run := &t; run != nil; run = run.before {
-		for range run.times {
-			names = append(names, int(run.name))
-		}
-	}
-	slices.Reverse(names)
-	return names
-}
-
-// explain adds to a state's error the draws that lead there, if they are known from the start.
-func (c *Chain) explain(err error, names []int) error {
-	bad, ok := errors.AsType[*rules.StateError](err)
-	if !ok || len(names) != bad.State.N {
-		return err
-	}
-	bad.After = make([]string, len(names))
-	for i, name := range names {
-		switch {
-		case c.rule.Colours == nil:
-			bad.After[i] = c.rule.Names[name]
-		case name == 0:
-			bad.After[i] = "new"
-		default:
-			bad.After[i] = fmt.Sprintf("size-%d", name)
-		}
-	}
-	return err
 }

@@ -1,0 +1,58 @@
+package chain
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/polya/rules"
+)
+
+// A trail is the first path to a state, last draw first. Repeats are counted,
+// so that the trails of a two-colour urn take no more room than its states.
+type trail struct {
+	name, times int32
+	before      *trail
+}
+
+// longestTrail keeps trails from filling the memory. A fault beyond it is reported without its draws.
+const longestTrail = 1 << 20
+
+func (t trail) then(name int32) trail {
+	if t.times == 0 || t.name == name {
+		return trail{name, t.times + 1, t.before}
+	}
+	before := t
+	return trail{name, 1, &before}
+}
+
+func (t trail) names() []int {
+	var names []int
+	for run := &t; run != nil; run = run.before {
+		for range run.times {
+			names = append(names, int(run.name))
+		}
+	}
+	slices.Reverse(names)
+	return names
+}
+
+// explain adds to a state's error the draws that lead there, if they are known from the start.
+func (c *Chain) explain(err error, names []int) error {
+	bad, ok := errors.AsType[*rules.StateError](err)
+	if !ok || len(names) != bad.State.N {
+		return err
+	}
+	bad.After = make([]string, len(names))
+	for i, name := range names {
+		switch {
+		case c.rule.Colours == nil:
+			bad.After[i] = c.rule.Names[name]
+		case name == 0:
+			bad.After[i] = "new"
+		default:
+			bad.After[i] = fmt.Sprintf("size-%d", name)
+		}
+	}
+	return err
+}
