@@ -44,6 +44,9 @@ func TestRightOraclesAgreeAtTheReachAskedFor(t *testing.T) {
 	for _, figure := range part.Figures {
 		figures = append(figures, fmt.Sprint(figure.Kind, " ", len(figure.Series)))
 	}
+	if values := len(part.Figures[1].Series[1].X); values < 31 {
+		t.Errorf("the pictures show %d values, so they are not of the whole 30 draws", values)
+	}
 	if spent > 1e-6 || fmt.Sprint(figures) != "[histogram 3 cdf-gap 2 fan 24]" {
 		t.Errorf("spent %g of the budget, and drew %v", spent, figures)
 	}

@@ -2,10 +2,12 @@ package checks
 
 import (
 	"context"
+	"math"
 	"os"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/polya/checks/result"
@@ -67,6 +69,16 @@ func TestFrequenciesCatchAWrongOrder(t *testing.T) {
 				t.Errorf("%s, in %s: %+v", c.fault, o.Name, got)
 			}
 		}
+	}
+}
+
+func TestTheEnumerationsErrorCoversItsRounding(t *testing.T) {
+	e, err := enumerate(t.Context(), ruleAt(t, "power:alpha=1.3", 20))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if lost := math.Abs(floats.SumCompensated(e.law.P) - 1); len(e.paths) != enoughSequences || !(lost < e.law.Dropped && e.law.Dropped < 1e-12) {
+		t.Errorf("%d sequences lose %g, and allow for %g", len(e.paths), lost, e.law.Dropped)
 	}
 }
 
