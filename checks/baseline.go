@@ -69,7 +69,7 @@ func compared(recorded, now baseline.Entry, update string) result.Check {
 		check.Reason = strings.Join(append(lines, "if that is meant: "+update), "\n")
 		return check
 	}
-	if check.Draws < now.Draws {
+	if check.StoppedShort = check.Draws < now.Draws; check.StoppedShort {
 		check.Reason = fmt.Sprintf("of the %d draws, the budget covers the law at %d and the order to %d", now.Draws, now.Reach.Law, now.Reach.Order)
 	}
 	if len(added) > 0 {

@@ -123,12 +123,9 @@ func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result
 	if err != nil {
 		return result.Check{}, fmt.Errorf("%w; this is at %s, within [ranges]", err, p.space.Describe(c))
 	}
-	worst := result.Check{Verdict: result.Skipped}
-	order := []result.Verdict{result.Skipped, result.Pass, result.Inconclusive, result.Fail}
-	for _, check := range checks {
-		if slices.Index(order, check.Verdict) > slices.Index(order, worst.Verdict) {
-			worst = check
-		}
+	worst := result.Check{Verdict: (&result.Part{Checks: checks}).Worst()}
+	if i := slices.IndexFunc(checks, func(c result.Check) bool { return c.Verdict == worst.Verdict }); i >= 0 {
+		worst = checks[i]
 	}
 	if worst.Verdict == result.Inconclusive && p.undecided == nil && states < graphStates && p.explored < spareStates {
 		// The witness of an expected false may lie deeper, and so may a branch not yet taken.

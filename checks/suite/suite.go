@@ -5,8 +5,6 @@ package suite
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"strconv"
@@ -89,19 +87,7 @@ func (p *plan) run(ctx context.Context, kind result.Kind) (*result.Result, error
 			r.Add(part)
 		}
 	}
-	r.Verdict = r.Part.Verdict()
-	if p.Shard != nil { // what --only names may be another shard's
-		return r, nil
-	}
-	// A slip in --only must not drop a check from a green run.
-	for _, choice := range p.Only.idle(r) {
-		complaint := fmt.Sprintf("%q in --only matches nothing; it must match the first words of a subject, a check or a claim's id", choice)
-		if r.Verdict != result.Fail {
-			return nil, errors.New(complaint)
-		}
-		r.Notes = append(r.Notes, complaint)
-	}
-	return r, nil
+	return r, r.Conclude(p.Only.idle(r))
 }
 
 // runAll runs subjects side by side, since their exact checks use one core each.

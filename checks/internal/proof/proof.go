@@ -95,6 +95,7 @@ func (p *Proof) Finding(name string, value any) result.Finding {
 // Check holds the property to whether the rule file expects it.
 func (p *Proof) Check(name string, expected bool) result.Check {
 	check := result.Check{Name: name, Verdict: result.Pass, Basis: p.basis(), Draws: p.Draws, Witness: p.Witness, Reason: p.reason()}
+	check.StoppedShort = p.Short != "" && p.Witness == nil
 	switch {
 	case p.Witness != nil && expected:
 		check.Verdict = result.Fail
