@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,15 +14,15 @@ import (
 	"example.com/polya/reports/internal/outline"
 )
 
-// CSV writes the result's one main table, with every digit: a row for each
+// writeCSV writes the result's one main table, with every digit: a row for each
 // value of a law or sample, each cell of a sweep, or each check, finding and claim.
-func CSV(w io.Writer, r *result.Result, _ Options) error {
+func writeCSV(w io.Writer, r *result.Result, _ Options) error {
 	var records [][]string
 	switch {
 	case r.Distribution != nil:
 		records = valueRecords(r.Distribution)
 	case r.Kind == result.KindSweep:
-		records = sweepRecords(r.Rows)
+		records = sweepRecords(r.Rows, r.Varied)
 	default:
 		records = verdictRecords(r)
 	}
@@ -36,14 +36,14 @@ func CSV(w io.Writer, r *result.Result, _ Options) error {
 
 // formulaStart finds where a spreadsheet would start a formula: at the start of
 // a cell, or after a semicolon, which is the separator in many locales.
-var formulaStart = pattern(`(^|;)([ "]*[-=+@])`)
+var formulaStart = regexp.MustCompile(`(^|;)([ "]*[-=+@])`)
 
 // inert marks as text, with a leading apostrophe, whatever a spreadsheet would evaluate. Numbers stay numbers.
 func inert(cell string) string {
 	if x, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsInf(x, 0) {
 		return cell
 	}
-	return formulaStart().ReplaceAllString(outline.Visible(cell), "$1'$2")
+	return formulaStart.ReplaceAllString(outline.Visible(cell), "$1'$2")
 }
 
 func valueRecords(d *result.Distribution) [][]string {
@@ -69,11 +69,7 @@ func valueRecords(d *result.Distribution) [][]string {
 	return records
 }
 
-func sweepRecords(rows []result.Row) [][]string {
-	var params []string
-	if len(rows) > 0 {
-		params = slices.Sorted(maps.Keys(rows[0].Params))
-	}
+func sweepRecords(rows []result.Row, params []string) [][]string {
 	records := [][]string{slices.Concat([]string{"subject"}, params,
 		[]string{"draws", "of", "mean", "sd", "mean_low", "mean_high", "sd_low", "sd_high", "basis", "urns", "reason"})}
 	for _, row := range rows {
@@ -113,13 +109,9 @@ func verdictRecords(r *result.Result) [][]string {
 		})
 	}
 	for _, c := range r.Claims {
-		value := optional(c.Value)
-		if value == "" {
-			value = c.Exact
-		}
 		add(map[string]string{
 			"entry": "claim", "subject": c.Subject, "name": c.ID, "verdict": string(c.Verdict), "basis": string(c.Basis),
-			"printed": c.Printed, "value": value, "expect": string(c.Expect),
+			"printed": c.Printed, "value": cmp.Or(optional(c.Value), c.Exact), "expect": string(c.Expect),
 			"witness": outline.Witness(c.Witness), "reason": outline.Grounds(c), "replay": c.Replay,
 		})
 	}

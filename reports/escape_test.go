@@ -36,7 +36,7 @@ func TestNoFormatPassesOnControlCharacters(t *testing.T) {
 func TestNoCSVCellIsAFormula(t *testing.T) {
 	for _, text := range []string{"=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1", "\r=1", "a;=1", `a;"=1`, "a,\n=1"} {
 		for name, r := range specimen.All() {
-			records, err := csv.NewReader(strings.NewReader(render(t, reports.CSV, specimen.Taint(r, text), reports.Options{}))).ReadAll()
+			records, err := csv.NewReader(strings.NewReader(render(t, formats["csv"], specimen.Taint(r, text), reports.Options{}))).ReadAll()
 			if err != nil {
 				t.Fatalf("%s with %q: %v", name, text, err)
 			}
@@ -66,7 +66,7 @@ func TestMarkdownQuotesUsersText(t *testing.T) {
 		"https://a.example|`b": "` https://a.example `\\|\\`b",
 		"` #12 ``":             "``` ` #12 `` ```",
 	} {
-		out := render(t, reports.Markdown, &result.Result{Kind: result.KindSweep, Notes: []string{text}}, reports.Options{})
+		out := render(t, formats["md"], &result.Result{Kind: result.KindSweep, Notes: []string{text}}, reports.Options{})
 		if got := strings.Split(out, "\n")[2]; got != want {
 			t.Errorf("%q became %s, want %s", text, got, want)
 		}
@@ -76,7 +76,7 @@ func TestMarkdownQuotesUsersText(t *testing.T) {
 func TestMarkdownEscapesEveryField(t *testing.T) {
 	raw, codeBlock := regexp.MustCompile(`<script>|a\|b`), regexp.MustCompile(`\n\n    .*`)
 	for name, r := range specimen.All() {
-		out := render(t, reports.Markdown, specimen.Taint(r, "<script>a|b\n"), reports.Options{Verbose: true})
+		out := render(t, formats["md"], specimen.Taint(r, "<script>a|b\n"), reports.Options{Verbose: true})
 		if found := raw.FindString(codeBlock.ReplaceAllString(out, "")); found != "" {
 			t.Errorf("%s has a raw %s", name, found)
 		}
@@ -109,7 +109,7 @@ func TestJUnitIsGreenOnlyOnAPass(t *testing.T) {
 				Error   []string `xml:"error"`
 			} `xml:"testsuite>testcase"`
 		}
-		if err := xml.Unmarshal([]byte(render(t, reports.JUnit, specimen.Taint(c.r, awkward+`<"&`), reports.Options{})), &run); err != nil {
+		if err := xml.Unmarshal([]byte(render(t, formats["xml"], specimen.Taint(c.r, awkward+`<"&`), reports.Options{})), &run); err != nil {
 			t.Fatal(err)
 		}
 		var found counts
@@ -130,7 +130,7 @@ func (fullDisc) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteIsAnError(t *testing.T) {
 	for ending, format := range formats {
-		if err := format(fullDisc{}, specimen.Verify(), reports.Options{}); !errors.Is(err, errFull) {
+		if err := format.Write(fullDisc{}, specimen.Verify(), reports.Options{}); !errors.Is(err, errFull) {
 			t.Errorf("%s: got %v", ending, err)
 		}
 	}

@@ -16,14 +16,19 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")
 
-var formats = map[string]reports.Format{
-	"txt": reports.Text, "json": reports.JSON, "csv": reports.CSV, "xml": reports.JUnit, "md": reports.Markdown,
-}
+// formats holds each by its ending.
+var formats = func() map[string]reports.Format {
+	byEnding := map[string]reports.Format{}
+	for _, format := range reports.Formats {
+		byEnding[format.Ending[1:]] = format
+	}
+	return byEnding
+}()
 
 func render(t testing.TB, format reports.Format, r *result.Result, o reports.Options) string {
 	t.Helper()
 	var out strings.Builder
-	if err := format(&out, r, o); err != nil {
+	if err := format.Write(&out, r, o); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -13,8 +13,8 @@ import (
 	"example.com/polya/checks/result"
 )
 
-// JSON writes the whole result as the document that Read reads.
-func JSON(w io.Writer, r *result.Result, _ Options) error {
+// writeJSON writes the whole result as the document that Read reads.
+func writeJSON(w io.Writer, r *result.Result, _ Options) error {
 	// Indenting a longer law would take more time than writing it, and nobody reads one by eye.
 	const readable = 1000
 	var text bytes.Buffer
@@ -31,16 +31,16 @@ func JSON(w io.Writer, r *result.Result, _ Options) error {
 
 // complete gives every list that the kind promises, even if empty, so that scripts need not test for it.
 func complete(r result.Result) result.Result {
-	r.Format, r.Inputs = result.Format, listed(r.Inputs)
-	switch r.Kind {
-	case result.KindVerify, result.KindTest, result.KindAudit:
-		r.Checks, r.Findings, r.Claims = listed(r.Checks), listed(r.Findings), append([]result.Claim{}, r.Claims...)
-		for i, claim := range r.Claims {
-			if claim.Inferred == nil {
-				r.Claims[i].Inferred = map[string]result.Interval{}
-			}
+	r.Format, r.Inputs, r.Claims = result.Format, listed(r.Inputs), slices.Clone(r.Claims)
+	if r.Kind.Judges() {
+		r.Checks, r.Findings, r.Claims = listed(r.Checks), listed(r.Findings), listed(r.Claims)
+	}
+	for i, claim := range r.Claims {
+		if claim.Inferred == nil {
+			r.Claims[i].Inferred = map[string]result.Interval{}
 		}
-	case result.KindSweep:
+	}
+	if r.Kind == result.KindSweep {
 		r.Rows = listed(r.Rows)
 	}
 	if r.Distribution != nil {
@@ -79,20 +79,15 @@ func joinNumbers(text []byte) []byte {
 
 // escapeUnseen escapes the control characters that JSON allows raw, since the document may be shown on a terminal.
 func escapeUnseen(text []byte) []byte {
-	if !slices.ContainsFunc(text, func(b byte) bool { return b > '~' }) {
-		return text
-	}
-	var escaped []byte
-	for {
-		i := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && !unicode.IsGraphic(r) })
-		if i < 0 {
-			return append(escaped, text...)
+	escaped := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if r <= '~' || unicode.IsGraphic(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
 		}
-		r, size := utf8.DecodeRune(text[i:])
-		escaped = append(escaped, text[:i]...)
 		for _, unit := range utf16.AppendRune(nil, r) {
 			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
-		text = text[i+size:]
 	}
+	return escaped
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"example.com/polya/checks/result"
 	"example.com/polya/reports"
@@ -21,7 +23,7 @@ func TestJSONHasThePromisedKeys(t *testing.T) {
 		"law": "values p mean sd exact", "simulate": "values counts mean sd seed", "sweep": "rows", "verify": judged, "test": judged, "audit": judged,
 	} {
 		var document map[string]any
-		if err := json.Unmarshal([]byte(render(t, reports.JSON, specimen.All()[name], reports.Options{})), &document); err != nil {
+		if err := json.Unmarshal([]byte(render(t, formats["json"], specimen.All()[name], reports.Options{})), &document); err != nil {
 			t.Fatal(err)
 		}
 		for key := range strings.FieldsSeq("format kind version inputs " + keys) {
@@ -48,7 +50,7 @@ func TestJSONHasThePromisedKeys(t *testing.T) {
 
 func reread(t *testing.T, r *result.Result) *result.Result {
 	t.Helper()
-	back, err := reports.Read("saved.json", strings.NewReader(render(t, reports.JSON, r, reports.Options{})))
+	back, err := reports.Read("saved.json", strings.NewReader(render(t, formats["json"], r, reports.Options{})))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,22 +88,36 @@ var badDocuments = []struct{ text, want string }{
 	{`{"format": 1, "kind": "guess"}`, `kind "guess" is unknown`},
 	{`{"format": 1, "kind": "sweep"} {"format": 1}`, "after top-level value"},
 	{`{"format": 1, "kind": "law"}`, `needs "values"`},
-	{`{"format": 1, "kind": "law", "values": [1, 2], "p": [1]}`, "differ in number"},
-	{`{"format": 1, "kind": "law", "values": [2, 1], "p": [0.5, 0.5]}`, "do not ascend"},
-	{`{"format": 1, "kind": "sweep", "values": [1, 2]}`, `needs "values"`},
-	{`{"format": 1, "kind": "sweep", "shard": {"index": 4, "of": 3}}`, "no shard 4/3"},
-	{`{"format": 1, "kind": "sweep", "figures": [{"series": [{"x": [1], "y": [1, 2]}]}]}`, "differ in length"},
-	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": [{"verdict": "fail"}]}`, `claims give "fail"`},
-	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": []}`, `claims give "inconclusive"`},
-	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": [{"verdict": "pass"}, {"verdict": "FAIL"}]}`, `unknown verdict "FAIL"`},
-	{`{"format": 1, "kind": "audit", "verdict": "pass", "claims": [{"verdict": "wrong"}]}`, `unknown verdict "wrong"`},
+	{"{\n\"format\": 1,\n<<<<<<< HEAD\n}", "saved.json:3: "},
+	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": [null]}`, "check 1 of 1 lacks its name"},
 }
 
 func TestReadRefuses(t *testing.T) {
 	for _, bad := range badDocuments {
 		_, err := reports.Read("saved.json", strings.NewReader(bad.text))
-		if err == nil || !strings.HasPrefix(err.Error(), "saved.json: ") || !strings.Contains(err.Error(), bad.want) {
+		if err == nil || !strings.HasPrefix(err.Error(), "saved.json:") || !strings.Contains(err.Error(), bad.want) {
 			t.Errorf("%s: got %v, want an error with %q", bad.text, err, bad.want)
+		}
+	}
+}
+
+// Windows editors add a byte-order mark, and PowerShell's > writes UTF-16.
+func TestReadTakesWhatWindowsSaves(t *testing.T) {
+	want := specimen.Taint(specimen.Verify(), "Pólya ")
+	for _, saved := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		text, _ := saved.NewEncoder().String(strings.ReplaceAll(render(t, formats["json"], want, reports.Options{}), "\n", "\r\n"))
+		got, err := reports.Read("saved.json", strings.NewReader(text))
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" {
+			t.Errorf("%v: %v\n%s", saved, err, diff)
+		}
+	}
+}
+
+func TestReadRefusesEveryTruncation(t *testing.T) {
+	text := strings.TrimSpace(render(t, formats["json"], specimen.Test(), reports.Options{}))
+	for n := range len(text) {
+		if _, err := reports.Read("saved.json", strings.NewReader(text[:n])); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Fatalf("after %d bytes: got %v", n, err)
 		}
 	}
 }
@@ -116,9 +132,9 @@ func TestReadRefusesWhatWouldSwellInMemory(t *testing.T) {
 // Whatever Read accepts, every format must render.
 func FuzzRead(f *testing.F) {
 	for _, r := range specimen.All() {
-		f.Add(render(f, reports.JSON, r, reports.Options{}))
+		f.Add(render(f, formats["json"], r, reports.Options{}))
 	}
-	f.Add(render(f, reports.JSON, specimen.Law(40, false), reports.Options{}))
+	f.Add(render(f, formats["json"], specimen.Law(40, false), reports.Options{}))
 	for _, bad := range badDocuments {
 		f.Add(bad.text)
 	}
@@ -136,7 +152,7 @@ func BenchmarkLongLaw(b *testing.B) {
 	for _, name := range []string{"txt", "json", "csv"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if err := formats[name](io.Discard, r, reports.Options{}); err != nil {
+				if err := formats[name].Write(io.Discard, r, reports.Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -53,9 +53,9 @@ type (
 	}
 )
 
-// JUnit writes a test suite for each subject, and a case for each check and
+// writeJUnit writes a test suite for each subject, and a case for each check and
 // claim. JUnit has no word for inconclusive, so that is an error, never a pass.
-func JUnit(w io.Writer, r *result.Result, o Options) error {
+func writeJUnit(w io.Writer, r *result.Result, o Options) error {
 	run := junitRun{Name: "polya " + outline.Visible(string(r.Kind))}
 	for _, subject := range outline.Subjects(r) {
 		if suite := subjectSuite(subject); suite.Tests > 0 {
@@ -63,8 +63,10 @@ func JUnit(w io.Writer, r *result.Result, o Options) error {
 		}
 	}
 	switch {
-	case r.Verdict == "":
-		run.add(junitSuite{Name: run.Name, Output: plainText(r, o)})
+	case r.Verdict == "": // with nothing judged, the text report is all there is to say
+		var text strings.Builder
+		_ = Text(&text, r, Options{Verbose: o.Verbose}) // a Builder never fails
+		run.add(junitSuite{Name: run.Name, Output: text.String()})
 	case r.Verdict == result.Inconclusive && run.Errors == 0:
 		suite := junitSuite{Name: run.Name}
 		suite.add("verdict", r.Verdict, []string{"no check or claim was decided"}, "")
@@ -80,14 +82,7 @@ func JUnit(w io.Writer, r *result.Result, o Options) error {
 	return err
 }
 
-// plainText is the text report, which is all that a kind with no verdicts has to say.
-func plainText(r *result.Result, o Options) string {
-	var text strings.Builder
-	_ = Text(&text, r, Options{Verbose: o.Verbose}) // a Builder never fails
-	return text.String()
-}
-
-func subjectSuite(subject *outline.Subject) junitSuite {
+func subjectSuite(subject outline.Subject) junitSuite {
 	suite := junitSuite{Name: outline.Visible(subject.Name)}
 	for _, check := range subject.Checks {
 		suite.add(check.Name, check.Verdict, outline.CheckNotes(check), check.Replay)

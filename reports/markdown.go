@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +14,13 @@ import (
 
 const markdownBar = 20 // columns of a histogram's tallest bar
 
-// Markdown writes the result in GitHub's dialect, for a job summary or a pull
+// writeMarkdown writes the result in GitHub's dialect, for a job summary or a pull
 // request: the verdict and the failures first, then what Text would show.
-func Markdown(w io.Writer, r *result.Result, o Options) error {
+func writeMarkdown(w io.Writer, r *result.Result, o Options) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "## %s\n", literal(strings.TrimSuffix("polya "+string(r.Kind)+": "+outline.Verdict(r).Word, ": ")))
-	if terms := outline.Terms(r); terms != "" || r.Verdict != "" {
-		fmt.Fprintf(out, "\n%s\n", literal(strings.TrimSuffix(strings.Join(append(outline.Totals(r), terms), " · "), " · ")))
+	if summary := outline.Summary(r); len(summary) > 0 {
+		fmt.Fprintf(out, "\n%s\n", literal(strings.Join(summary, " · ")))
 	}
 	if problems := outline.Problems(r); !problems.Empty() {
 		fmt.Fprintf(out, "\n### %s\n", problems.Title)
@@ -28,10 +29,10 @@ func Markdown(w io.Writer, r *result.Result, o Options) error {
 		}
 	}
 	for _, section := range outline.Body(r, o.Verbose) {
-		markdownSection(out, section, r.Distribution != nil)
+		markdownSection(out, section)
 	}
 	fmt.Fprint(out, "\n<details><summary>Version and inputs</summary>\n")
-	markdownSection(out, outline.Inputs(r), false)
+	markdownSection(out, outline.Inputs(r))
 	fmt.Fprint(out, "\n</details>\n")
 	return out.Flush()
 }
@@ -47,36 +48,41 @@ func markdownProblem(out io.Writer, row outline.Row) {
 	fmt.Fprintln(out)
 }
 
-func markdownSection(out io.Writer, s outline.Section, bars bool) {
+func markdownSection(out io.Writer, s outline.Section) {
 	if s.Title != "" {
 		fmt.Fprintf(out, "\n### %s\n", literal(s.Title))
 	}
 	for _, line := range s.Lines {
 		fmt.Fprintf(out, "\n%s\n", literal(line))
 	}
-	if len(s.Rows) == 0 {
-		return
+	if len(s.Rows) > 0 {
+		markdownTable(out, s)
 	}
-	names, rules, rows := make([]string, len(s.Columns)), make([]string, len(s.Columns)), make([][]string, len(s.Rows))
+}
+
+func markdownTable(out io.Writer, s outline.Section) {
+	withStatus, withBars := s.HasStatus(), s.IsHistogram()
+	line := func(status string, cells []string, bar string) {
+		if withStatus {
+			cells = slices.Insert(cells, 0, status)
+		}
+		if withBars {
+			cells = append(cells, bar)
+		}
+		fmt.Fprintf(out, "| %s |\n", strings.Join(cells, " | "))
+	}
+	names, rules := make([]string, len(s.Columns)), make([]string, len(s.Columns))
 	for i, column := range s.Columns {
-		names[i], rules[i] = literal(column.Name), map[bool]string{false: "---", true: "--:"}[column.Kind == outline.Whole]
-	}
-	for i, row := range s.Rows {
-		rows[i] = markdownCells(s, row)
-		if s.HasStatus() {
-			rows[i] = slices.Insert(rows[i], 0, markdownStatus(row.Status))
-		} else if bars && row.Bar != nil {
-			rows[i] = append(rows[i], bar(*row.Bar, markdownBar))
+		names[i], rules[i] = literal(column.Name), "---"
+		if column.Kind == outline.Whole {
+			rules[i] = "--:"
 		}
 	}
-	if s.HasStatus() {
-		names, rules = slices.Insert(names, 0, ""), slices.Insert(rules, 0, "---")
-	} else if bars {
-		names, rules = append(names, ""), append(rules, "---")
-	}
 	fmt.Fprintln(out)
-	for _, cells := range append([][]string{names, rules}, rows...) {
-		fmt.Fprintf(out, "| %s |\n", strings.Join(cells, " | "))
+	line("", names, "")
+	line("---", rules, "---")
+	for _, row := range s.Rows {
+		line(markdownStatus(row.Status), markdownCells(s, row), bar(row.Bar, markdownBar))
 	}
 }
 
@@ -97,7 +103,7 @@ func markdownCells(s outline.Section, row outline.Row) []string {
 }
 
 func markdownStatus(status outline.Status) string {
-	if status.Tone == result.Fail || status.Tone == result.Inconclusive {
+	if status.Troubled() {
 		return "**" + literal(status.Word) + "**"
 	}
 	return literal(status.Word)
@@ -105,21 +111,21 @@ func markdownStatus(status outline.Status) string {
 
 var (
 	// markup is what has a meaning anywhere in a line, or opens a list or underlines a heading at its start.
-	markup = pattern("[\\\\`*_\\[\\]<>&~#$!]|^[-+=]")
+	markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~#$!]|^[-+=]")
 	// numbered opens an ordered list.
-	numbered = pattern(`^(\d+)([.)](?: |$))`)
+	numbered = regexp.MustCompile(`^(\d+)([.)](?: |$))`)
 	// linked is what GitHub turns into a link, a mention or an emoji even when it is escaped.
-	linked = pattern(`(?i)@|://|www\.|:[\w+-]+:|#\d|\bgh-\d`)
+	linked = regexp.MustCompile(`(?i)@|://|www\.|:[\w+-]+:|#\d|\bgh-\d`)
 )
 
 // literal makes text mean only itself. Pipes are escaped apart, since a table splits cells even inside a code span.
 func literal(text string) string {
 	pieces := strings.Split(strings.TrimSpace(outline.Visible(text)), "|")
 	for i, piece := range pieces {
-		if linked().MatchString(piece) {
+		if linked.MatchString(piece) {
 			pieces[i] = codeSpan(piece)
 		} else {
-			pieces[i] = numbered().ReplaceAllString(markup().ReplaceAllString(piece, `\$0`), `$1\$2`)
+			pieces[i] = numbered.ReplaceAllString(markup.ReplaceAllString(piece, `\$0`), `$1\$2`)
 		}
 	}
 	return strings.Join(pieces, `\|`)

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"example.com/polya/checks/result"
 )
 
@@ -16,9 +19,9 @@ const (
 	mostObjects = 1_000_000
 )
 
-// Read reads a document that JSON wrote. The name is for errors.
+// Read reads a result that was saved as JSON. The name is for errors.
 func Read(name string, in io.Reader) (*result.Result, error) {
-	text, err := io.ReadAll(io.LimitReader(in, mostBytes+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), mostBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -33,11 +36,14 @@ func Read(name string, in io.Reader) (*result.Result, error) {
 		return nil, fmt.Errorf("%s: the report has format %d, but this polya reads format %d; use a newer polya", name, r.Format, result.Format)
 	case malformed && syntax.Offset == int64(len(text)):
 		return nil, fmt.Errorf("%s: the report is empty or cut short; run the command that wrote it again", name)
+	case malformed:
+		line := 1 + bytes.Count(text[:syntax.Offset-1], []byte("\n"))
+		return nil, fmt.Errorf("%s:%d: not a polya report: %w; polya writes one with --out FILE.json", name, line, err)
 	case err == nil:
 		err = r.Validate()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: not a polya report: %w; polya writes one with --out FILE.json", name, err)
+		return nil, fmt.Errorf("%s: not a polya report, or an edited one: %w; polya writes one with --out FILE.json", name, err)
 	}
 	return &r, nil
 }

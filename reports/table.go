@@ -17,11 +17,11 @@ type slot struct {
 	dropped    bool
 }
 
-func (t *terminal) table(s outline.Section, bars bool) {
+func (t *terminal) table(s outline.Section) {
 	if len(s.Rows) == 0 {
 		return
 	}
-	slots := t.slots(s)
+	slots, bars := t.slots(s), s.IsHistogram()
 	for i, column := range s.Columns {
 		switch {
 		case column.Kind == outline.Whole:
@@ -35,8 +35,8 @@ func (t *terminal) table(s outline.Section, bars bool) {
 	for _, row := range s.Rows {
 		t.put(0, row.Status.Word, tones[row.Status.Tone])
 		t.cells(s, slots, row)
-		if room := min(t.width-barAt, longestBar); bars && row.Bar != nil && room > 0 && t.column < barAt {
-			t.put(barAt, bar(*row.Bar, room), plain)
+		if room := min(t.width-barAt, longestBar); bars && room > 0 && t.column < barAt {
+			t.put(barAt, bar(row.Bar, room), plain)
 		}
 		t.end()
 		for _, note := range row.Notes {
@@ -102,10 +102,10 @@ func (t *terminal) cells(s outline.Section, slots []slot, row outline.Row) {
 }
 
 // bar draws a share of the room in eighths of a column. Anything above zero shows.
-func bar(share float64, room int) string {
-	if !(share > 0) {
+func bar(share *float64, room int) string {
+	if share == nil || !(*share > 0) {
 		return ""
 	}
-	eighths := max(1, int(math.Round(min(share, 1)*float64(8*room))))
+	eighths := max(1, int(math.Round(min(*share, 1)*float64(8*room))))
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }

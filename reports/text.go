@@ -40,13 +40,13 @@ func Text(w io.Writer, r *result.Result, o Options) error {
 		for _, line := range section.Lines {
 			t.line(0, line, plain)
 		}
-		t.table(section, r.Distribution != nil)
+		t.table(section)
 	}
-	if terms, verdict := outline.Terms(r), outline.Verdict(r); terms != "" || verdict.Word != "" {
+	if summary, verdict := outline.Summary(r), outline.Verdict(r); len(summary) > 0 {
 		t.paragraph()
 		t.put(0, verdict.Word, tones[verdict.Tone])
 		indent := t.after()
-		for _, line := range append(outline.Totals(r), terms) {
+		for _, line := range summary {
 			t.line(indent, line, plain)
 		}
 	}
@@ -54,14 +54,13 @@ func Text(w io.Writer, r *result.Result, o Options) error {
 	return err
 }
 
-// A terminal sets text in columns. All text passes through put, which disarms it.
+// A terminal sets text in columns. All text passes through put, which shows its control characters as escapes.
 type terminal struct {
 	out     bytes.Buffer
 	width   int
 	colour  bool
 	verbose bool
 	column  int // of the cursor
-	started bool
 }
 
 // put writes text unbroken from a column, on the next line if the cursor has passed it.
@@ -74,7 +73,7 @@ func (t *terminal) put(column int, text, style string) {
 	}
 	t.out.WriteString(strings.Repeat(" ", column-t.column))
 	text = outline.Visible(text)
-	t.column, t.started = column+utf8.RuneCountInString(text), true
+	t.column = column + utf8.RuneCountInString(text)
 	if t.colour && style != plain {
 		text = "\x1b[" + style + "m" + text + "\x1b[0m"
 	}
@@ -107,7 +106,7 @@ func (t *terminal) end() {
 }
 
 func (t *terminal) paragraph() {
-	if t.started {
+	if t.out.Len() > 0 {
 		t.out.WriteByte('\n')
 	}
 }

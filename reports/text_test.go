@@ -16,7 +16,7 @@ import (
 func TestTextFitsItsWidth(t *testing.T) {
 	for name, r := range specimen.All() {
 		for _, width := range []int{80, 100} {
-			for line := range strings.Lines(render(t, reports.Text, r, reports.Options{Width: width, Verbose: true})) {
+			for line := range strings.Lines(render(t, formats["txt"], r, reports.Options{Width: width, Verbose: true})) {
 				if line = strings.TrimSuffix(line, "\n"); utf8.RuneCountInString(line) > width || strings.HasSuffix(line, " ") {
 					t.Errorf("%s at width %d: %q", name, width, line)
 				}
@@ -28,7 +28,7 @@ func TestTextFitsItsWidth(t *testing.T) {
 func TestNarrowTextLosesNoWord(t *testing.T) {
 	for _, name := range []string{"verify", "suite", "audit", "sweep"} {
 		words := func(width int) []string {
-			return strings.Fields(render(t, reports.Text, specimen.All()[name], reports.Options{Width: width, Verbose: true}))
+			return strings.Fields(render(t, formats["txt"], specimen.All()[name], reports.Options{Width: width, Verbose: true}))
 		}
 		if diff := cmp.Diff(words(1000), words(1)); diff != "" {
 			t.Errorf("%s (-wide +narrow):\n%s", name, diff)
@@ -39,7 +39,7 @@ func TestNarrowTextLosesNoWord(t *testing.T) {
 func TestColourIsAskedForAndMovesNothing(t *testing.T) {
 	escape := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	for name, r := range specimen.All() {
-		plain, coloured := render(t, reports.Text, r, reports.Options{}), render(t, reports.Text, r, reports.Options{Colour: true})
+		plain, coloured := render(t, formats["txt"], r, reports.Options{}), render(t, formats["txt"], r, reports.Options{Colour: true})
 		if plain == coloured || escape.ReplaceAllString(coloured, "") != plain {
 			t.Errorf("%s: colour should add escapes and nothing else:\n%s\n%q", name, plain, coloured)
 		}
@@ -48,19 +48,19 @@ func TestColourIsAskedForAndMovesNothing(t *testing.T) {
 
 func TestSummaryGrowsByALineASubject(t *testing.T) {
 	lines := func(subjects int) int {
-		return strings.Count(render(t, reports.Text, specimen.Suite(subjects), reports.Options{}), "\n")
+		return strings.Count(render(t, formats["txt"], specimen.Suite(subjects), reports.Options{}), "\n")
 	}
 	if got := lines(35) - lines(5); got != 30 {
 		t.Errorf("30 more subjects took %d more lines", got)
 	}
-	verbose := render(t, reports.Text, specimen.Suite(35), reports.Options{Verbose: true})
+	verbose := render(t, formats["txt"], specimen.Suite(35), reports.Options{Verbose: true})
 	if got := strings.Count(verbose, "none is recorded"); got != 35 {
 		t.Errorf("verbose gives the reason for %d of 35 skipped checks", got)
 	}
 }
 
 func TestConclusion(t *testing.T) {
-	want := "PASS 1 check: 1 passed; KS detects 0.01; seed 7, false-alarm budget 1e-6"
+	want := "PASS 1 check: 1 passed; detects 0.01 (CDF); seed 7, false-alarm budget 1e-6"
 	if got := reports.Conclusion(specimen.Test()); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

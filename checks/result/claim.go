@@ -11,6 +11,9 @@ const (
 	Open       Ruling = "open"
 )
 
+// Rulings lists them all.
+var Rulings = []Ruling{Confirmed, Consistent, Refuted, Open}
+
 // A Claim is a printed statement beside what computation says of it.
 type Claim struct {
 	Subject string `json:"subject"`

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Merge joins the shards of one run, given in any order, into the result that
+// Merge joins the valid shards of one run, given in any order, into the result that
 // the run would have had in one piece. A lone whole result is returned as it is.
 func Merge(parts []*Result) (*Result, error) {
 	if len(parts) == 1 && parts[0].Shard == nil {
@@ -17,28 +17,20 @@ func Merge(parts []*Result) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := *shards[0]
-	whole.Shard, whole.Subjects, whole.Part = nil, nil, Part{}
+	var dossiers []*Dossier
 	for _, shard := range shards {
-		whole.Subjects = append(whole.Subjects, shard.Subjects...)
-		whole.Add(shard.Part)
+		dossiers = append(dossiers, shard.BySubject()...)
 	}
-	slices.SortFunc(whole.Subjects, func(a, b Subject) int { return cmp.Compare(a.Index, b.Index) })
-	places := map[string]int{}
-	for i, subject := range whole.Subjects {
-		if _, seen := places[subject.Name]; seen {
-			return nil, fmt.Errorf("two shards hold the subject %q; run each shard again", subject.Name)
+	slices.SortFunc(dossiers, func(a, b *Dossier) int { return cmp.Compare(a.Index, b.Index) })
+	whole, seen := *shards[0], map[string]bool{}
+	whole.Shard, whole.Subjects, whole.Part = nil, nil, Part{}
+	for _, d := range dossiers {
+		if seen[d.Name] {
+			return nil, fmt.Errorf("two shards hold the subject %q; run each shard again", d.Name)
 		}
-		places[subject.Name] = i
-	}
-	err = cmp.Or(
-		arrange(whole.Checks, places, func(c Check) string { return c.Subject }),
-		arrange(whole.Findings, places, func(f Finding) string { return f.Subject }),
-		arrange(whole.Claims, places, func(c Claim) string { return c.Subject }),
-		arrange(whole.Rows, places, func(r Row) string { return r.Subject }),
-		arrange(whole.Figures, places, func(f Figure) string { return f.Subject }))
-	if err != nil {
-		return nil, err
+		seen[d.Name] = true
+		whole.Subjects = append(whole.Subjects, d.Subject)
+		whole.Add(d.Part)
 	}
 	if !whole.Kind.Judges() {
 		return &whole, nil
@@ -100,15 +92,4 @@ func difference(a, b *Result) string {
 		return "their subjects or options"
 	}
 	return ""
-}
-
-// arrange puts entries in their subjects' order, keeping the order within each.
-func arrange[T any](entries []T, places map[string]int, subject func(T) string) error {
-	for _, entry := range entries {
-		if _, listed := places[subject(entry)]; !listed {
-			return fmt.Errorf("a shard has results for %q, which is not among its subjects; run it again", subject(entry))
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b T) int { return cmp.Compare(places[subject(a)], places[subject(b)]) })
-	return nil
 }

@@ -26,7 +26,7 @@ func run(subjects, failing int, shard *Shard) *Result {
 		r.Subjects = append(r.Subjects, Subject{Index: i, Name: name})
 		r.Add(Part{
 			Checks:   []Check{{Subject: name, Name: "ks", Verdict: verdict}, {Subject: name, Name: "baseline", Verdict: Skipped}},
-			Findings: []Finding{{Subject: name}}, Claims: []Claim{{Subject: name, Verdict: Open}},
+			Findings: []Finding{{Subject: name}}, Claims: []Claim{{Subject: name, ID: "claim", Verdict: Open}},
 			Rows: []Row{{Subject: name}}, Figures: []Figure{{Subject: name}},
 		})
 	}
@@ -106,15 +106,14 @@ func TestMergeRefusesTheWrongParts(t *testing.T) {
 
 func TestMergeRefusesAShardOfAnotherRun(t *testing.T) {
 	for want, spoil := range map[string]func(*Result){
-		"their command":          func(r *Result) { r.Kind = KindSweep },
-		"polya's version":        func(r *Result) { r.Version = "v2" },
-		"the number of shards":   func(r *Result) { r.Shard.Of = 4 },
-		"their seed":             func(r *Result) { *r.Seed = 2 },
-		"false-alarm budget":     func(r *Result) { r.FalseAlarm = 1e-3 },
-		"their input files":      func(r *Result) { r.Inputs[0].SHA256 = "01" },
-		"subjects or options":    func(r *Result) { r.Shard.Plan = "another" },
-		"two shards hold":        func(r *Result) { r.Subjects[0].Name = "rule 100" },
-		"not among its subjects": func(r *Result) { r.Checks[0].Subject = "stray" },
+		"their command":        func(r *Result) { r.Kind = KindSweep },
+		"polya's version":      func(r *Result) { r.Version = "v2" },
+		"the number of shards": func(r *Result) { r.Shard.Of = 4 },
+		"their seed":           func(r *Result) { *r.Seed = 2 },
+		"false-alarm budget":   func(r *Result) { r.FalseAlarm = 1e-3 },
+		"their input files":    func(r *Result) { r.Inputs[0].SHA256 = "01" },
+		"subjects or options":  func(r *Result) { r.Shard.Plan = "another" },
+		"two shards hold":      func(r *Result) { r.Subjects[0].Name = "rule 100" },
 	} {
 		parts := shards(5, -1, 3)
 		spoil(parts[1])

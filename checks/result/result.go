@@ -1,6 +1,7 @@
 // Package result is what a run found, as plain data. A Result is the JSON
-// document; only package reports turns one into words and pictures. It imports
-// nothing of this module.
+// document; only package reports turns one into words and pictures. Here too are
+// how verdicts add up, how shards merge, and what a saved result must satisfy.
+// It imports nothing of this module.
 package result
 
 // Format is the version of the JSON document.
@@ -36,28 +37,11 @@ type Result struct {
 
 	*Distribution          // of law and simulate
 	Reading       *Reading `json:"reading,omitempty"` // of test
+	Varied        []string `json:"varied,omitempty"`  // of sweep: its parameters, in the order of --vary
 	Notes         []string `json:"notes,omitempty"`   // such as the files passed over
 
 	Subjects []Subject `json:"subjects,omitempty"`
 	Part
-}
-
-// A Part is what a check, a subject or a whole run contributes. Each entry names its subject.
-type Part struct {
-	Checks   []Check   `json:"checks,omitzero"`
-	Findings []Finding `json:"findings,omitzero"`
-	Claims   []Claim   `json:"claims,omitzero"`
-	Rows     []Row     `json:"rows,omitzero"`
-	Figures  []Figure  `json:"figures,omitzero"`
-}
-
-// Add appends another part.
-func (p *Part) Add(other Part) {
-	p.Checks = append(p.Checks, other.Checks...)
-	p.Findings = append(p.Findings, other.Findings...)
-	p.Claims = append(p.Claims, other.Claims...)
-	p.Rows = append(p.Rows, other.Rows...)
-	p.Figures = append(p.Figures, other.Figures...)
 }
 
 // An Input is a file that the run read.

@@ -54,6 +54,9 @@ func Run(ctx context.Context, o Options) (*result.Result, error) {
 		Seed: &o.Seed, FalseAlarm: o.FalseAlarm,
 		Shard: o.Shard.For(file.SHA256, fixed, g, o.Draws, o.Of, o.Until, o.Urns, o.Seed, o.FalseAlarm),
 	}
+	for _, a := range g {
+		r.Varied = append(r.Varied, a.name)
+	}
 	for index := range g.size() {
 		if o.Shard.Takes(index) {
 			r.Subjects = append(r.Subjects, result.Subject{Index: index, FalseAlarm: o.FalseAlarm / float64(g.size())})

@@ -24,6 +24,8 @@ func defaults() kong.Vars {
 		"detect":      fmt.Sprint(suite.DefaultDetect),
 		"test_detect": fmt.Sprint(suite.DefaultTestDetect),
 		"oracles":     strings.Join(sims.Oracles(), ", "),
+		"formats":     listFormats(nameOf),
+		"endings":     listFormats(endingOf),
 		"draws":       fmt.Sprint(checks.UsualDraws),
 	}
 }

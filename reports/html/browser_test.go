@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -100,5 +101,28 @@ func TestInChromium(t *testing.T) {
 	}
 	if got := requests.Load(); got != int64(2*len(want)) {
 		t.Errorf("%d visits made %d requests", 2*len(want), got)
+	}
+}
+
+// A replay is there to be pasted, and is hard to read if a line ends in the middle of a flag.
+func TestAReplayBreaksOnlyBetweenFlagsAndCopiesWhole(t *testing.T) {
+	const command = "polya verify mine.toml:alpha=2 --draws 100 --detect 0.01 --seed 1 --false-alarm 1e-06 --only 'two  --spaces'"
+	const read = `(() => {
+		const code = document.querySelector("code"), line = parseFloat(getComputedStyle(code).lineHeight);
+		getSelection().selectAllChildren(code);
+		const whole = [...code.children].filter(piece => piece.getBoundingClientRect().height < 1.5 * line);
+		return [getSelection().toString(), whole.map(piece => piece.textContent).join(" ")];
+	})()`
+	r := specimen.Verify()
+	r.Checks[2].Replay = command
+	ctx, page := browser(t), "data:text/html,"+url.PathEscape(render(t, r))
+	for _, width := range []int64{420, 700} {
+		if err := chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(page)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](read))
+		if diff := cmp.Diff([]string{command, command}, got); err != nil || diff != "" {
+			t.Errorf("at %d pixels: the text copied, then the pieces left unbroken: %v\n%s", width, err, diff)
+		}
 	}
 }

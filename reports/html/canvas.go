@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"strings"
-	"sync"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,9 +12,7 @@ import (
 )
 
 // chaff is what a stand-alone SVG file needs and a page does not: its prologue, its size, and a font on every label.
-var chaff = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)<\?xml.*?-->| (?:width|height)="[^"]*pt"|\txmlns[^=]*="[^"]*"|font-(?:family|variant|weight|style):[^;]*;|\n`)
-})
+var chaff = regexp.MustCompile(`(?s)<\?xml.*?-->| (?:width|height)="[^"]*pt"|\txmlns[^=]*="[^"]*"|font-(?:family|variant|weight|style):[^;]*;|\n`)
 
 // svg returns what paint draws. No text of a user's is ever drawn: titles, axes and legends are in the page.
 func svg(width, height vg.Length, paint func(draw.Canvas)) template.HTML {
@@ -23,7 +20,7 @@ func svg(width, height vg.Length, paint func(draw.Canvas)) template.HTML {
 	paint(draw.New(canvas))
 	var text strings.Builder
 	_, _ = canvas.WriteTo(&text) // a Builder never fails
-	return template.HTML(chaff().ReplaceAllString(text.String(), ""))
+	return template.HTML(chaff.ReplaceAllString(text.String(), ""))
 }
 
 // A coarseCanvas leaves out detail too fine to see, which is most of an SVG's bytes.

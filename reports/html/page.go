@@ -3,7 +3,8 @@
 package html
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -27,9 +28,6 @@ var (
 // limitAt is where a gauge marks the limit, in per cent of its width. The rest is room to pass it.
 const limitAt = 75
 
-// leading are the kinds of figure that open a subject, the first last: what urns do, then how well the oracles agree.
-var leading = []string{"cdf-gap", "histogram", "fan"}
-
 // A page is what the template shows.
 type page struct {
 	*result.Result
@@ -44,7 +42,7 @@ type page struct {
 }
 
 type subject struct {
-	*outline.Subject
+	outline.Subject
 	Open bool
 }
 
@@ -53,25 +51,27 @@ type horizon struct {
 	Figures []result.Figure
 }
 
-// Page writes the verdict and the failures, then every check with its gap
+// Format is the page.
+var Format = reports.Format{Name: "html", Ending: ".html", Write: write}
+
+// write gives the verdict and the failures, then every check with its gap
 // drawn against its limit, then the audits, each with its figures.
-func Page(w io.Writer, r *result.Result, o reports.Options) error {
+func write(w io.Writer, r *result.Result, o reports.Options) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"text":  func(text any) string { return outline.Visible(fmt.Sprint(text)) },
-		"style": func() template.CSS { return template.CSS(style) },
-		"gauge": func(share float64) int { return int(math.Ceil(min(share*limitAt, 100))) },
-		"share": func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
-		"draw":  drawFigure,
+		"text":   func(text any) string { return outline.Visible(fmt.Sprint(text)) },
+		"style":  func() template.CSS { return template.CSS(style) },
+		"gauge":  func(share float64) int { return int(math.Ceil(min(share*limitAt, 100))) },
+		"share":  func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
+		"draw":   drawFigure,
+		"pieces": pieces,
 	}).Parse(strings.NewReplacer("\r", "", "\n", "", "\t", "").Replace(layout)) // the layout's indenting would repeat for every check
 	if err != nil {
 		return err
 	}
-	var out bytes.Buffer
-	if err := t.Execute(&out, newPage(r, o)); err != nil {
-		return err
-	}
-	_, err = w.Write(append(out.Bytes(), '\n'))
-	return err
+	out := bufio.NewWriter(w)
+	err = t.Execute(out, newPage(r, o))
+	fmt.Fprintln(out)
+	return cmp.Or(err, out.Flush())
 }
 
 func newPage(r *result.Result, o reports.Options) page {
@@ -84,16 +84,15 @@ func newPage(r *result.Result, o reports.Options) page {
 	}
 	folded := outline.Summarised(r, o.Verbose)
 	for _, s := range outline.Subjects(r) {
-		slices.SortStableFunc(s.Figures, func(a, b result.Figure) int {
-			return slices.Index(leading, b.Kind) - slices.Index(leading, a.Kind)
-		})
+		// What the urns do comes first, then how well the oracles agree.
+		promote(s.Figures, func(f result.Figure) string { return f.Kind }, "fan", "histogram", "cdf-gap")
 		switch {
 		case len(s.Claims) > 0:
-			s.Claims = refutedFirst(s.Claims)
+			// The few claims that are wrong come first, so as not to be lost among the many.
+			promote(s.Claims, func(c result.Claim) result.Ruling { return c.Verdict }, result.Refuted)
 			p.Audits = append(p.Audits, subject{s, true})
 		case len(s.Checks)+len(s.Findings) > 0:
-			troubled := slices.Contains([]result.Verdict{result.Fail, result.Inconclusive}, s.Status().Tone)
-			p.Rules = append(p.Rules, subject{s, !folded || troubled || len(p.Rules) == 0})
+			p.Rules = append(p.Rules, subject{s, !folded || s.Status().Troubled() || len(p.Rules) == 0})
 		default:
 			p.Others = append(p.Others, subject{s, true})
 		}
@@ -105,15 +104,17 @@ func newPage(r *result.Result, o reports.Options) page {
 	return p
 }
 
-// refutedFirst keeps the few claims that are wrong from being lost among the many.
-func refutedFirst(claims []result.Claim) []result.Claim {
-	var refuted, rest []result.Claim
-	for _, claim := range claims {
-		if claim.Verdict == result.Refuted {
-			refuted = append(refuted, claim)
-		} else {
-			rest = append(rest, claim)
-		}
+// promote moves the items with these keys to the front, in that order.
+func promote[T any, K comparable](items []T, key func(T) K, first ...K) {
+	slices.Reverse(first)
+	slices.SortStableFunc(items, func(a, b T) int { return slices.Index(first, key(b)) - slices.Index(first, key(a)) })
+}
+
+// pieces cuts a command before each flag. A line may break only between pieces, and not at every hyphen.
+func pieces(command string) []string {
+	pieces := strings.Split(command, " --")
+	for i := range pieces[1:] {
+		pieces[i+1] = "--" + pieces[i+1]
 	}
-	return append(refuted, rest...)
+	return pieces
 }

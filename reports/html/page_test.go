@@ -16,7 +16,7 @@ import (
 func render(t testing.TB, r *result.Result) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Page(&out, r, reports.Options{}); err != nil {
+	if err := Format.Write(&out, r, reports.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -14,15 +14,14 @@ import (
 
 // A statistic is a column of the rows that can be drawn.
 type statistic struct {
-	name   string
-	of     func(result.Row) result.Float
-	bounds bool // whether the rows' Bounds are on it
+	name string
+	of   func(result.Row) (value result.Float, bounds *result.Interval)
 }
 
 var (
-	mean   = statistic{"mean", func(row result.Row) result.Float { return row.Mean }, true}
-	chance = statistic{"chance", mean.of, true}
-	spread = statistic{"standard deviation", func(row result.Row) result.Float { return row.SD }, false}
+	mean   = statistic{"mean", func(row result.Row) (result.Float, *result.Interval) { return row.Mean, &row.Bounds }}
+	chance = statistic{"chance", mean.of}
+	spread = statistic{"standard deviation", func(row result.Row) (result.Float, *result.Interval) { return row.SD, row.SDBounds }}
 )
 
 // rowFigures draws the rows of one measure against the parameter that varies
@@ -50,7 +49,8 @@ func rowFigures(rows []result.Row) []result.Figure {
 	return figures
 }
 
-// telling leaves out a mean that never moves, and the spread of a yes or no, which follows from its mean.
+// telling gives the statistics worth a figure. It leaves out
+// a mean that never moves, and the spread of a yes or no, which follows from its mean.
 func telling(rows []result.Row) []statistic {
 	const rounding = 1e-6
 	highestLow, lowestHigh, yesOrNo := math.Inf(-1), math.Inf(1), true
@@ -110,14 +110,13 @@ func curves(rows []result.Row, s statistic, x func(result.Row) float64, name fun
 		exact := result.Series{Name: name(group[0]), Mark: result.Line}
 		sampled := result.Series{Name: exact.Name, Mark: result.Points}
 		for _, row := range group {
+			y, bounds := s.of(row)
 			series := &exact
 			if row.Basis == result.Sampled {
-				series = &sampled
+				series, bounds = &sampled, cmp.Or(bounds, result.Between(math.NaN(), math.NaN()))
+				series.Low, series.High = append(series.Low, bounds[0]), append(series.High, bounds[1])
 			}
-			series.X, series.Y = append(series.X, result.Float(x(row))), append(series.Y, s.of(row))
-			if row.Basis == result.Sampled && s.bounds {
-				series.Low, series.High = append(series.Low, row.Bounds[0]), append(series.High, row.Bounds[1])
-			}
+			series.X, series.Y = append(series.X, result.Float(x(row))), append(series.Y, y)
 		}
 		all = append(all, exact, sampled)
 	}

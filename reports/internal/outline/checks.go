@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -21,11 +20,10 @@ func checkTable(checks []result.Check, findings []result.Finding) Section {
 		if check.Verdict == result.Pass && measured(check) {
 			check.Reason = said.fresh(check)
 		}
-		row, witness := checkRow(check), Witness(check.Witness)
-		found := slices.ContainsFunc(findings, func(f result.Finding) bool { return Witness(f.Witness) == witness })
-		if troubled(check.Verdict) {
+		row, witness := checkRow(check), testimony(check)
+		if row.Status.Troubled() {
 			row.Replay = check.Replay
-		} else if found {
+		} else if slices.ContainsFunc(findings, func(f result.Finding) bool { return Witness(f.Witness) == witness }) {
 			witness = ""
 		}
 		row.Notes = append(present(witness), row.Notes...)
@@ -40,6 +38,7 @@ func checkTable(checks []result.Check, findings []result.Finding) Section {
 // remarks are the clauses of reasons already shown, by horizon. A whole round of checks often shares one.
 type remarks map[int][]string
 
+// fresh gives the clauses of a check's reason that are new at its horizon.
 func (r remarks) fresh(check result.Check) string {
 	clauses := slices.DeleteFunc(strings.Split(check.Reason, "; "), func(clause string) bool {
 		return slices.Contains(r[check.Draws], clause)
@@ -57,7 +56,7 @@ func checkRow(check result.Check) Row {
 	texts := Apart(rough, gap, limit)
 	row := Row{
 		Status: status(check.Verdict),
-		Cells:  []string{check.Name, when(check.Draws > 0, grouped(check.Draws)), texts[0], texts[1], optional(check.Detects, rough), check.Unit},
+		Cells:  []string{check.Name, unlessZero(check.Draws), texts[0], texts[1], optional(check.Detects, rough), check.Unit},
 		Notes:  present(check.Reason),
 	}
 	if limit > 0 && gap >= 0 {
@@ -72,8 +71,12 @@ func measured(check result.Check) bool {
 	return hasNumbers && check.Basis != result.Proved && check.Verdict != result.Skipped
 }
 
-func troubled(verdict result.Verdict) bool {
-	return verdict != result.Pass && verdict != result.Skipped
+// testimony words a check's witness, unless the list in its reason opens with the same fact.
+func testimony(check result.Check) string {
+	if check.Witness != nil && strings.Contains(check.Reason, "\n"+check.Witness.Of) {
+		return ""
+	}
+	return Witness(check.Witness)
 }
 
 // argued is a check's argument, and then any further lines of its reason.
@@ -123,63 +126,10 @@ func known(basis result.Basis, bound *result.Float, draws int, holds bool) strin
 	return cmp.Or(string(basis), when(draws > 0, "checked")) + horizon
 }
 
-// Findings lists what the rule turned out to be, each with its witness.
-func Findings(findings []result.Finding) Section {
-	s := Section{Columns: []Column{{}, {}}}
-	for _, finding := range findings {
-		s.Rows = append(s.Rows, Row{
-			Status: Status{Word: "found"},
-			Cells:  []string{finding.Name, Found(finding)},
-			Notes:  present(Witness(finding.Witness), finding.Reason),
-		})
-	}
-	return s
-}
-
-// Found words a finding's value and how it is known.
-func Found(finding result.Finding) string {
-	holds := finding.Value != false && finding.Value != "none"
-	return Answer(finding) + around(" (", known(finding.Basis, finding.Bound, finding.Draws, holds), ")")
-}
-
-// Answer words a finding's value.
-func Answer(finding result.Finding) string {
-	switch finding.Value {
-	case true:
-		return "yes"
-	case false:
-		return "no"
-	case nil:
-		return "undecided"
-	}
-	return fmt.Sprint(finding.Value)
-}
-
-// Problems lists the checks and claims that failed, then those left undecided.
-func Problems(r *result.Result) Section {
-	s := Section{Title: "What did not pass", Columns: []Column{{}, {}}}
-	add := func(verdict result.Verdict, name, subject, replay string, notes []string) {
-		s.Rows = append(s.Rows, Row{Status: status(verdict), Cells: []string{name, subject}, Notes: notes, Replay: replay})
-	}
-	for _, verdict := range []result.Verdict{result.Fail, result.Inconclusive} {
-		for _, check := range r.Checks {
-			if check.Verdict == verdict {
-				add(verdict, check.Name, check.Subject, check.Replay, CheckNotes(check))
-			}
-		}
-		for _, claim := range r.Claims {
-			if claim.Outcome() == verdict {
-				add(verdict, claim.ID, claim.Subject, claim.Replay, ClaimNotes(claim))
-			}
-		}
-	}
-	return s
-}
-
 // CheckNotes says all there is to say of a check, the most telling first.
 func CheckNotes(check result.Check) []string {
 	if !measured(check) {
-		return present(append([]string{Witness(check.Witness)}, argued(check)...)...)
+		return present(append([]string{testimony(check)}, argued(check)...)...)
 	}
-	return present(Witness(check.Witness), check.Reason, measurement(check))
+	return present(testimony(check), check.Reason, measurement(check))
 }

@@ -94,16 +94,3 @@ func unknowns(ranges map[string]result.Interval) string {
 	}
 	return strings.Join(parts, ", ")
 }
-
-// rulings counts claims by verdict: "30 confirmed, 2 refuted".
-func rulings(claims []result.Claim) string {
-	counts := map[result.Ruling]int{}
-	for _, claim := range claims {
-		counts[claim.Verdict]++
-	}
-	var parts []string
-	for _, verdict := range []result.Ruling{result.Confirmed, result.Consistent, result.Refuted, result.Open} {
-		parts = append(parts, when(counts[verdict] > 0, grouped(counts[verdict])+" "+string(verdict)))
-	}
-	return join(", ", parts...)
-}

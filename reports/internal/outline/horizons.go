@@ -12,7 +12,7 @@ import (
 func Horizons(r *result.Result) []Section {
 	var sections []Section
 	for _, rows := range ByMeasure(r.Rows) {
-		sections = append(sections, horizonTable(rows, r.Kind == result.KindSweep))
+		sections = append(sections, horizonTable(rows, r.Varied))
 	}
 	return sections
 }
@@ -22,33 +22,32 @@ func ByMeasure(rows []result.Row) [][]result.Row {
 	return GroupBy(rows, func(row result.Row) string { return row.Of })
 }
 
-func horizonTable(rows []result.Row, byParams bool) Section {
-	s := Section{Title: rows[0].Of + ", by horizon", Columns: []Column{{"subject", Words}}}
-	params := slices.Sorted(maps.Keys(rows[0].Params))
-	if byParams = byParams && len(params) > 0; byParams {
-		s.Columns, s.Lines = nil, []string{between([]string{rows[0].Subject, rows[len(rows)-1].Subject})}
-		for _, name := range params {
-			s.Columns = append(s.Columns, Column{name, Words})
-		}
+func horizonTable(rows []result.Row, varied []string) Section {
+	s := Section{Title: rows[0].Of + ", by horizon"}
+	if !slices.ContainsFunc(rows, func(row result.Row) bool { return row.Draws != rows[0].Draws }) {
+		s.Title = rows[0].Of + " after " + count(rows[0].Draws, "draw")
+	}
+	// A sweep tells its lines apart by the parameters that vary, and anything else by subject.
+	keys, key := []string{"subject"}, func(row result.Row, _ string) string { return row.Subject }
+	if len(varied) > 0 {
+		keys, key = varied, func(row result.Row, name string) string { return row.Params[name] }
+		s.Lines = []string{between([]string{rows[0].Subject, rows[len(rows)-1].Subject})}
+	}
+	for _, name := range keys {
+		s.Columns = append(s.Columns, Column{name, Words})
 	}
 	s.Columns = append(s.Columns, Column{"draws", Whole}, Column{"exact mean", Decimals}, Column{"exact sd", Decimals},
 		Column{"simulated mean", Decimals}, Column{"sd", Decimals}, Column{"urns", Whole})
 
 	for _, line := range GroupBy(rows, func(row result.Row) [2]string { return [2]string{row.Subject, Setting(row, "")} }) {
-		cells := []string{line[0].Subject}
-		if byParams {
-			cells = nil
-			for _, name := range params {
-				cells = append(cells, line[0].Params[name])
-			}
+		var cells []string
+		for _, name := range keys {
+			cells = append(cells, key(line[0], name))
 		}
-		cells = append(append(cells, grouped(line[0].Draws)), statistics(line)...)
-		s.Rows = append(s.Rows, Row{Cells: cells})
-		for _, row := range line {
-			if row.Reason != "" && !slices.Contains(s.Lines, row.Reason) {
-				s.Lines = append(s.Lines, row.Reason)
-			}
-		}
+		s.Rows = append(s.Rows, Row{Cells: slices.Concat(cells, []string{grouped(line[0].Draws)}, statistics(line))})
+	}
+	for _, sharing := range GroupBy(rows, func(row result.Row) string { return row.Reason }) {
+		s.Lines = append(s.Lines, present(sharing[0].Reason)...)
 	}
 	return s.pruned()
 }

@@ -52,6 +52,9 @@ type Status struct {
 	Tone result.Verdict
 }
 
+// Troubled reports whether the status is one that a reader must not overlook.
+func (s Status) Troubled() bool { return s.Tone == result.Fail || s.Tone == result.Inconclusive }
+
 // Empty reports whether the section has nothing to say beyond its title.
 func (s Section) Empty() bool { return len(s.Lines) == 0 && len(s.Rows) == 0 }
 
@@ -62,6 +65,9 @@ func (s Section) HasStatus() bool { return len(s.Rows) > 0 && s.Rows[0].Status.W
 func (s Section) HasBars() bool {
 	return slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Bar != nil })
 }
+
+// IsHistogram reports whether the rows' bars are bins, and not gaps against their limits.
+func (s Section) IsHistogram() bool { return s.HasBars() && !s.HasStatus() }
 
 // Rest counts the columns from this one on.
 func (s Section) Rest(column int) int { return len(s.Columns) - column }

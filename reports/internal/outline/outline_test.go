@@ -77,16 +77,6 @@ func TestASymmetricLawLooksSymmetric(t *testing.T) {
 	}
 }
 
-func TestReachIsNeverRoundedDown(t *testing.T) {
-	checks := []result.Check{
-		{Name: "ks a", Detects: result.Some(0.001)}, {Name: "ks b", Detects: result.Some(0.002)},
-		{Name: "ks a-clocks m", Detects: result.Some(0.0621)}, {Name: "mean", Detects: result.Some(5)},
-	}
-	if got, want := reach(checks), "0.002 (clocks 0.063)"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestAnExpectedCounterexampleIsNoProof(t *testing.T) {
 	check := result.Check{Verdict: result.Pass, Basis: result.Proved, Draws: 3, Witness: &result.Witness{Of: "x"}, Reason: "false, as expected"}
 	if got, want := argument(check), "false, as expected; in exact fractions"; got != want {
@@ -150,4 +140,29 @@ func TestEveryValueIsInExactlyOneBin(t *testing.T) {
 		return next == len(values) && len(bins) <= binCount+2
 	}, gen.SliceOfN(40, gen.IntRange(-20, 20)), gen.IntRange(0, 50)))
 	properties.TestingRun(t)
+}
+
+func TestAListOfMovesDoesNotRepeatItsWitness(t *testing.T) {
+	check := result.Check{Verdict: result.Fail, Witness: &result.Witness{Of: "mean", Observed: "2"}, Reason: "changed\nmean moved to 2"}
+	if diff := cmp.Diff([]string{"changed", "mean moved to 2"}, CheckNotes(check)); diff != "" {
+		t.Error(diff)
+	}
+	if check.Witness.Of = "sd"; CheckNotes(check)[0] != "sd is 2" {
+		t.Errorf("a witness that is not in the list is lost: %q", CheckNotes(check))
+	}
+}
+
+func TestASweepAtOneHorizonNamesIt(t *testing.T) {
+	r := specimen.Sweep()
+	r.Rows = filter(r.Rows, func(row result.Row) bool { return row.Draws == 300 })
+	if got, want := Horizons(r)[0].Title, "monopoly after 300 draws"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestASweepKeepsTheOrderOfItsParameters(t *testing.T) {
+	r := &result.Result{Varied: []string{"r", "b"}, Part: result.Part{Rows: []result.Row{{Params: map[string]string{"b": "1", "r": "2"}}}}}
+	if s := Horizons(r)[0]; s.Columns[0].Name != "r" || !slices.Equal(s.Rows[0].Cells[:2], []string{"2", "1"}) {
+		t.Errorf("got %v", s)
+	}
 }

@@ -19,9 +19,14 @@ func Summarised(r *result.Result, verbose bool) bool {
 
 // Body is what a report shows apart from its verdict, its Problems and its Inputs.
 func Body(r *result.Result, verbose bool) []Section {
-	sections := []Section{Reading(r), Distribution(r, verbose)}
-	subjects := Subjects(r)
-	if !Summarised(r, verbose) {
+	sections, subjects := []Section{Reading(r), Distribution(r, verbose)}, Subjects(r)
+	if Summarised(r, verbose) {
+		sections = slices.Concat(sections, []Section{overview(subjects)}, Horizons(r))
+		for _, subject := range subjects {
+			sections = append(sections, subject.refutations())
+		}
+		sections = append(sections, Section{Lines: []string{"--verbose shows every check, finding and claim, and why any was skipped."}})
+	} else {
 		for _, subject := range subjects {
 			if tables := subject.Tables(); len(tables) > 0 {
 				tables[0].Title, tables[0].Lines = subject.Title(), present(subject.About)
@@ -29,12 +34,6 @@ func Body(r *result.Result, verbose bool) []Section {
 			}
 		}
 		sections = append(sections, Horizons(r)...)
-	} else {
-		sections = append(append(sections, Overview(subjects)), Horizons(r)...)
-		for _, subject := range subjects {
-			sections = append(sections, subject.Refutations())
-		}
-		sections = append(sections, Section{Lines: []string{"--verbose shows every check, finding and claim, and why any was skipped."}})
 	}
 	sections = append(sections, Section{Lines: r.Notes})
 	return slices.DeleteFunc(sections, Section.Empty)
@@ -54,16 +53,8 @@ func Verdict(r *result.Result) Status {
 	return Status{strings.ToUpper(string(r.Verdict)), r.Verdict}
 }
 
-// Totals counts the run's checks and claims.
-func Totals(r *result.Result) []string {
-	totals := present(
-		when(len(r.Checks) > 0, count(len(r.Checks), "check")+": "+tally(r.Checks)),
-		when(len(r.Claims) > 0, count(len(r.Claims), "claim")+": "+rulings(r.Claims)))
-	if len(totals) == 0 {
-		return present(when(r.Verdict != "", "nothing was checked"))
-	}
-	return totals
-}
+// Summary is what stands beside the verdict: the Totals, then the Terms.
+func Summary(r *result.Result) []string { return append(Totals(r), present(Terms(r))...) }
 
 // Terms gives the seed, the budget and the shard.
 func Terms(r *result.Result) string {
@@ -80,16 +71,32 @@ func Terms(r *result.Result) string {
 	return strings.Join(terms, ", ")
 }
 
-// Conclusion is the verdict, the totals, the reach and the terms in one line.
-func Conclusion(r *result.Result) string {
-	return join(" ", Verdict(r).Word, join("; ", append(Totals(r), around("KS detects ", reach(r.Checks), ""), Terms(r))...))
-}
-
 // Inputs gives the version, and lists the files that the run read.
 func Inputs(r *result.Result) Section {
 	s := Section{Lines: []string{join(" ", "polya", r.Version)}, Columns: []Column{{"input", Words}, {"SHA-256", Words}}}
 	for _, input := range r.Inputs {
 		s.Rows = append(s.Rows, Row{Cells: []string{input.Name, input.SHA256}})
+	}
+	return s
+}
+
+// Problems lists the checks and claims that failed, then those left undecided.
+func Problems(r *result.Result) Section {
+	s := Section{Title: "What did not pass", Columns: []Column{{}, {}}}
+	add := func(verdict result.Verdict, name, subject, replay string, notes []string) {
+		s.Rows = append(s.Rows, Row{Status: status(verdict), Cells: []string{name, subject}, Notes: notes, Replay: replay})
+	}
+	for _, verdict := range []result.Verdict{result.Fail, result.Inconclusive} {
+		for _, check := range r.Checks {
+			if check.Verdict == verdict {
+				add(verdict, check.Name, check.Subject, check.Replay, CheckNotes(check))
+			}
+		}
+		for _, claim := range r.Claims {
+			if claim.Outcome() == verdict {
+				add(verdict, claim.ID, claim.Subject, claim.Replay, ClaimNotes(claim))
+			}
+		}
 	}
 	return s
 }

@@ -138,6 +138,7 @@ func Simulate() *result.Result {
 // Sweep has two parameters' worth of rows at two horizons, the last simulated.
 func Sweep() *result.Result {
 	r := begin(result.KindSweep)
+	r.Varied = []string{"alpha"}
 	for i, mean := range []result.Float{0.02, 0.019993, 0.239523, 0.5123} {
 		alpha := []string{"1", "13/10"}[i/2]
 		r.Rows = append(r.Rows, result.Row{

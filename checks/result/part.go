@@ -1,0 +1,59 @@
+package result
+
+// A Part is what a check, a subject or a whole run contributes. Each entry names its subject.
+type Part struct {
+	Checks   []Check   `json:"checks,omitzero"`
+	Findings []Finding `json:"findings,omitzero"`
+	Claims   []Claim   `json:"claims,omitzero"`
+	Rows     []Row     `json:"rows,omitzero"`
+	Figures  []Figure  `json:"figures,omitzero"`
+}
+
+// Add appends another part.
+func (p *Part) Add(other Part) {
+	p.Checks = append(p.Checks, other.Checks...)
+	p.Findings = append(p.Findings, other.Findings...)
+	p.Claims = append(p.Claims, other.Claims...)
+	p.Rows = append(p.Rows, other.Rows...)
+	p.Figures = append(p.Figures, other.Figures...)
+}
+
+// A Dossier is one subject with its entries.
+type Dossier struct {
+	Subject
+	Part
+}
+
+// BySubject sorts the result's entries under their subjects, in the run's order.
+// A subject that only its entries name comes after those that are listed.
+func (r *Result) BySubject() []*Dossier {
+	var dossiers []*Dossier
+	byName := map[string]*Dossier{}
+	for _, subject := range r.Subjects {
+		byName[subject.Name] = &Dossier{Subject: subject}
+		dossiers = append(dossiers, byName[subject.Name])
+	}
+	file := func(name string, part Part) {
+		if byName[name] == nil {
+			byName[name] = &Dossier{Subject: Subject{Name: name}}
+			dossiers = append(dossiers, byName[name])
+		}
+		byName[name].Add(part)
+	}
+	for _, check := range r.Checks {
+		file(check.Subject, Part{Checks: []Check{check}})
+	}
+	for _, finding := range r.Findings {
+		file(finding.Subject, Part{Findings: []Finding{finding}})
+	}
+	for _, claim := range r.Claims {
+		file(claim.Subject, Part{Claims: []Claim{claim}})
+	}
+	for _, row := range r.Rows {
+		file(row.Subject, Part{Rows: []Row{row}})
+	}
+	for _, figure := range r.Figures {
+		file(figure.Subject, Part{Figures: []Figure{figure}})
+	}
+	return dossiers
+}

@@ -1,0 +1,39 @@
+package outline
+
+import (
+	"fmt"
+
+	"example.com/polya/checks/result"
+)
+
+// Findings lists what the rule turned out to be, each with its witness.
+func Findings(findings []result.Finding) Section {
+	s := Section{Columns: []Column{{}, {}}}
+	for _, finding := range findings {
+		s.Rows = append(s.Rows, Row{
+			Status: Status{Word: "found"},
+			Cells:  []string{finding.Name, Found(finding)},
+			Notes:  present(Witness(finding.Witness), finding.Reason),
+		})
+	}
+	return s
+}
+
+// Found words a finding's value and how it is known.
+func Found(finding result.Finding) string {
+	holds := finding.Value != false && finding.Value != "none"
+	return Answer(finding) + around(" (", known(finding.Basis, finding.Bound, finding.Draws, holds), ")")
+}
+
+// Answer words a finding's value.
+func Answer(finding result.Finding) string {
+	switch finding.Value {
+	case true:
+		return "yes"
+	case false:
+		return "no"
+	case nil:
+		return "undecided"
+	}
+	return fmt.Sprint(finding.Value)
+}

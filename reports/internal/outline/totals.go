@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/polya/checks/result"
+)
+
+// Totals counts the run's checks and claims. Unless it failed, they also say how much it could have missed.
+func Totals(r *result.Result) []string {
+	if len(r.Checks)+len(r.Claims) == 0 {
+		return present(when(r.Verdict != "", "nothing was checked"))
+	}
+	return present(
+		around(count(len(r.Checks), "check")+": ", tally(r.Checks), ""),
+		around(count(len(r.Claims), "claim")+": ", rulings(r.Claims), ""),
+		when(r.Verdict != result.Fail, join("; ", reaches(r.Checks), stoppedShort(r.Checks))))
+}
+
+// tally counts checks by verdict: "1 failed, 30 passed, 2 skipped".
+func tally(checks []result.Check) string {
+	part := func(verdict result.Verdict, word string) string {
+		return around("", unlessZero(given(checks, verdict)), " "+word)
+	}
+	return join(", ", part(result.Fail, "failed"), part(result.Inconclusive, "inconclusive"),
+		part(result.Pass, "passed"), part(result.Skipped, "skipped"))
+}
+
+// given counts the checks that were given a verdict.
+func given(checks []result.Check, verdict result.Verdict) int {
+	return len(filter(checks, func(c result.Check) bool { return c.Verdict == verdict }))
+}
+
+// rulings counts claims by verdict: "30 confirmed, 2 refuted".
+func rulings(claims []result.Claim) string {
+	var parts []string
+	for _, ruling := range result.Rulings {
+		n := len(filter(claims, func(c result.Claim) bool { return c.Verdict == ruling }))
+		parts = append(parts, around("", unlessZero(n), " "+string(ruling)))
+	}
+	return join(", ", parts...)
+}
+
+// reaches gives the finest and the weakest reach of the sampled checks. Reaches
+// compare only within a unit, so it takes one, preferring those of --detect.
+func reaches(checks []result.Check) string {
+	sampled := filter(checks, func(c result.Check) bool { return c.Basis == result.Sampled && measured(c) })
+	if len(sampled) == 0 {
+		return ""
+	}
+	preferred := func(c result.Check) int { return slices.Index([]string{"bias per draw", "CDF"}, c.Unit) }
+	unit := slices.MaxFunc(sampled, func(a, b result.Check) int { return preferred(a) - preferred(b) }).Unit
+	finest, weakest := span(filter(sampled, func(c result.Check) bool { return c.Unit == unit }))
+	if finest != weakest {
+		weakest = finest + " at best, " + weakest + " at worst"
+	}
+	return "detects " + weakest + around(" (", unit, ")")
+}
+
+// Reach is the gap between two CDFs that all of the subject's KS checks detect. The clocks' coarser one stands apart.
+func (s Subject) Reach() string {
+	weakest := func(clocks bool) string {
+		_, weakest := span(filter(s.Checks, func(c result.Check) bool {
+			return strings.HasPrefix(c.Name, "ks ") && strings.Contains(c.Name, "-clocks ") == clocks && measured(c)
+		}))
+		return weakest
+	}
+	return join(" ", weakest(false), around("(clocks ", weakest(true), ")"))
+}
+
+// span words the least and the greatest gap that the checks detect. One that states no finite reach detects nothing.
+func span(checks []result.Check) (finest, weakest string) {
+	if len(checks) == 0 {
+		return "", ""
+	}
+	least, greatest := math.Inf(1), 0.0
+	for _, check := range checks {
+		detects := value(check.Detects)
+		if math.IsNaN(detects) {
+			detects = math.Inf(1)
+		}
+		least, greatest = min(least, detects), max(greatest, detects)
+	}
+	return cmp.Or(roundedUp(least), "nothing"), cmp.Or(roundedUp(greatest), "nothing")
+}
+
+// stoppedShort counts the proofs that passed although their budget ended before the horizon.
+func stoppedShort(checks []result.Check) string {
+	short := filter(checks, func(c result.Check) bool { return c.StoppedShort && c.Verdict == result.Pass })
+	if len(short) == 0 {
+		return ""
+	}
+	shortest := slices.MinFunc(short, func(a, b result.Check) int { return cmp.Compare(a.Draws, b.Draws) })
+	return count(len(short), "proof") + " stopped short, " + when(len(short) > 1, "the shortest ") + "at " + count(shortest.Draws, "draw")
+}
