@@ -62,7 +62,7 @@ func TestKSGivesThePublishedReach(t *testing.T) {
 
 func TestTwoSampleKSHoldsAndIsNearlySharp(t *testing.T) {
 	for _, n := range []int64{1, 5, 30, 457, 100_000} {
-		for _, alpha := range []float64{0.5, 0.01, 1e-9} {
+		for _, alpha := range []float64{0.8, 0.5, 0.01, 1e-9} {
 			chance := 2.0 // by reflection, on either side
 			for i := range int64(TwoSampleKS(n, alpha).Limit*float64(n)) + 1 {
 				chance *= float64(max(n-i, 0)) / float64(n+i+1)
