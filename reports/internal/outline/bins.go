@@ -24,8 +24,11 @@ func singleBins(from, to int) (bins []bin) {
 // equalBins cuts the bulk of a distribution into bins, and gives one more to each tail.
 func equalBins(values, mass []float64) []bin {
 	first, last := bulk(mass)
-	bins, place := singleBins(first, last+1), func(i int) float64 { return float64(i) }
-	if len(bins) > binCount {
+	var bins []bin
+	place := func(i int) float64 { return float64(i) }
+	if last-first < binCount {
+		bins = singleBins(first, last+1)
+	} else {
 		place = ruler(values, first, last)
 		bins = cut(first, last, place)
 	}

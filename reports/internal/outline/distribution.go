@@ -29,8 +29,10 @@ func Distribution(r *result.Result, everyValue bool) Section {
 	if d.Counts != nil {
 		s.Columns[1].Name, mass = "frequency", frequencies(d)
 	}
-	bins := singleBins(0, len(d.Values))
-	if !everyValue && len(d.Exact)+len(d.ExactValues) == 0 && len(d.Values) > mostUnbinned {
+	var bins []bin
+	if everyValue || len(d.Exact)+len(d.ExactValues) > 0 || len(d.Values) <= mostUnbinned {
+		bins = singleBins(0, len(d.Values))
+	} else {
 		bins = equalBins(d.Values, mass)
 		s.Lines = append(s.Lines, count(len(d.Values), "value")+" in bins, with bars for the mass per unit of width; --verbose lists each")
 	}
