@@ -17,8 +17,8 @@ import (
 const (
 	// Tries is how many choices a search makes, unless there are fewer in all.
 	Tries = 100
-	// mostCorners leaves room for choices inside, however many parameters there are.
-	mostCorners = 32
+	// cornerBits keeps the corners to 32, which leaves room for choices inside however many parameters there are.
+	cornerBits = 5
 )
 
 // A Space is the ranges of some parameters.
@@ -48,11 +48,15 @@ func (s Space) Describe(c Choice) string {
 // Corners lists the choices with every parameter at an end, from all low and all high.
 func (s Space) Corners() []Choice {
 	var corners []Choice
-	for i := range min(mostCorners, 1<<min(len(s), mostCorners/2)) {
+	for i := range 1 << min(len(s), cornerBits) {
+		highs := i // a bit for each parameter
+		if i%2 == 1 {
+			highs = ^(i - 1) // the opposite of the corner before
+		}
 		corner := make(Choice, len(s))
 		for j, r := range s {
-			// Each odd corner is opposite the one before.
-			if corner[j] = r.Low; (i&^1)>>min(j, mostCorners/2)&1 != 0 != (i&1 != 0) {
+			corner[j] = r.Low
+			if highs>>j&1 == 1 {
 				corner[j] = r.High
 			}
 		}
