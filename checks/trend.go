@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/oracles/chain"
@@ -122,11 +122,11 @@ func span(law sims.Law) float64 { return law.Values[len(law.Values)-1] - law.Val
 
 // level is the mean or the variance, with a bound on its error.
 func (t trend) level(law sims.Law) (level, slack float64) {
-	slack = 4 * law.ErrorBound() * sims.Unit(law.Values)
+	x := estimate.Mean(law)
 	if t.Statistic == "sd" {
-		return law.SD() * law.SD(), 4 * slack * span(law)
+		x = estimate.Variance(law)
 	}
-	return law.Mean(), slack
+	return x.Float64(), x.Radius()
 }
 
 // frozen returns how far the level may fall and rise after horizon i and still
@@ -221,15 +221,9 @@ func strain(c result.Check) float64 {
 // rows sets out horizon i. The sample's bounds hold for any law within the exact one's range.
 func (t trend) rows(i int, sample sims.Sample, falseAlarm float64) []result.Row {
 	law := t.laws[i]
-	_, slack := trend{}.level(law)
-	exact := result.Row{Draws: t.horizons[i], Of: t.Of, Basis: result.Within, Mean: result.Float(law.Mean()), SD: result.Float(law.SD())}
-	exact.Bounds = result.Interval{exact.Mean - result.Float(slack), exact.Mean + result.Float(slack)}
-	simulated := exact
-	simulated.Basis, simulated.Urns = result.Sampled, sample.Urns()
-	simulated.Mean, simulated.SD = result.Float(sample.Mean()), result.Float(sample.SD())
-	if least, width := law.Values[0], span(law); width > 0 {
-		low, high := bound.Confidence((sample.Mean()-least)/width, sample.Urns()-sample.Undefined, falseAlarm)
-		simulated.Bounds = result.Interval{result.Float(least + low*width), result.Float(least + high*width)}
+	rows := []result.Row{estimate.ExactRow(law), estimate.SampledRow(sample, estimate.Hull(law.Values...), falseAlarm)}
+	for j := range rows {
+		rows[j].Draws, rows[j].Of = t.horizons[i], t.Of
 	}
-	return []result.Row{exact, simulated}
+	return rows
 }

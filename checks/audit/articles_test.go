@@ -148,7 +148,7 @@ func moved(f figure, r reading, side float64) figure {
 func TestEveryArticleFigureIsRefutedOnceMoved(t *testing.T) {
 	entries, ctx := must(builtinAudit()), t.Context()
 	for _, file := range must(Builtin()) {
-		a := file.auditor(sims.Run{}, budget)
+		a := file.auditor(0, budget)
 		for _, original := range file.claims {
 			entry := entries[file.Name+"/"+original.id]
 			if original.printed == nil || entry.Basis == result.Evidence { // nothing refutes a limit that has no closed form

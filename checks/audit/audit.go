@@ -60,12 +60,9 @@ func Open(path string) (*File, error) {
 
 // An auditor judges the claims of one file.
 type auditor struct {
-	run   sims.Run
+	seed  uint64
 	alpha float64 // each claim's share of the false-alarm budget
-
-	passes map[string][]sims.Stop
-	states int // held in passes
-	coins  map[string]coin
+	cache cache
 }
 
 // undecided says why this computation leaves a claim open, though another might not.
@@ -76,25 +73,25 @@ func (u undecided) Error() string { return string(u) }
 // Audit judges the claims that only accepts, or all if it is nil. If every claim
 // is true, any is refuted with probability at most falseAlarm, over the source's
 // simulations and these. A claim's verdict never depends on which others are asked for.
-func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only func(id string) bool) (result.Part, error) {
+// Progress is counted in claims.
+func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only func(id string) bool) (part result.Part, err error) {
 	if !(falseAlarm > 0 && falseAlarm < 1) {
-		return result.Part{}, errors.New("--false-alarm must be between 0 and 1")
+		return part, errors.New("--false-alarm must be between 0 and 1")
 	}
-	a := f.auditor(run, falseAlarm)
-	var part result.Part
-	judged := map[*claim]*judgement{}
+	asked := func(c *claim) bool { return only == nil || only(c.id) }
+	needed := slices.DeleteFunc(groups(f.claims), func(group []*claim) bool { return !slices.ContainsFunc(group, asked) })
+	judged, err := f.auditor(run.Seed, falseAlarm).judgeAll(ctx, needed, run.Progress)
+	if err != nil {
+		return part, err
+	}
 	for _, c := range f.claims {
-		if only != nil && !only(c.id) {
+		if !asked(c) {
 			continue
-		}
-		if judged[c] == nil {
-			if err := a.judgeTogether(ctx, f.sharing(c), judged); err != nil {
-				return result.Part{}, err
-			}
 		}
 		entry := judged[c].Claim
 		entry.Undecided = entry.Verdict == result.Open && !judged[c].undecidable
-		entry.Subject, entry.ID, entry.Says, entry.Expect, entry.Printed = f.Name, c.id, c.says, c.expect, c.printedText()
+		entry.Subject, entry.ID, entry.Says, entry.Expect = f.Name, c.id, c.says, c.expect
+		entry.Printed = join(c.printed, func(f figure) string { return f.text })
 		entry.Replay = result.Command("audit", f.Name, "--only", c.id, "--seed", run.Seed, "--false-alarm", falseAlarm)
 		part.Claims = append(part.Claims, entry)
 	}
@@ -102,14 +99,14 @@ func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only
 }
 
 // auditor divides the budget among the claims that chance could refute.
-func (f *File) auditor(run sims.Run, falseAlarm float64) *auditor {
+func (f *File) auditor(seed uint64, falseAlarm float64) *auditor {
 	noisy := 0.0
 	for _, c := range f.claims {
 		if c.kind.noisy {
 			noisy++
 		}
 	}
-	return &auditor{run: run, alpha: falseAlarm / max(noisy, 1), passes: map[string][]sims.Stop{}, coins: map[string]coin{}}
+	return &auditor{seed: seed, alpha: falseAlarm / max(noisy, 1)}
 }
 
 // A judgement is a claim's entry in the result.
@@ -117,18 +114,29 @@ type judgement struct {
 	result.Claim
 	undecidable bool // whether it is open because no computation could decide it
 
-	fits []result.Interval // the values of its unknown
-	gaps bool              // whether there are whole values of it that were not tried
+	fits     []result.Interval // the values of its unknown
+	doubtful bool              // whether there is reason to think that others fit too
 }
 
-// judgeTogether judges claims that share an unknown, or a single claim.
-func (a *auditor) judgeTogether(ctx context.Context, claims []*claim, judged map[*claim]*judgement) (err error) {
-	for _, c := range claims {
-		if judged[c], err = a.judge(ctx, c); err != nil {
-			return err
+// judgeAll judges the claims of each group, alone and then together. Its progress may be nil.
+func (a *auditor) judgeAll(ctx context.Context, groups [][]*claim, progress func(done, planned int64)) (_ map[*claim]*judgement, err error) {
+	if progress == nil {
+		progress = func(int64, int64) {}
+	}
+	progress(0, int64(len(slices.Concat(groups...))))
+	judged := map[*claim]*judgement{}
+	for _, group := range groups {
+		for _, c := range group {
+			if judged[c], err = a.judge(ctx, c); err != nil {
+				return nil, err
+			}
+			progress(1, 0)
+		}
+		if err := a.reconcile(ctx, group, judged); err != nil {
+			return nil, err
 		}
 	}
-	return a.reconcile(ctx, claims, judged)
+	return judged, nil
 }
 
 func (a *auditor) judge(ctx context.Context, c *claim) (*judgement, error) {

@@ -65,8 +65,14 @@ func (*auditor) judgeOpen(_ context.Context, c *claim) (judgement, error) {
 	return judgement{Claim: result.Claim{Verdict: result.Open, Reason: c.open}, undecidable: true}, nil
 }
 
-func (c *claim) printedText() string {
-	return join(c.printed, func(f figure) string { return f.text })
+// withFigures returns a copy of the claim with each figure changed.
+func (c *claim) withFigures(change func(figure) figure) *claim {
+	changed := *c
+	changed.printed = nil
+	for _, f := range c.printed {
+		changed.printed = append(changed.printed, change(f))
+	}
+	return &changed
 }
 
 // draws is the last horizon.

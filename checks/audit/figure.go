@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/number"
 )
@@ -22,7 +20,7 @@ func (a *auditor) judgeFigure(ctx context.Context, c *claim) (judgement, error) 
 	if err != nil {
 		return judgement{}, err
 	}
-	worst, err := compareAll(c.printed, readings)
+	_, worst, err := compareAll(c.printed, readings)
 	if err != nil {
 		return judgement{}, err
 	}
@@ -34,17 +32,6 @@ func (a *auditor) judgeFigure(ctx context.Context, c *claim) (judgement, error) 
 		j.note("in order, the values are %s", join(readings, func(r reading) string { return short(r.value) }))
 	}
 	return j, nil
-}
-
-func (a *auditor) readings(ctx context.Context, c *claim) ([]reading, error) {
-	if c.sequences != nil {
-		return sequenceReadings(ctx, c, a.alpha)
-	}
-	stops, err := a.stops(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	return readStops(c, stops, a.alpha)
 }
 
 // A comparison is one figure beside its reading.
@@ -59,20 +46,19 @@ type comparison struct {
 // severity orders the rulings from best to worst.
 var severity = []result.Ruling{result.Confirmed, result.Consistent, result.Open, result.Refuted}
 
-// compareAll returns the worst comparison. A single figure is held to every reading.
-func compareAll(figures []figure, readings []reading) (comparison, error) {
+// compareAll holds each figure to its reading, or a single figure to every reading.
+func compareAll(figures []figure, readings []reading) (all []comparison, worst comparison, err error) {
 	if len(figures) > 1 && len(figures) != len(readings) {
-		return comparison{}, fmt.Errorf("printed has %d figures, but the law has %d: %s",
+		return nil, worst, fmt.Errorf("printed has %d figures, but the law has %d: %s",
 			len(figures), len(readings), join(readings, func(r reading) string { return r.label }))
 	}
-	comparisons := make([]comparison, len(readings))
 	for i, r := range readings {
 		if !r.value.Defined() || r.noise != nil && !(r.noise.Width() < math.Inf(1)) {
-			return comparison{}, fmt.Errorf("%s is beyond floating point; rescale the measure", r.label)
+			return nil, worst, fmt.Errorf("%s is beyond floating point; rescale the measure", r.label)
 		}
-		comparisons[i] = compare(figures[i%len(figures)], r)
+		all = append(all, compare(figures[i%len(figures)], r))
 	}
-	return slices.MaxFunc(comparisons, comparison.order), nil
+	return all, slices.MaxFunc(all, comparison.order), nil
 }
 
 func compare(f figure, r reading) comparison {
@@ -82,17 +68,18 @@ func compare(f figure, r reading) comparison {
 		}
 	}
 	low, high := r.ends()
-	c := comparison{reading: r, figure: f, ruling: result.Consistent}
-	switch meets := f.meets(low, high); {
-	case meets && r.noise != nil && !r.vague:
-	case meets && r.noise == nil && f.resolves(r.value):
-		c.ruling = result.Confirmed
-	case meets:
-		c.ruling = result.Open
+	c := comparison{reading: r, figure: f, ruling: result.Refuted}
+	switch { // a miss that underflows must keep its sign
 	case low.Cmp(f.high) > 0:
-		c.ruling, c.miss = result.Refuted, max(low.Sub(f.high).Float64(), math.SmallestNonzeroFloat64)
+		c.miss = max(low.Sub(f.high).Float64(), math.SmallestNonzeroFloat64)
+	case high.Cmp(f.low) < 0:
+		c.miss = min(high.Sub(f.low).Float64(), -math.SmallestNonzeroFloat64)
+	case r.noise == nil && f.resolves(r.value):
+		c.ruling = result.Confirmed
+	case r.noise != nil && !r.vague:
+		c.ruling = result.Consistent
 	default:
-		c.ruling, c.miss = result.Refuted, min(high.Sub(f.low).Float64(), -math.SmallestNonzeroFloat64)
+		c.ruling = result.Open
 	}
 	if c.ruling == result.Refuted && (r.noise == nil || r.oursAlone) && (f.truncates(low) || f.truncates(high)) {
 		c.ruling, c.truncated = result.Consistent, true
@@ -106,17 +93,6 @@ func (c comparison) order(other comparison) int {
 	return cmp.Or(rank(c)-rank(other), cmp.Compare(math.Abs(c.miss), math.Abs(other.miss)), cmp.Compare(c.strain(), other.strain()))
 }
 
-// ends are the least and the most that a true figure may show.
-func (r reading) ends() (low, high number.Number) {
-	if r.noise == nil {
-		return r.value, r.value
-	}
-	return rough(r.noise.Low), rough(r.noise.High)
-}
-
-// rough is a float that a few roundings went into.
-func rough(x float64) number.Number { return number.Approx(x, math.Abs(x)*0x1p-48) }
-
 // offset is how far the figure's middle is from the truth.
 func (c comparison) offset() float64 { return c.figure.centre().Float64() - c.value.Float64() }
 
@@ -127,7 +103,10 @@ const onlyTruncated = "right only if its later digits were cut off rather than r
 
 func (c comparison) judgement() judgement {
 	j := judgement{Claim: result.Claim{Verdict: c.ruling, Reason: c.note}}
-	j.show(c.reading)
+	j.Value, j.Basis = result.Some(c.value.Float64()), c.basis()
+	if j.Basis == result.Proved && legible(c.value) {
+		j.Exact = c.value.String()
+	}
 	if c.figure.digits {
 		j.Rounding = result.Between(c.figure.low.Float64(), c.figure.high.Float64())
 	}
@@ -150,29 +129,12 @@ func (c comparison) judgement() judgement {
 	return j
 }
 
-// show records a reading's value and how it is known.
-func (j *judgement) show(r reading) {
-	j.Value, j.Basis = result.Some(r.value.Float64()), result.Within
-	switch {
-	case r.simulated > 0:
-		j.Basis = result.Sampled
-	case r.value.Exact():
-		j.Basis = result.Proved
-		if text := r.value.String(); len(text) <= legible {
-			j.Exact = text
-		}
-	}
-}
-
-// legible is the longest fraction that tells a reader more than its decimal.
-const legible = 24
-
-// after names a horizon.
-func after(draws int) string { return "after " + proof.Draws(draws) }
+// legible reports whether x is a fraction short enough to tell a reader more than its decimal.
+func legible(x number.Number) bool { return x.Exact() && len(x.String()) <= 24 }
 
 func short(x number.Number) string {
-	if text := x.String(); x.Exact() && len(text) <= legible {
-		return text
+	if legible(x) {
+		return x.String()
 	}
-	return strconv.FormatFloat(x.Float64(), 'g', 6, 64)
+	return result.Short(x.Float64())
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,18 +19,18 @@ const (
 )
 
 // horizonSearch tries every horizon that it can afford to, since a figure is often saw-toothed in the horizon.
-func (a *auditor) horizonSearch(ctx context.Context, c *claim) (search, error) {
+func (a *auditor) horizonSearch(ctx context.Context, c *claim) (*search, error) {
 	low, high := int(c.unknown.Low.Float64()), int(c.unknown.High.Float64())
 	every, err := a.readEveryHorizon(ctx, c, low, high)
 	if every == nil && err == nil && high > nearScan {
 		every, err = a.readEveryHorizon(ctx, c, low, nearScan)
 	}
 	if err != nil {
-		return search{}, err
+		return nil, err
 	}
 	tries := high
 	if low+len(every) <= high {
-		tries = min(max(scannedStates/breadth(ctx, *c, high), 10), maxHorizons)
+		tries = min(max(scannedStates/a.breadth(ctx, *c, high), 10), maxHorizons)
 	}
 	s := wholeSearch(c.unknown, tries)
 	s.dense = len(every)
@@ -45,11 +44,11 @@ func (a *auditor) horizonSearch(ctx context.Context, c *claim) (search, error) {
 				rest.horizons = append(rest.horizons, low+point)
 			}
 		}
-		stops, err := exactStops(ctx, &rest, chain.Options{Effort: scanEffort})
-		for i := 0; i < len(stops) && err == nil; i++ {
+		stops, err := a.stops(ctx, &rest)
+		for i := 0; i < len(stops) && err == nil; i++ { // each has the whole budget, as only one is the true horizon
 			var some []reading
-			some, err = readStops(c, stops[i:i+1], a.alpha)
-			readings, err = append(readings, some), cmp.Or(err, ctx.Err())
+			some, err = readStops(ctx, c, stops[i:i+1], a.alpha)
+			readings = append(readings, some)
 		}
 		return readings, err
 	}
@@ -66,7 +65,11 @@ func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int)
 	if !c.isProbability() {
 		powers = append(powers, formula.New(formula.Mul, powers[0], powers[0]))
 	}
-	means, err := chain.New(c.rule).Means(ctx, high, powers)
+	key := fmt.Sprintf("means %s %q %d %d", stateKey(c.rule), c.of().Name, len(powers), high)
+	means, err := remember(ctx, &a.cache, key, func() ([][]float64, int, error) {
+		means, err := chain.New(c.rule).Means(ctx, high, powers)
+		return means, high / 10, err // ten horizons take the room of a state
+	})
 	if _, past := errors.AsType[*chain.BudgetError](err); past {
 		return nil, nil
 	} else if err != nil {

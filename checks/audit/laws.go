@@ -17,8 +17,6 @@ import (
 const (
 	// Fractions are tried up to this horizon, with this share of the chain's budget.
 	fractionDraws, fractionEffort = 1000, 0.01
-	// keptStates bounds the passes that are kept for later claims.
-	keptStates = 1 << 19
 	// maxStarts is the most states that the given draws may leave possible; each takes a pass, on its share of the effort.
 	maxStarts = 1000
 )
@@ -26,56 +24,44 @@ const (
 // stops returns where the claim's urns stand at each horizon: in fractions if the
 // claim is exact and they come cheaply, else in floats, else simulated.
 func (a *auditor) stops(ctx context.Context, c *claim) ([]sims.Stop, error) {
-	fractions := c.urns == 0 && c.draws() <= fractionDraws
-	key := passKey(c, fractions)
-	if stops, known := a.passes[key]; known {
-		return stops, nil
+	if c.unknown != nil {
+		return a.exactStops(ctx, c, chain.Options{Effort: scanEffort})
 	}
-	stops, err := a.pass(ctx, c, fractions, key)
-	if err != nil {
-		return nil, err
-	}
-	if a.states > keptStates {
-		clear(a.passes)
-		a.states = 0
-	}
-	for _, stop := range stops {
-		if stop.Law != nil {
-			a.states += len(stop.Law.States)
-		} else {
-			a.states += len(stop.Tally.States)
-		}
-	}
-	a.passes[key] = stops
-	return stops, nil
-}
-
-// passKey is the same for claims that differ only in what they ask of the same states.
-func passKey(c *claim, fractions bool) string {
-	var counters []string
-	for _, counter := range c.rule.Counters {
-		counters = append(counters, counter.Name)
-	}
-	return fmt.Sprintf("%q %q %q %v %v", ruleKey(c.rule), counters, c.given, c.horizons, fractions)
-}
-
-func (a *auditor) pass(ctx context.Context, c *claim, fractions bool, key string) ([]sims.Stop, error) {
-	if fractions {
+	if c.urns == 0 && c.draws() <= fractionDraws {
 		// Any trouble that is not about fractions comes up again in floats.
-		if stops, err := exactStops(ctx, c, chain.Options{Fractions: true, Effort: fractionEffort}); err == nil {
+		if stops, err := a.exactStops(ctx, c, chain.Options{Fractions: true, Effort: fractionEffort}); err == nil {
 			return stops, nil
 		}
 	}
 	if len(c.given) > 0 {
-		return exactStops(ctx, c, chain.Options{})
+		return a.exactStops(ctx, c, chain.Options{})
 	}
-	run := a.run
-	run.Subject = key
-	return run.Sweep(ctx, c.rule, c.horizons, 0)
+	return remember(ctx, &a.cache, passKey(c), func() ([]sims.Stop, int, error) {
+		return sized(sims.Run{Seed: a.seed, Subject: passKey(c)}.Sweep(ctx, c.rule, c.horizons, 0))
+	})
 }
 
-// exactStops sums the chain from each state that the given draws may have led to.
-func exactStops(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, error) {
+func (a *auditor) exactStops(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, error) {
+	return remember(ctx, &a.cache, fmt.Sprint(passKey(c), o), func() ([]sims.Stop, int, error) { return sized(sum(ctx, c, o)) })
+}
+
+// passKey is the same for claims that differ only in what they ask of the same states.
+func passKey(c *claim) string { return fmt.Sprintf("%s %q %v", stateKey(c.rule), c.given, c.horizons) }
+
+// sized counts the states of a pass, for the cache.
+func sized(stops []sims.Stop, err error) (_ []sims.Stop, states int, _ error) {
+	for _, stop := range stops {
+		if stop.Law != nil {
+			states += len(stop.Law.States)
+		} else {
+			states += len(stop.Tally.States)
+		}
+	}
+	return stops, states, err
+}
+
+// sum runs the chain from each state that the given draws may have led to.
+func sum(ctx context.Context, c *claim, o chain.Options) ([]sims.Stop, error) {
 	if len(c.given) == 0 {
 		laws, err := chain.New(c.rule).Laws(ctx, c.horizons, o)
 		return sims.Stops(laws), unsimulated(err)

@@ -18,7 +18,7 @@ import (
 // judgeLimit holds the figure to a verified coin's closed form. Without one, the
 // horizons can approach the figure, but never confirm or refute it.
 func (a *auditor) judgeLimit(ctx context.Context, c *claim) (judgement, error) {
-	f := c.printed[0]
+	f := c.printed[0].asLimit()
 	limit, err := a.coinLimit(ctx, c)
 	if err != nil {
 		return judgement{}, err
@@ -44,11 +44,20 @@ func (a *auditor) judgeLimit(ctx context.Context, c *claim) (judgement, error) {
 	return j, nil
 }
 
+// asLimit makes a bare 0 or 1 exact: "it tends to 0" does not mean anything below a half.
+func (f figure) asLimit() figure {
+	whole, isWhole := f.centre().Int64()
+	if f.digits && f.width().Cmp(number.Int(1)) == 0 && isWhole && (whole == 0 || whole == 1) {
+		return figure{text: f.text, low: f.centre(), high: f.centre()}
+	}
+	return f
+}
+
 // approaches reports whether the values have settled on the figure, or close a tenth
 // of the gap to it at every step. One step cannot show that they are not settling elsewhere.
 func approaches(readings []reading, f figure) bool {
 	low, high := f.low, f.high
-	if f.digits { // "0" as a limit means nought, not anything below a half
+	if f.digits { // values within its rounding may still be heading away from it
 		low, high = f.centre(), f.centre()
 	}
 	distance := func(i int) number.Number {
@@ -70,8 +79,8 @@ func (a *auditor) coinLimit(ctx context.Context, c *claim) (*reading, error) {
 	if !c.isMoment() || len(c.rule.Names) != 2 || !unchanging(c.rule) || slices.Contains(c.given, anyDraw) {
 		return nil, nil
 	}
-	found, err := a.coin(ctx, c, max(c.draws(), checks.UsualDraws))
-	if err != nil || !found.verified() {
+	found, err := a.find(ctx, c, "coin", max(c.draws(), checks.UsualDraws))
+	if err != nil || !found.holds {
 		return nil, err
 	}
 	law, ok, err := posterior(ctx, c, found)
@@ -105,7 +114,7 @@ func unchanging(rule *rules.Rule) bool {
 }
 
 // posterior is the law of the bias after the given draws.
-func posterior(ctx context.Context, c *claim, found coin) (bias.Law, bool, error) {
+func posterior(ctx context.Context, c *claim, found finding) (bias.Law, bool, error) {
 	if _, _, err := afterGiven(ctx, c); err != nil {
 		return bias.Law{}, false, err
 	}

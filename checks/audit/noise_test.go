@@ -40,7 +40,7 @@ func TestNoiseCoversHonestSamples(t *testing.T) {
 	} {
 		keys := "draws = 40; urns = 100; printed = '0'; " + question
 		honest, other := oneClaim("rule = 'polya:r=3,b=5'; "+keys), oneClaim("rule = 'polya:r=80,b=20'; "+keys)
-		low, high := must((&auditor{alpha: alpha, passes: map[string][]sims.Stop{}}).readings(t.Context(), honest))[0].ends()
+		low, high := must((&auditor{alpha: alpha}).readings(t.Context(), honest))[0].ends()
 		refuted := func(source *claim) (share float64) {
 			for seed := range uint64(repeats) {
 				sample := must(sims.MeasureTally(source.rule, source.of(), simulate(t, source, seed, source.urns)))
@@ -58,6 +58,10 @@ func TestNoiseCoversHonestSamples(t *testing.T) {
 			t.Errorf("%s: %.2f of honest figures are refuted, and %.2f of false ones", question, wrongly, rightly)
 		}
 	}
+}
+
+func heldToTally(c *claim, tally oracles.Tally) comparison {
+	return compare(c.printed[0], must(readStop(c, sims.Stop{Draws: tally.Draws, Tally: &tally}, budget))[0])
 }
 
 // A tally stands where the chain would not fit. The true mean is 1/2, and the true spread 0.2752.
@@ -78,7 +82,7 @@ func TestASimulatedTruthCountsBothNoises(t *testing.T) {
 	} {
 		c := oneClaim("rule = 'polya'; draws = 20; " + keys)
 		tally := simulate(t, c, 0, 100_000)
-		got := must(compareAll(c.printed, must(readStops(c, []sims.Stop{{Draws: 20, Tally: &tally}}, budget)))).judgement()
+		got := heldToTally(c, tally).judgement()
 		if got.Verdict != want || got.Basis != result.Sampled {
 			t.Errorf("%s: got %s (%s, noise %v), want %s", keys, got.Verdict, got.Basis, got.Noise, want)
 		}
@@ -98,7 +102,7 @@ func TestASampleOfAnUnboundedMeasureDecidesNothing(t *testing.T) {
 func TestTooFewUrnsDecideNothing(t *testing.T) {
 	c := oneClaim("rule = 'polya'; draws = 20; of = 'share'; printed = '0.80'")
 	tally := simulate(t, c, 0, 10)
-	if got := must(compareAll(c.printed, must(readStops(c, []sims.Stop{{Draws: 20, Tally: &tally}}, budget)))); got.ruling != result.Open {
+	if got := heldToTally(c, tally); got.ruling != result.Open {
 		t.Errorf("got %+v", got.judgement())
 	}
 }

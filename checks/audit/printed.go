@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -81,20 +80,25 @@ func (f figure) truncates(value number.Number) bool {
 	return f.digits && sameSide && beyond.Sign() >= 0 && beyond.Cmp(f.width()) < 0
 }
 
-// cutOff returns the claim with each decimal also standing for all that truncates to it.
-func (c *claim) cutOff() *claim {
-	cut := *c
-	cut.printed = slices.Clone(c.printed)
-	for i, f := range c.printed {
-		if f.digits && f.high.Sign() > 0 {
-			cut.printed[i].high = f.centre().Add(f.width())
-		}
-		if f.digits && f.low.Sign() < 0 {
-			cut.printed[i].low = f.centre().Sub(f.width())
-		}
-		cut.printed[i].digits = false
+// cutOff makes a decimal also stand for all that truncates to it.
+func (f figure) cutOff() figure {
+	cut := figure{text: f.text, low: f.low, high: f.high}
+	if f.digits && f.high.Sign() > 0 {
+		cut.high = f.centre().Add(f.width())
 	}
-	return &cut
+	if f.digits && f.low.Sign() < 0 {
+		cut.low = f.centre().Sub(f.width())
+	}
+	return cut
+}
+
+// toNineDigits gives an exact figure some width, without which no search over decimals could land on it.
+func (f figure) toNineDigits() figure {
+	if f.width().Sign() == 0 {
+		slack := f.low.Abs().Div(number.Int(1e9))
+		f.low, f.high = f.low.Sub(slack), f.high.Add(slack)
+	}
+	return f
 }
 
 // resolves reports whether a value that meets the figure is known finely enough to

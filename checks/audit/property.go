@@ -10,7 +10,6 @@ import (
 	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
-	"example.com/polya/rules"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
@@ -67,10 +66,12 @@ func (a *auditor) judgeProperty(ctx context.Context, c *claim) (judgement, error
 
 // decide confirms a property that holds to the claim's horizon, and a denial that has a witness.
 func (a *auditor) decide(ctx context.Context, c *claim, p property) (judgement, error) {
-	found, holds, err := a.find(ctx, c, p.name)
+	found, err := a.find(ctx, c, p.name, c.draws())
 	if err != nil {
 		return judgement{}, err
 	}
+	same := func(x, y number.Number) bool { return x.Cmp(y) == 0 }
+	holds := found.holds && (p.name != "coin" || c.beta == nil || slices.EqualFunc(c.beta, found.shapes, same))
 	j := judgement{Claim: result.Claim{Verdict: result.Confirmed, Basis: found.Basis, Witness: found.Witness, Reason: found.Reason}}
 	if j.Exact, _ = found.Value.(string); j.Exact == "" || j.Exact == "none" {
 		j.Exact = property{p.name, !holds}.String()
@@ -94,70 +95,54 @@ func (a *auditor) decide(ctx context.Context, c *claim, p property) (judgement, 
 	return j, nil
 }
 
-func (a *auditor) find(ctx context.Context, c *claim, name string) (found result.Finding, holds bool, err error) {
-	switch name {
-	case "always":
-		found, err = always(ctx, c)
-		return found, found.Witness == nil, err
-	case "coin":
-		coin, err := a.coin(ctx, c, c.draws())
-		same := func(x, y number.Number) bool { return x.Cmp(y) == 0 }
-		return coin.Finding, coin.verified() && (c.beta == nil || slices.EqualFunc(c.beta, coin.shapes, same)), err
-	case "mixture":
-		found, err = a.mixture(ctx, c)
-		return found, found.Witness == nil, err
-	}
-	subject, err := checks.NewSubject(c.id, c.rule, c.draws(), 1, a.run)
-	if err != nil {
-		return found, false, err
-	}
-	if name == "exchangeable" {
-		found, err = checks.Exchangeable(ctx, subject)
-		return found, found.Value == true, err
-	}
-	found, err = checks.Martingale(ctx, subject, c.of())
-	return found, found.Value == name || found.Value == "martingale", err
-}
-
-// A coin is what checks.Coin found.
-type coin struct {
+// A finding says whether a rule has a property. With a basis of mere evidence, it says neither.
+type finding struct {
 	result.Finding
-	shapes []number.Number
+	holds  bool
+	shapes []number.Number // of a Beta or Dirichlet coin
 }
 
-func (c coin) verified() bool { return c.Basis != result.Evidence && c.Witness == nil }
-
-func (a *auditor) coin(ctx context.Context, c *claim, draws int) (coin, error) {
-	key := fmt.Sprintf("%s %d", ruleKey(c.rule), draws)
-	found, known := a.coins[key]
-	if known {
-		return found, nil
-	}
-	subject, err := checks.NewSubject(c.id, c.rule, draws, 1, a.run)
-	if err == nil {
-		found.Finding, found.shapes, err = checks.Coin(ctx, subject)
-	}
-	a.coins[key] = found
-	return found, err
+// find looks for the named property, within so many draws.
+func (a *auditor) find(ctx context.Context, c *claim, name string, draws int) (finding, error) {
+	key := fmt.Sprintf("%s %s %q %d", name, stateKey(c.rule), c.of().Name, draws)
+	return remember(ctx, &a.cache, key, func() (found finding, _ int, err error) {
+		subject, err := checks.NewSubject(c.id, c.rule, draws, 1, sims.Run{})
+		switch {
+		case err != nil:
+		case name == "always":
+			found, err = always(ctx, c)
+		case name == "mixture":
+			found, err = a.mixture(ctx, c)
+		case name == "coin":
+			found.Finding, found.shapes, err = checks.Coin(ctx, subject)
+			found.holds = found.Basis != result.Evidence && found.Witness == nil
+		case name == "exchangeable":
+			found.Finding, err = checks.Exchangeable(ctx, subject)
+			found.holds = found.Value == true
+		default:
+			found.Finding, err = checks.Martingale(ctx, subject, c.of())
+			found.holds = found.Value == name || found.Value == "martingale"
+		}
+		return found, 1, err
+	})
 }
 
 // mixture finds whether the draws are those of a coin whose bias has any law at all.
 // Every such coin is exchangeable and, since E[V²] ≥ E[V]², has no repeat less likely than by independence.
-func (a *auditor) mixture(ctx context.Context, c *claim) (result.Finding, error) {
-	coin, err := a.coin(ctx, c, c.draws())
-	if err != nil || coin.verified() {
-		return coin.Finding, err
+func (a *auditor) mixture(ctx context.Context, c *claim) (finding, error) {
+	coin, err := a.find(ctx, c, "coin", c.draws())
+	if err != nil || coin.Witness == nil { // it is a coin, or too few draws were seen to tell
+		return coin, err
 	}
-	found, exchangeable, err := a.find(ctx, c, "exchangeable")
-	if found.Value = nil; err != nil || !exchangeable {
+	found, err := a.find(ctx, c, "exchangeable", c.draws())
+	if found.Value = nil; err != nil || !found.holds {
 		return found, err
 	}
-	for i := 0; i < len(c.rule.Names) && c.draws() >= 2; i++ {
-		name := c.rule.Names[i]
+	for _, name := range c.rule.Names {
 		_, once, _ := follow(ctx, c, sequence{name}) // any error of its comes again on the next line
 		_, twice, err := follow(ctx, c, sequence{name, name})
 		if least := once.Mul(once); err != nil || twice.Cmp(least) < 0 {
-			found.Reason, found.Witness = "", &result.Witness{
+			found.holds, found.Reason, found.Witness = false, "", &result.Witness{
 				Of: fmt.Sprintf("the probability of %s %[1]s", name), Observed: short(twice),
 				Expected: fmt.Sprintf("at least %s, as under any mixture of coins that starts with %s %s of the time", short(least), name, short(once)),
 			}
@@ -168,12 +153,12 @@ func (a *auditor) mixture(ctx context.Context, c *claim) (result.Finding, error)
 }
 
 // always looks for the first reachable state in which the claim's condition fails.
-func always(ctx context.Context, c *claim) (result.Finding, error) {
+func always(ctx context.Context, c *claim) (finding, error) {
 	graph, err := chain.New(c.rule).Explore(ctx, c.draws(), maxVisited)
 	if err != nil {
-		return result.Finding{}, err
+		return finding{}, err
 	}
-	found := result.Finding{Basis: result.Proved, Draws: graph.Draws}
+	found := finding{Finding: result.Finding{Basis: result.Proved, Draws: graph.Draws}, holds: true}
 	for i, node := range graph.Nodes {
 		truth := c.of().Eval(&node.State)
 		if !truth.Defined() {
@@ -183,6 +168,7 @@ func always(ctx context.Context, c *claim) (result.Finding, error) {
 			found.Basis = result.Within
 		}
 		if truth.Sign() == 0 {
+			found.holds = false
 			found.Witness = &result.Witness{Sequence: sims.DrawsTo(c.rule, graph, i), State: c.rule.Describe(node.State), Of: c.of().Name, Observed: "false"}
 			break
 		}
@@ -191,11 +177,3 @@ func always(ctx context.Context, c *claim) (result.Finding, error) {
 }
 
 func inexact(x number.Number) bool { return !x.Exact() }
-
-// ruleKey is the same for rules that draw alike, whatever they measure.
-func ruleKey(rule *rules.Rule) string {
-	if rule.Until == nil {
-		return rule.Name
-	}
-	return rule.Name + " until " + rule.Until.Source
-}

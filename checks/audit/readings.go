@@ -1,21 +1,73 @@
 package audit
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 
 	"example.com/polya/checks/internal/estimate"
+	"example.com/polya/checks/internal/proof"
+	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
 
+// A reading is the truth about one printed figure.
+type reading struct {
+	label string // what it is, where a claim has several
+	draws int
+	value number.Number
+	ties  []number.Number // other values that would be as right
+
+	noise         *estimate.Interval // what a sample may show, if the source's or ours is one
+	standardError float64            // of the source's sample; 0 if it has none
+	simulated     bool               // whether value is from urns of ours, as the chain does not fit
+	oursAlone     bool               // whether all the noise is from those urns
+	vague         bool               // whether they are too few to say much
+	note          string
+}
+
+// ends are the least and the most that a true figure may show.
+func (r reading) ends() (low, high number.Number) {
+	if r.noise == nil {
+		return r.value, r.value
+	}
+	return rough(r.noise.Low), rough(r.noise.High)
+}
+
+// rough is a float that a few roundings went into.
+func rough(x float64) number.Number { return number.Approx(x, math.Abs(x)*0x1p-48) }
+
+func (r reading) basis() result.Basis {
+	switch {
+	case r.simulated:
+		return result.Sampled
+	case r.value.Exact():
+		return result.Proved
+	}
+	return result.Within
+}
+
+// readings has one for each of the claim's sequences, horizons, or values of a law.
+func (a *auditor) readings(ctx context.Context, c *claim) ([]reading, error) {
+	if c.sequences != nil {
+		return sequenceReadings(ctx, c, a.alpha)
+	}
+	stops, err := a.stops(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return readStops(ctx, c, stops, a.alpha)
+}
+
 // readStops takes the claim's statistic at each stop, with alpha divided among them.
-func readStops(c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
+func readStops(ctx context.Context, c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
 	var all []reading
 	for _, stop := range stops {
 		readings, err := readStop(c, stop, alpha/float64(len(stops)))
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		running, err := stop.Running(c.rule)
@@ -23,10 +75,8 @@ func readStops(c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
 			return nil, err
 		}
 		for _, r := range readings {
-			if r.draws = stop.Draws; r.label == "" {
-				r.label = c.quantity()
-			}
-			if r.label += " " + after(stop.Draws); running > 0 {
+			r.draws, r.label = stop.Draws, cmp.Or(r.label, c.quantity())+" "+after(stop.Draws)
+			if running > 0 {
 				r.label += fmt.Sprintf(" (with %.3g%% of urns not yet halted)", 100*running)
 			}
 			all = append(all, r)
@@ -34,6 +84,9 @@ func readStops(c *claim, stops []sims.Stop, alpha float64) ([]reading, error) {
 	}
 	return all, nil
 }
+
+// after names a horizon.
+func after(draws int) string { return "after " + proof.Draws(draws) }
 
 // quantity names the claim's statistic of its measure.
 func (c *claim) quantity() string {
@@ -74,59 +127,4 @@ func measured(c *claim, states oracles.Law) (sims.Law, error) {
 
 func valueless(c *claim) error {
 	return fmt.Errorf("%s has no value in some urns that have halted; say what it is there, with CONDITION ? A : B", c.of().Name)
-}
-
-// readSample stands in for the chain where it does not fit. Its noise is what
-// our own sample leaves possible, widened by what the source's may add to that.
-func readSample(c *claim, sample sims.Sample, draws int, alpha float64) (reading, error) {
-	if sample.Undefined > 0 {
-		return reading{}, valueless(c)
-	}
-	if !c.isMoment() {
-		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws, and only a mean, sd or variance is simulated", draws))
-	}
-	value := c.moment(number.Approx(sample.Mean(), 0), number.Approx(sample.SD()*sample.SD(), 0))
-	within := estimate.Range(c.rule, c.of().Expr, draws)
-	if math.IsInf(within.Width(), 0) {
-		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws; %d urns give %.4g, but %s",
-			draws, sample.Urns(), value.Float64(), estimate.NoRange))
-	}
-	if c.urns > 0 {
-		alpha /= 2
-	}
-	bounds, possible := sampledMean, within.Width()
-	if c.statistic.name != "mean" {
-		bounds, possible = sampledSD, possible/2
-	}
-	truth, noise := bounds(c, sample, within, alpha)
-	if c.statistic.name == "variance" {
-		noise = estimate.Interval{Low: noise.Low * noise.Low, High: noise.High * noise.High}
-	}
-	return reading{
-		value: value, noise: &noise, simulated: sample.Urns(), oursAlone: c.urns == 0, vague: truth.Width() > possible/2,
-		note: fmt.Sprintf("the chain does not reach %d draws, so the value is from %d urns, whose noise is counted", draws, sample.Urns()),
-	}, nil
-}
-
-// sampledMean bounds the true mean, and what the source's sample may show.
-func sampledMean(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) (truth, shown estimate.Interval) {
-	truth = estimate.SampleMean(sample, within, alpha)
-	switch {
-	case c.urns == 0:
-		return truth, truth
-	case c.isProbability():
-		return truth, *frequencies(truth.Low, truth.High, c.urns, alpha)
-	}
-	stray := estimate.MeanStray(within, estimate.SampleSD(sample, within, alpha/2).High, c.urns, alpha/2)
-	return truth, estimate.Interval{Low: max(truth.Low-stray, within.Low), High: min(truth.High+stray, within.High)}
-}
-
-// sampledSD is like sampledMean. The source may have divided by n or by n - 1.
-func sampledSD(c *claim, sample sims.Sample, within estimate.Interval, alpha float64) (truth, shown estimate.Interval) {
-	truth = estimate.SampleSD(sample, within, alpha)
-	if c.urns == 0 {
-		return truth, truth
-	}
-	stray := estimate.SDStray(within, c.urns, alpha)
-	return truth, estimate.Interval{Low: max(truth.Low-stray, 0) * math.Sqrt(1-1/float64(c.urns)), High: truth.High + stray}
 }

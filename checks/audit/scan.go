@@ -9,26 +9,35 @@ import (
 )
 
 // A scan searches the points 0 to last for those at which a claim fits. It tries
-// every stride-th point, then splits each gap that holds an edge or a near miss,
-// so it assumes nothing about the shape except between neighbouring tries.
+// every stride-th point, then splits each gap that holds an edge, a crossing or a
+// near miss. Only a point that was tried counts as a fit.
 type scan struct {
 	last, stride int
 	// dense is how many points, from 0, are all tried.
 	dense int
-	// continuous means that there are values between the points.
-	continuous bool
+	// fine is how closely the edge of a fit is placed. It is 1 if the points are whole
+	// values. Otherwise it is a power of 100, and closer points serve only to find a narrow fit.
+	fine int
 	// try makes an attempt at each of the ascending points.
 	try func(points []int) ([]attempt, error)
 }
 
+// An attempt is how a claim fares at one point. A miss is how far the truth is
+// above all that a figure allows, or below if negative. It is 0 if the figure fits.
 type attempt struct {
-	point int
-	miss  float64       // 0 if the claim fits, or else how far the truth is past fitting, with its sign
-	value number.Number // the truth, which only guides the search
+	point  int
+	misses []float64     // of each figure
+	miss   float64       // the worst of them
+	value  number.Number // the truth for that figure, which only guides the search
 }
 
-// run returns the stretches that fit, in ascending order.
-func (s scan) run() ([][2]int, error) {
+func (a attempt) fits() bool { return a.miss == 0 }
+
+func (s scan) continuous() bool { return s.fine > 1 }
+
+// run returns its attempts in ascending order. It is not finished if it gave up
+// with gaps still to split, as it must on a figure with endless teeth.
+func (s scan) run() (tried []attempt, finished bool, err error) {
 	var points []int
 	for point := 0; point < s.last; point++ {
 		points = append(points, point)
@@ -38,56 +47,82 @@ func (s scan) run() ([][2]int, error) {
 	}
 	points = append(points, s.last)
 
-	var tried []attempt
-	most := s.dense + 4*(s.last/s.stride+1) + 100 // so that a saw-toothed figure cannot have every point tried
-	for round := 1; len(points) > 0; round++ {
-		if len(tried)+len(points) > most {
-			return nil, undecided("the figure rises and falls too often to search this range; narrow it")
-		}
+	most := s.dense + 4*(s.last/s.stride+1) + 200
+	for round := 1; len(points) > 0 && len(tried)+len(points) <= most; round++ {
 		attempts, err := s.try(points)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		tried = append(tried, attempts...)
 		slices.SortFunc(tried, func(a, b attempt) int { return a.point - b.point })
 		points = s.refinements(tried, round%4 != 0) // halving now and then keeps poor guesses from creeping
 	}
-	return s.stretches(tried), nil
+	return tried, len(points) == 0, nil
 }
 
-func (s scan) refinements(tried []attempt, guess bool) []int {
+// refinements has a new point in each gap that is worth splitting.
+func (s scan) refinements(tried []attempt, guessing bool) []int {
 	var points []int
 	for i := 1; i < len(tried); i++ {
 		a, b := tried[i-1], tried[i]
-		edge := cmp.Compare(a.miss, 0) != cmp.Compare(b.miss, 0)
-		if b.point-a.point > 1 && (edge || s.dips(tried, i-1) || s.dips(tried, i)) {
-			points = append(points, split(a, b, guess))
+		gap, along := b.point-a.point, 0.5
+		switch {
+		case gap == 1, a.fits() && b.fits(), (a.fits() || b.fits()) && gap <= s.fine:
+		case straddle(a, b):
+			if guessing {
+				along = guess(a, b)
+			}
+			fallthrough
+		case s.dips(tried, i-1, gap), s.dips(tried, i, gap):
+			points = append(points, s.between(a.point, b.point, along))
 		}
 	}
 	return points
 }
 
-// split returns a point between two: the middle, or as a guess where only one
-// fits, where a straight line between them stops fitting.
-func split(a, b attempt, guess bool) int {
+// straddle reports whether every figure fits at a or b, or is crossed between them.
+func straddle(a, b attempt) bool {
+	for i := range min(len(a.misses), len(b.misses)) {
+		if cmp.Compare(a.misses[i], 0)*cmp.Compare(b.misses[i], 0) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// guess is how far along from a to b a straight line stops fitting or, if neither fits, fits best.
+func guess(a, b attempt) float64 {
 	from, to := a.value.Float64(), b.value.Float64()
-	edge := from - a.miss
-	if a.miss == 0 {
-		edge = to - b.miss
+	nearA, nearB := from-a.miss, to-b.miss // the nearest values that would fit
+	target := (nearA + nearB) / 2
+	if a.fits() {
+		target = nearB
+	} else if b.fits() {
+		target = nearA
 	}
-	along := (edge - from) / (to - from)
-	if !guess || (a.miss == 0) == (b.miss == 0) || !(0 <= along && along <= 1) {
-		along = 0.5
+	if along := (target - from) / (to - from); 0 <= along && along <= 1 {
+		return along
 	}
-	return min(max(a.point+int(math.Round(along*float64(b.point-a.point))), a.point+1), b.point-1)
+	return 0.5
+}
+
+// between returns a round point about so far along between two that are not neighbours.
+func (s scan) between(low, high int, along float64) int {
+	grain := s.fine
+	for grain >= high-low {
+		grain /= 100
+	}
+	point := low + int(along*float64(high-low))
+	return min(max((point+grain/2)/grain, low/grain+1), (high-1)/grain) * grain
 }
 
 // dips reports whether the truth comes nearest to the figure at i, as it does
 // beside a peak that may reach it. At an end of the range, one neighbour decides.
-// Over whole numbers, a dip that is shallow beside the miss is only the tooth of a saw.
-func (s scan) dips(tried []attempt, i int) bool {
+// Over whole numbers, or across a fine gap, a dip that is shallow beside the miss will not reach it.
+func (s scan) dips(tried []attempt, i, gap int) bool {
 	at, before, after := tried[i], tried[max(i-1, 0)], tried[min(i+1, len(tried)-1)]
-	if at.miss == 0 || !s.continuous && max(before.miss/at.miss, after.miss/at.miss) < 1.1 {
+	shallow := max(before.miss/at.miss, after.miss/at.miss) < 1.1
+	if at.fits() || shallow && (!s.continuous() || gap <= s.fine) {
 		return false
 	}
 	left, right := at.nearer(before), at.nearer(after)
@@ -103,39 +138,34 @@ func (a attempt) nearer(b attempt) int {
 	return b.value.Cmp(a.value) * cmp.Compare(a.miss, 0)
 }
 
-// stretches rounds a continuous scan's edges outwards, so that they hold all that fits.
-func (s scan) stretches(tried []attempt) [][2]int {
-	var found [][2]int
-	add := func(low, high int) {
-		if n := len(found); n > 0 && found[n-1][1] >= low {
-			found[n-1][1] = high
-			return
+// stretches returns the runs of points that fit, in ascending order. A continuous
+// scan's reach to the next points tried, so that they hold all that fits between.
+func (s scan) stretches(tried []attempt) (found [][2]int) {
+	for i, at := range tried {
+		if !at.fits() {
+			continue
 		}
-		found = append(found, [2]int{low, high})
-	}
-	for i, b := range tried {
-		if i > 0 {
-			a := tried[i-1]
-			both, either := a.miss == 0 && b.miss == 0, a.miss == 0 || b.miss == 0
-			if both || s.continuous && (either || crosses(tried, i)) {
-				add(a.point, b.point)
-			}
+		before, after := tried[max(i-1, 0)], tried[min(i+1, len(tried)-1)]
+		stretch := [2]int{at.point, at.point}
+		if s.continuous() {
+			stretch = [2]int{before.point, after.point}
 		}
-		if b.miss == 0 {
-			add(b.point, b.point)
+		if n := len(found); n > 0 && found[n-1][1] >= before.point {
+			found[n-1][1] = stretch[1]
+		} else {
+			found = append(found, stretch)
 		}
 	}
 	return found
 }
 
-// crosses reports whether the value passes through the figure between i-1 and i.
-// If it is far steeper there than on either side, it jumps over instead.
-func crosses(tried []attempt, i int) bool {
-	slope := func(i int) float64 {
-		if i < 1 || i >= len(tried) {
-			return 0
+// leap returns the first point after which a continuous scan's value crosses the
+// figure with no fit found. It jumps there, or is too steep to follow.
+func (s scan) leap(tried []attempt) (point int, found bool) {
+	for i := 1; i < len(tried) && s.continuous(); i++ {
+		if a, b := tried[i-1], tried[i]; !a.fits() && !b.fits() && straddle(a, b) {
+			return a.point, true
 		}
-		return math.Abs(tried[i].miss-tried[i-1].miss) / float64(tried[i].point-tried[i-1].point)
 	}
-	return (tried[i-1].miss < 0) != (tried[i].miss < 0) && slope(i) <= 4*max(slope(i-1), slope(i+1))
+	return 0, false
 }

@@ -15,21 +15,6 @@ import (
 	"example.com/polya/sims"
 )
 
-// A reading is the truth about one printed figure.
-type reading struct {
-	label string // what it is, where a claim has several
-	draws int
-	value number.Number
-	ties  []number.Number // other values that would be as right
-
-	noise         *estimate.Interval // what a sample may show, if the source's or ours is one
-	standardError float64            // of the source's sample; 0 if it has none
-	simulated     int64              // the urns that value came from, where the chain does not fit
-	oursAlone     bool               // whether all the noise is from those urns
-	vague         bool               // whether they are too few to say much
-	note          string
-}
-
 // A statistic reads figures off a law. If the claim has urns, all that a sample
 // of that size shows lies within their noise, except with probability alpha.
 type statistic struct {

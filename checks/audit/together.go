@@ -8,70 +8,91 @@ import (
 	"example.com/polya/checks/result"
 )
 
-// sharing returns the claims that must all hold at one value of c's unknown, c among them.
-func (f *File) sharing(c *claim) []*claim {
-	if c.unknown == nil {
-		return []*claim{c}
+// groups splits claims into those that must all hold at one value of an unknown. A claim without one stands alone.
+func groups(claims []*claim) (all [][]*claim) {
+	places := map[string]int{}
+	for _, c := range claims {
+		key := c.groupKey()
+		if _, seen := places[key]; !seen {
+			places[key], all = len(all), append(all, nil)
+		}
+		all[places[key]] = append(all[places[key]], c)
 	}
-	key := sharingKey(c)
-	return slices.DeleteFunc(slices.Clone(f.claims), func(other *claim) bool { return other.unknown == nil || sharingKey(other) != key })
+	return all
 }
 
-// sharingKey has the range, because an exponent below one and an exponent above it are two unknowns.
-func sharingKey(c *claim) string {
-	if c.experiment != "" {
+// groupKey has the range, because an exponent below one and an exponent above it are two unknowns.
+func (c *claim) groupKey() string {
+	switch {
+	case c.unknown == nil:
+		return fmt.Sprintf("%q", c.id)
+	case c.experiment != "":
 		return fmt.Sprintf("%q %q", c.unknown.Param, c.experiment)
 	}
-	return fmt.Sprintf("%q %q %v %v", c.unknown.Param, ruleKey(c.rule), c.unknown.Low, c.unknown.High)
+	return fmt.Sprintf("%q %q %v %v", c.unknown.Param, drawKey(c.rule), c.unknown.Low, c.unknown.High)
 }
 
-// reconcile finds the values of their unknown that fit all the claims. If each fits
+// reconcile finds the values of their unknown that fit all of a group. If each fits
 // alone but none fits all, they are refuted together, as nothing says which is wrong.
-// That spends no budget: the true value fits every claim that chance has not already betrayed.
-func (a *auditor) reconcile(ctx context.Context, all []*claim, judged map[*claim]*judgement) (err error) {
-	claims := slices.DeleteFunc(slices.Clone(all), func(c *claim) bool { return judged[c].Verdict != result.Consistent })
+// That spends no budget: the true value fits every claim whose own sample is within its noise.
+func (a *auditor) reconcile(ctx context.Context, group []*claim, judged map[*claim]*judgement) error {
+	claims := slices.DeleteFunc(slices.Clone(group), func(c *claim) bool { return judged[c].Verdict != result.Consistent })
 	if len(claims) < 2 {
 		return nil
 	}
-	common, cut := commonFits(claims, judged), map[*claim]*judgement{}
-	if len(common) == 0 {
-		for _, c := range claims {
-			if cut[c] = judged[c]; c.urns == 0 {
-				if cut[c], err = a.judge(ctx, c.cutOff()); err != nil {
-					return err
-				}
-			}
-		}
-		common = commonFits(claims, cut)
-	}
 	name, ids := claims[0].unknown.Param, join(claims, func(c *claim) string { return c.id })
-	unsure := slices.ContainsFunc(claims, func(c *claim) bool { return judged[c].gaps || cut[c] != nil && cut[c].Verdict == result.Open })
+	var remark string
+	if len(claims) < len(group) {
+		remark = fmt.Sprintf("of the claims that share %s, only %s fit at all", name, ids)
+	}
+	common, doubtful := commonFits(claims, judged)
+	if len(common) == 0 {
+		cut, err := a.judgeCutOff(ctx, claims, judged)
+		if err != nil {
+			return err
+		}
+		common, doubtful = commonFits(claims, cut)
+		remark = fmt.Sprintf("one value fits all of %s only if later digits were cut off rather than rounded", ids)
+	}
 	for _, c := range claims {
 		switch j := judged[c]; {
-		case len(common) == 0 && unsure:
-			j.Verdict = result.Open
-			j.note("no value of %s that was tried fits all of %s; narrow the range to try every one", name, ids)
-		case len(common) == 0:
-			j.Verdict = result.Refuted
-			j.note("no one value of %s fits all of %s, so at least one is wrong; if they are of separate runs, give each its own experiment", name, ids)
-		default:
+		case len(common) > 0:
 			j.Together = map[string]result.Interval{name: hull(common)}
-			if len(cut) > 0 {
-				j.note("one value fits all of %s only if later digits were cut off rather than rounded", ids)
-			} else if len(claims) < len(all) {
-				j.note("of the claims that share %s, only %s fit at all", name, ids)
-			}
+			j.note("%s", remark)
+		case doubtful:
+			j.Verdict = result.Open
+			j.note("no one value of %s that was tried fits all of %s, but another may", name, ids)
+		default:
+			j.Verdict = result.Refuted
+			j.note("no one value of %s was found to fit all of %s, and nothing says which is wrong; "+
+				"if they are of separate runs, give each its own experiment", name, ids)
 		}
 	}
 	return nil
 }
 
-func commonFits(claims []*claim, judged map[*claim]*judgement) []result.Interval {
-	common := judged[claims[0]].fits
-	for _, c := range claims[1:] {
-		common = overlap(common, judged[c].fits)
+// judgeCutOff judges claims again, allowing that the figures which are not simulated were truncated.
+func (a *auditor) judgeCutOff(ctx context.Context, claims []*claim, judged map[*claim]*judgement) (cut map[*claim]*judgement, err error) {
+	cut = map[*claim]*judgement{}
+	for _, c := range claims {
+		if cut[c] = judged[c]; c.urns > 0 {
+			continue
+		}
+		if cut[c], err = a.judge(ctx, c.withFigures(figure.cutOff)); err != nil {
+			return nil, err
+		}
 	}
-	return common
+	return cut, nil
+}
+
+// commonFits also reports whether any of the searches may have left out a fit.
+func commonFits(claims []*claim, judged map[*claim]*judgement) (common []result.Interval, doubtful bool) {
+	common = judged[claims[0]].fits
+	for _, c := range claims {
+		j := judged[c]
+		common, doubtful = overlap(common, j.fits), doubtful || j.doubtful || j.Verdict == result.Open
+	}
+	return common, doubtful
 }
 
 // overlap intersects two lists of ascending, disjoint intervals.

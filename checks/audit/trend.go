@@ -14,6 +14,9 @@ func (a *auditor) judgeTrend(ctx context.Context, c *claim) (judgement, error) {
 	if err != nil {
 		return judgement{}, err
 	}
+	if i := slices.IndexFunc(readings, func(r reading) bool { return r.ties != nil }); i >= 0 {
+		return judgement{}, undecided(readings[i].label + " is a tie, so it has no one trend")
+	}
 	j := climb(readings)
 	j.Verdict = result.Confirmed
 	if j.Basis == result.Sampled {
@@ -44,9 +47,9 @@ func (a *auditor) judgeTrend(ctx context.Context, c *claim) (judgement, error) {
 
 // climb shows a value at each horizon.
 func climb(readings []reading) (j judgement) {
-	j.Basis, j.Exact = result.Within, join(readings, func(r reading) string { return fmt.Sprintf("%.6g", r.value.Float64()) })
+	j.Basis, j.Exact = result.Within, join(readings, func(r reading) string { return result.Short(r.value.Float64()) })
 	j.note("after %s draws", join(readings, func(r reading) string { return fmt.Sprint(r.draws) }))
-	if i := slices.IndexFunc(readings, func(r reading) bool { return r.simulated > 0 }); i >= 0 {
+	if i := slices.IndexFunc(readings, func(r reading) bool { return r.simulated }); i >= 0 {
 		j.Basis = result.Sampled
 		j.note("%s", readings[i].note)
 	}

@@ -4,24 +4,42 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/polya/checks/result"
-	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
-	"example.com/polya/rules/formula"
 	"example.com/polya/rules/number"
 )
+
+// scanEffort is the share of the chain's budget that each pass of a scan may take.
+const scanEffort = 0.1
 
 // A search is a scan over the values of an unknown.
 type search struct {
 	scan
-	at   func(point int) number.Number
+	unknown *rules.Range
+	spacing number.Number // of its points
+	// read returns the claim's readings at each of the ascending points.
 	read func(points []int) ([][]reading, error)
+
+	best      comparison // of all that were tried
+	bestPoint int
 }
+
+// wholeSearch is over the whole numbers of a range, of which it tries about so many at first.
+func wholeSearch(unknown *rules.Range, tries int) *search {
+	last := int(unknown.High.Sub(unknown.Low).Float64())
+	return &search{scan: scan{last: last, stride: last/(tries+1) + 1, fine: 1}, unknown: unknown, spacing: number.Int(1)}
+}
+
+// at is the unknown's value at a point.
+func (s *search) at(point int) number.Number {
+	if value := s.unknown.Low.Add(s.length(point)); value.Cmp(s.unknown.High) < 0 {
+		return value
+	}
+	return s.unknown.High
+}
+
+func (s *search) length(points int) number.Number { return s.spacing.Mul(number.Int(int64(points))) }
 
 func (c *claim) unknownHorizon() bool { return c.unknown != nil && c.unknown.Param == "draws" }
 
@@ -35,177 +53,114 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 	if err != nil {
 		return judgement{}, err
 	}
-	var best comparison
-	bestPoint := -1
+	if s.continuous() {
+		c = c.withFigures(figure.toNineDigits)
+	}
 	s.try = func(points []int) ([]attempt, error) {
-		readings, err := s.read(points)
-		attempts := make([]attempt, len(points))
-		for i := 0; i < len(points) && err == nil; i++ {
-			var worst comparison
-			worst, err = compareAll(c.printed, readings[i])
-			if attempts[i] = (attempt{points[i], worst.miss, worst.value}); bestPoint < 0 || worst.order(best) < 0 {
-				best, bestPoint = worst, points[i]
-			}
-		}
+		attempts, err := s.attempts(c.printed, points)
 		return attempts, cmp.Or(err, ctx.Err())
 	}
-	stretches, err := s.run()
-	if len(stretches) > 0 && best.strain() > 2 { // only the edges were tried, and the middle is a fairer showing
-		_, err = s.try([]int{(stretches[0][0] + stretches[0][1]) / 2})
+	tried, finished, err := s.run()
+	stretches := s.stretches(tried)
+	if len(stretches) > 0 && s.best.strain() > 2 && stretches[0][1]-stretches[0][0] > 1 {
+		// Only the edges were tried, and the middle is a fairer showing.
+		_, err = s.try([]int{s.between(stretches[0][0], stretches[0][1], 0.5)})
 	}
 	if err != nil {
 		return judgement{}, err
 	}
-
-	if len(stretches) == 0 && best.truncated { // a last resort, as it would widen every other range
-		j, err := a.infer(ctx, c.cutOff())
+	if len(stretches) == 0 && s.best.truncated { // a last resort, as it would widen every other range
+		j, err := a.infer(ctx, c.withFigures(figure.cutOff))
 		j.note(onlyTruncated)
 		return j, err
 	}
-	return s.judgement(c.unknown, stretches, best, bestPoint), nil
+	return s.judgement(stretches, s.doubt(tried, finished)), nil
 }
 
-func (s search) judgement(unknown *rules.Range, stretches [][2]int, best comparison, bestPoint int) judgement {
-	if len(stretches) > 0 && best.ruling != result.Open {
-		best.ruling = result.Consistent
+// attempts holds the figures to their readings at each point, and keeps the best.
+func (s *search) attempts(figures []figure, points []int) ([]attempt, error) {
+	readings, err := s.read(points)
+	if err != nil {
+		return nil, err
 	}
-	j, name := best.judgement(), unknown.Param
+	attempts := make([]attempt, len(points))
+	for i, point := range points {
+		all, worst, err := compareAll(figures, readings[i])
+		if err != nil {
+			return nil, fmt.Errorf("at %s: %w", s.describe(point), err)
+		}
+		attempts[i] = attempt{point: point, miss: worst.miss, value: worst.value}
+		for _, each := range all {
+			attempts[i].misses = append(attempts[i].misses, each.miss)
+		}
+		if s.best.ruling == "" || worst.order(s.best) < 0 {
+			s.best, s.bestPoint = worst, point
+		}
+	}
+	return attempts, nil
+}
+
+func (s *search) describe(point int) string { return s.unknown.Param + " = " + s.at(point).Decimal() }
+
+// doubt gives a reason to think that a value which was not tried may fit, if there is one.
+func (s *search) doubt(tried []attempt, finished bool) string {
+	switch leap, leaps := s.leap(tried); {
+	case !finished:
+		return "the value rises and falls too often to search the whole range; narrow it"
+	case leaps:
+		return fmt.Sprintf("the value passes the figure at about %s = %s, in a jump or too steeply to follow",
+			s.unknown.Param, result.Short(s.at(leap).Float64()))
+	case !s.continuous() && s.stride > 1: // a figure may leap about from one whole value to the next
+		return "narrow the range to try every value"
+	}
+	return ""
+}
+
+func (s *search) judgement(stretches [][2]int, doubt string) judgement {
+	if len(stretches) > 0 && s.best.ruling == result.Confirmed {
+		s.best.ruling = result.Consistent
+	}
+	j, name := s.best.judgement(), s.unknown.Param
 	for _, stretch := range stretches {
 		j.fits = append(j.fits, *result.Between(s.at(stretch[0]).Float64(), s.at(stretch[1]).Float64()))
 	}
-	switch j.gaps = unknown.Whole && s.stride > 1; {
+	span := fmt.Sprintf("%s from %s to %s", name, s.unknown.Low.Decimal(), s.unknown.High.Decimal())
+	switch j.doubtful = doubt != ""; {
 	case len(stretches) > 0:
 		j.Inferred = map[string]result.Interval{name: hull(j.fits)}
-	case j.gaps: // a figure may leap about from one whole value to the next
+	case j.doubtful:
 		j.Verdict, j.Witness = result.Open, nil
-		j.note("no value of %s that was tried fits; narrow the range to try every one", name)
+		j.note("no %s that was tried fits", span)
+	case s.continuous():
+		j.note("no %s that was tried fits, nor does the value cross the figure between them; a peak narrower than a step could be missed", span)
 	default:
-		j.note("no %s from %s to %s fits", name, unknown.Low.Decimal(), unknown.High.Decimal())
+		j.note("no %s fits", span)
 	}
-	j.note("shown at %s = %s, the nearest that was tried", name, s.at(bestPoint).Decimal())
+	j.note("shown at %s, the nearest that was tried", s.describe(s.bestPoint))
 	if len(stretches) > 1 {
 		j.note("what fits is %d separate stretches", len(stretches))
 	}
 	if len(stretches) > 0 && (stretches[0][0] == 0 || stretches[len(stretches)-1][1] == s.last) {
 		j.note("it reaches an end of the range, and may go on past it")
 	}
-	if s.dense > 0 && s.stride > 1 {
-		j.note("every horizon up to %s was tried", s.at(s.dense-1).Decimal())
-	}
-	if step := func(points int) string { return s.at(points).Sub(s.at(0)).Decimal() }; s.stride > 1 {
-		j.note("scanned in steps of %s, and of %s at the edges", step(s.stride), step(1))
-	} else {
-		j.note("every whole value was tried")
+	j.note("%s", s.resolution())
+	if j.doubtful {
+		j.note("%s", doubt)
 	}
 	return j
 }
 
+func (s *search) resolution() string {
+	if s.stride == 1 {
+		return "every whole value was tried"
+	}
+	steps := fmt.Sprintf("scanned in steps of %s, and of %s at the edges", s.length(s.stride).Decimal(), s.length(s.fine).Decimal())
+	if s.dense > 0 {
+		return fmt.Sprintf("every horizon up to %s was tried; %s", s.at(s.dense-1).Decimal(), steps)
+	}
+	return steps
+}
+
 func hull(stretches []result.Interval) result.Interval {
 	return result.Interval{stretches[0][0], stretches[len(stretches)-1][1]}
-}
-
-// scanEffort is the share of the chain's budget that each pass of a scan may take.
-const scanEffort = 0.1
-
-// breadth is how many states a law of c's has at a horizon. It is 1e9 if there
-// is no such law, since the scan then meets the same trouble, and says where.
-func breadth(ctx context.Context, c claim, draws int) int {
-	c.horizons = []int{draws}
-	stops, err := exactStops(ctx, &c, chain.Options{Effort: scanEffort})
-	if err != nil {
-		return 1e9
-	}
-	return len(stops[0].Law.States)
-}
-
-// steps is how many values of a parameter a scan tries at first: from 200 down to 10, as each costs more.
-func steps(ctx context.Context, c *claim) int {
-	const fewest, most, work = 10, 200, 50_000_000
-	draws := 1
-	for _, s := range c.sequences {
-		draws += len(c.given) + len(s)
-	}
-	states := draws // a sequence's fraction grows as a law's states do
-	if c.sequences == nil {
-		draws = c.draws() + 1
-		if states = draws; work/draws/states > fewest { // only then is it worth counting them
-			states = breadth(ctx, *c, c.draws())
-		}
-	}
-	return min(max(work/draws/states, fewest), most)
-}
-
-// wholeSearch is over the whole numbers of a range, of which it tries about so many at first.
-func wholeSearch(unknown *rules.Range, tries int) search {
-	last := int(unknown.High.Sub(unknown.Low).Float64())
-	return search{
-		scan: scan{last: last, stride: last/(tries+1) + 1},
-		at:   func(point int) number.Number { return unknown.Low.Add(number.Int(int64(point))) },
-	}
-}
-
-// decimalSearch takes steps of 1, 2 or 5 times a power of ten, so that its values are short decimals.
-func decimalSearch(unknown *rules.Range, tries int) search {
-	const refinement = 100
-	low, high := unknown.Low, unknown.High
-	longest := high.Sub(low).Div(number.Int(int64(tries * refinement)))
-	power := number.Int(10).Pow(number.Int(int64(math.Floor(math.Log10(longest.Float64())))))
-	step := power
-	for _, factor := range []int64{2, 5, 10} {
-		if longer := power.Mul(number.Int(factor)); longer.Cmp(longest) <= 0 {
-			step = longer
-		}
-	}
-	last, _ := high.Sub(low).Div(step).Ceil().Int64()
-	return search{
-		scan: scan{last: int(last), stride: refinement, continuous: true},
-		at: func(point int) number.Number {
-			return formula.Min.Apply(low.Add(step.Mul(number.Int(int64(point)))), high)
-		},
-	}
-}
-
-func (a *auditor) parameterSearch(ctx context.Context, c *claim) (search, error) {
-	plan := decimalSearch
-	if c.unknown.Whole {
-		plan = wholeSearch
-	}
-	s := plan(c.unknown, steps(ctx, c))
-	s.read = func(points []int) ([][]reading, error) {
-		readings := make([][]reading, len(points))
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, point := range points {
-			group.Go(func() (err error) {
-				if err = ctx.Err(); err == nil {
-					readings[i], err = a.readAt(ctx, *c, s.at(point))
-				}
-				return err
-			})
-		}
-		return readings, group.Wait()
-	}
-	return s, nil
-}
-
-// readAt reads a copy of a claim with its unknown parameter fixed.
-func (a *auditor) readAt(ctx context.Context, c claim, value number.Number) (readings []reading, err error) {
-	defer func() {
-		if _, whole := value.Int64(); err != nil && !whole {
-			err = fmt.Errorf(`at %s = %s: %w; if only whole values make sense, write the range as "LOW to HIGH"`, c.unknown.Param, value.Decimal(), err)
-		} else if err != nil {
-			err = fmt.Errorf("at %s = %s: %w", c.unknown.Param, value.Decimal(), err)
-		}
-	}()
-	if c.rule, err = c.rule.With(map[string]string{c.unknown.Param: value.Decimal()}); err != nil {
-		return nil, err
-	}
-	if c.sequences != nil {
-		return sequenceReadings(ctx, &c, a.alpha)
-	}
-	stops, err := exactStops(ctx, &c, chain.Options{Effort: scanEffort})
-	if err != nil {
-		return nil, err
-	}
-	return readStops(&c, stops, a.alpha)
 }

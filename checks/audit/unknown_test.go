@@ -1,12 +1,15 @@
 package audit
 
 import (
-	"errors"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
 
 	"example.com/polya/checks/result"
 )
@@ -14,9 +17,16 @@ import (
 func TestVerdictsWithAnUnknown(t *testing.T) {
 	expectVerdicts(t, []verdictCase{
 		{"between two scanned values", "rule = 'fair-coin'; draws = 1; printed = '1/3'; unknown = { p = [0, 1] }", consistent, ""},
-		{"nothing fits", "rule = 'fair-coin'; draws = 1; printed = '0.75'; unknown = { p = [0, 0.5] }", refuted, "no p from 0 to 0.5 fits"},
+		{"nothing fits", "rule = 'fair-coin'; draws = 1; printed = '0.75'; unknown = { p = [0, 0.5] }", refuted, "no p from 0 to 0.5 that was tried fits"},
 		{"both sides of a peak", "rule = 'fair-coin'; sequence = 'red black'; printed = '0.21'; unknown = { p = [0, 1] }", consistent, "2 separate"},
-		{"a jump over the figure", "rule = 'fair-coin'; draws = 1; of = 'floor(3*p)'; printed = '0.5'; unknown = { p = [0, 0.5] }", refuted, ""},
+		{"a jump over the figure", "rule = 'fair-coin'; draws = 1; of = 'floor(3*p)'; printed = '0.5'; unknown = { p = [0, 0.5] }", open, "about p = 0.333333, in a jump"},
+		{"a small jump is no fit either", "rule = 'fair-coin'; draws = 1; of = 'floor(1e5*p)'; printed = '30000.5'; unknown = { p = [0, 1] }", open, "in a jump"},
+		{"all the rise is in the first step", "rule = 'polya'; draws = 10; of = 'share'; statistic = 'sd'; printed = '0.2000'; unknown = { c = [0, 1e6] }", consistent, "c = 0.556"},
+		{"p²(1 - p) only touches 4/27, at 2/3", "rule = 'fair-coin'; sequence = 'red red black'; printed = '4/27'; unknown = { p = [0, 1] }", consistent, "p = 0.666"},
+		{"and never reaches a little more", "rule = 'fair-coin'; sequence = 'red red black'; printed = '4/27 + 1e-8'; unknown = { p = [0, 1] }", refuted, "could be missed"},
+		{"one figure rises as the other falls", "rule = 'fair-coin'; sequence = ['red', 'black']; printed = ['1/3', '2/3']; unknown = { p = [0, 1] }", consistent, "p = 0.33333333"},
+		{"two figures that fit at close but different values", "rule = 'fair-coin'; sequence = ['red', 'red']; printed = ['0.30000', '0.30003']; unknown = { p = [0, 1] }", refuted, ""},
+		{"floats too rough for the figure", "rule = 'power'; draws = 200; of = 'share'; printed = '0.5000000000000000'; unknown = { c = '1 to 2' }", open, "too roughly"},
 		{"sqrt(n)/2 is 5 at 100", "rule = 'fair-coin'; statistic = 'sd'; printed = '5.00'; unknown = { draws = [1, 120] }", consistent, "draws = 100"},
 		{"a peak far narrower than a step", "rule = 'fair-coin'; draws = 10000; of = 'drawn(red) == 5530'; printed = '0.0080'; unknown = { p = [0, 1] }", consistent, "p = 0.55"},
 		{"3r/(r + 5) is 3/2 at r = 5", "rule = 'without-replacement:b=5'; draws = 3; printed = '3/2'; unknown = { r = '1 to 9' }", consistent, "r = 5"},
@@ -65,7 +75,7 @@ func TestClaimsThatNoOneValueFitsAreRefutedTogether(t *testing.T) {
 		want               []result.Ruling
 		reason             string
 	}{
-		{"0.30 is not 0.50", first, red + whole + "printed = '0.50'", []result.Ruling{refuted, refuted}, "no one value of p fits all of c1, c2"},
+		{"0.30 is not 0.50", first, red + whole + "printed = '0.50'", []result.Ruling{refuted, refuted}, "no one value of p was found to fit all of c1, c2"},
 		{"0.307 may be cut off to 0.30", first, red + whole + "printed = '0.307'", []result.Ruling{consistent, consistent}, "cut off"},
 		{"one that fits nothing takes no other with it", first, red + whole + "printed = '7'", []result.Ruling{consistent, refuted}, ""},
 		{"another range is another unknown", first, red + "unknown = { p = [0.4, 1] }; printed = '0.50'", []result.Ruling{consistent, consistent}, ""},
@@ -82,48 +92,70 @@ func TestClaimsThatNoOneValueFitsAreRefutedTogether(t *testing.T) {
 	}
 }
 
-func TestScanAssumesNoShape(t *testing.T) {
-	band := func(x, low, high float64) float64 { return x - min(max(x, low), high) }
+// scanOf misses by f, whose value is a misleading guide.
+func scanOf(last, stride, fine int, f func(x float64) float64) scan {
+	return scan{last: last, stride: stride, fine: fine, try: func(points []int) (attempts []attempt, _ error) {
+		for _, point := range points {
+			miss := f(float64(point))
+			attempts = append(attempts, attempt{point, []float64{miss}, miss, rough(1.5 * miss)})
+		}
+		return attempts, nil
+	}}
+}
+
+// band is how far x misses the interval from low to high.
+func band(x, low, high float64) float64 { return x - min(max(x, low), high) }
+
+func TestAScanOfWholeValuesAssumesNoShape(t *testing.T) {
 	for _, test := range []struct {
-		why        string
-		miss       func(x float64) float64
-		continuous bool
-		want       [][2]int
+		why  string
+		miss func(x float64) float64
+		want [][2]int
 	}{
-		{"a stretch between two tries", func(x float64) float64 { return band(x, 432, 437) }, false, [][2]int{{432, 437}}},
-		{"rounded outwards", func(x float64) float64 { return band(x, 432, 437) }, true, [][2]int{{431, 438}}},
-		{"a crossing between two points", func(x float64) float64 { return x - 77.5 }, true, [][2]int{{77, 78}}},
-		{"which whole numbers step over", func(x float64) float64 { return x - 77.5 }, false, nil},
-		{"a jump", func(x float64) float64 { return math.Copysign(1, x-77.5) }, true, nil},
-		{"a peak between two tries", func(x float64) float64 { return math.Abs(band(x, 641, 643)) }, false, [][2]int{{641, 643}}},
-		{"there and back", func(x float64) float64 { return band(math.Abs(x-500), 230, 240) }, false, [][2]int{{260, 270}, {730, 740}}},
-		{"a peak beside the first try", func(x float64) float64 { return math.Abs(band(x, 21, 23)) }, false, [][2]int{{21, 23}}},
-		{"small teeth far from the figure", func(x float64) float64 { return 50 + math.Sin(x) }, false, nil},
-		{"the last point", func(x float64) float64 { return x - 1003 }, false, [][2]int{{1003, 1003}}},
+		{"a stretch between two tries", func(x float64) float64 { return band(x, 432, 437) }, [][2]int{{432, 437}}},
+		{"a crossing that whole numbers step over", func(x float64) float64 { return x - 77.5 }, nil},
+		{"a peak between two tries", func(x float64) float64 { return math.Abs(band(x, 641, 643)) }, [][2]int{{641, 643}}},
+		{"there and back", func(x float64) float64 { return band(math.Abs(x-500), 230, 240) }, [][2]int{{260, 270}, {730, 740}}},
+		{"one value left out", func(x float64) float64 { return max(0, 1-math.Abs(x-500)) }, [][2]int{{0, 499}, {501, 1003}}},
+		{"a peak beside the first try", func(x float64) float64 { return math.Abs(band(x, 21, 23)) }, [][2]int{{21, 23}}},
+		{"small teeth far from the figure", func(x float64) float64 { return 50 + math.Sin(x) }, nil},
+		{"the last point", func(x float64) float64 { return x - 1003 }, [][2]int{{1003, 1003}}},
 	} {
-		s := scan{last: 1003, stride: 100, continuous: test.continuous, try: func(points []int) (attempts []attempt, _ error) {
-			for _, point := range points {
-				miss := test.miss(float64(point))
-				attempts = append(attempts, attempt{point, miss, rough(1.5 * miss)}) // a misleading guide
-			}
-			return attempts, nil
-		}}
-		if diff := cmp.Diff(test.want, must(s.run())); diff != "" {
-			t.Errorf("%s: %s", test.why, diff)
+		s := scanOf(1003, 100, 1, test.miss)
+		tried, finished, err := s.run()
+		_, leaps := s.leap(tried)
+		if diff := cmp.Diff(test.want, s.stretches(tried)); diff != "" || !finished || leaps || err != nil {
+			t.Errorf("%s: finished %t, leaps %t, %v\n%s", test.why, finished, leaps, err, diff)
 		}
 	}
 }
 
-func TestAScanGivesUpOnEndlessTeeth(t *testing.T) {
-	s := scan{last: 1e6, stride: 1e4, try: func(points []int) (attempts []attempt, _ error) {
-		for _, point := range points {
-			miss := 2 + math.Sin(float64(point))
-			attempts = append(attempts, attempt{point, miss, rough(miss)})
-		}
-		return attempts, nil
-	}}
-	_, err := s.run()
-	if _, gaveUp := errors.AsType[undecided](err); !gaveUp {
-		t.Errorf("got %v", err)
+// However narrow a fit is and however the value bends, a crossing or a smooth peak is followed to it.
+func TestAContinuousScanFindsEveryFitThatItIsLedTo(t *testing.T) {
+	const stride, fine, last = 1e12, 1e10, 1e13
+	shapes := []func(miss float64) float64{
+		func(miss float64) float64 { return miss },
+		func(miss float64) float64 { return -math.Tanh(miss / 1e4) },
+		func(miss float64) float64 { return max(miss, miss/1e6) },
+		func(miss float64) float64 { return miss * miss },
+		func(miss float64) float64 { return -math.Abs(miss) },
 	}
+	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
+	properties.Property("the stretch holds the fit, and at most a fine step more on each side", prop.ForAll(func(low, digits, shape int) bool {
+		high := min(low+int(math.Pow10(digits)), last)
+		s := scanOf(last, stride, fine, func(x float64) float64 { return shapes[shape](band(x, float64(low), float64(high))) })
+		tried, finished, err := s.run()
+		got := s.stretches(tried)
+		return err == nil && finished && len(got) == 1 && slices.IsSorted([]int{low - fine, got[0][0], low, high, got[0][1], high + fine})
+	}, gen.IntRange(0, last), gen.IntRange(0, 12), gen.IntRange(0, len(shapes)-1)))
+	properties.TestingRun(t, gopter.NewFormatedReporter(false, 100, t.Output()))
+}
+
+// The teeth of floor's remainder come near the figure everywhere, and the search cannot follow them all.
+func TestASearchThatGivesUpRefutesNothing(t *testing.T) {
+	const teeth = "rule = 'fair-coin'; draws = 1; unknown = { p = [0, 1] }; printed = '0.000'; of = "
+	expectVerdicts(t, []verdictCase{
+		{"no fit was found", teeth + "'0.01 + (p*61) % 1'", open, "rises and falls too often"},
+		{"what was found still fits", teeth + "'p == 1 ? 0 : 0.01 + (p*61) % 1'", consistent, "rises and falls too often"},
+	})
 }

@@ -83,6 +83,9 @@ func TestVerdicts(t *testing.T) {
 
 		{"the Beta(0.2, 0.2) tails", "rule = 'polya:c=5'; " + limit + "of = 'share < 0.1 or share > 0.9'; printed = '0.673380'", confirmed, "Beta(1/5, 1/5)"},
 		{"200 draws are not the limit", "rule = 'polya:c=5'; " + limit + "of = 'share < 0.1 or share > 0.9'; printed = '0.670339'", refuted, ""},
+		{"a limit of 0 is not 0.29 rounded", "rule = 'polya'; " + limit + "of = 'share'; statistic = 'sd'; printed = '0'", refuted, ""},
+		{"nor one of 1, 3/4", "rule = 'polya:r=3'; " + limit + "of = 'share'; printed = '1'", refuted, ""},
+		{"but a limit of 29 is 28.9 rounded", "rule = 'polya'; " + limit + "of = '100 * share'; statistic = 'sd'; printed = '29'", confirmed, ""},
 		{"E[V²] of Beta(3, 1)", "rule = 'polya:r=3'; " + limit + "of = 'share^2'; printed = '0.600'", confirmed, ""},
 		{"the complement", "rule = 'polya:r=3'; " + limit + "of = 'drawn(black) / n'; printed = '1/4'", confirmed, ""},
 		{"a narrow band is not missed", "rule = 'polya'; " + limit + "of = 'abs(share - 0.3) < 1e-7'; printed = '2.00e-7'", confirmed, ""},
@@ -98,6 +101,7 @@ func TestVerdicts(t *testing.T) {
 		{"the spread falls", "rule = 'power:alpha=0.5'; draws = [10, 100]; of = 'share'; statistic = 'sd'; trend = 'falls'", confirmed, ""},
 		{"so it does not rise", "rule = 'power:alpha=0.5'; draws = [10, 100]; of = 'share'; statistic = 'sd'; trend = 'rises'", refuted, ""},
 		{"a constant does not rise", "rule = 'polya'; draws = [10, 100]; of = 'share'; trend = 'rises'", refuted, ""},
+		{"from 1 to either 1 or 2", "rule = 'fair-coin'; draws = [2, 3]; statistic = 'mode'; trend = 'rises'", open, "a tie"},
 		{"which floats cannot show", "rule = 'polya'; draws = [10, 1500]; of = 'share'; trend = 'rises'", open, "too close"},
 
 		{"order matters under a square", "rule = 'power:alpha=2'; draws = 5; property = 'exchangeable'", refuted, ""},
@@ -107,6 +111,7 @@ func TestVerdicts(t *testing.T) {
 		{"a count only grows", "rule = 'polya'; draws = 5; property = 'submartingale'; of = 'red'", confirmed, ""},
 		{"the shapes are r/c, not r", "rule = 'polya:c=2'; draws = 9; property = 'coin'; beta = [1, 1]", refuted, ""},
 		{"a fixed coin is a mixture", "rule = 'fair-coin'; draws = 9; property = 'mixture'", confirmed, ""},
+		{"a halt is no missing repeat", "rule = 'polya'; until = 'red == 2'; draws = 5; property = 'mixture'", open, "can halt"},
 		{"an example proves no law", "rule = 'polya'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", consistent, "an example"},
 		{"a false premise refutes nothing", "rule = 'friedman'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", open, "no example"},
 		{"a late exception", "rule = 'polya'; draws = 9; property = 'always'; of = 'red < 10'", refuted, ""},
@@ -187,10 +192,17 @@ func TestARulePathIsRelativeToTheClaimsFile(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedAuditHasNoResult(t *testing.T) {
+func TestProgressCountsClaimsAndAnInterruptionStopsAtOnce(t *testing.T) {
+	const half = "rule = 'polya'; draws = 1; printed = '0.5'"
 	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := must(Open("decides-once")).Audit(ctx, sims.Run{}, budget, nil); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+	var allDone, allPlanned int64
+	run := sims.Run{Progress: func(done, planned int64) {
+		if allDone, allPlanned = allDone+done, allPlanned+planned; allDone == 2 {
+			cancel()
+		}
+	}}
+	part, err := must(parse("claims.toml", claimsText(half, half, half))).Audit(ctx, run, budget, nil)
+	if !errors.Is(err, context.Canceled) || part.Claims != nil || allDone != 2 || allPlanned != 3 {
+		t.Errorf("%d of %d were judged, giving %v, %v", allDone, allPlanned, part.Claims, err)
 	}
 }

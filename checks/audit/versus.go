@@ -26,7 +26,7 @@ func (a *auditor) judgeVersus(ctx context.Context, c *claim) (judgement, error) 
 	j.note("beside %s in %s, to %d draws", other.of().Name, other.rule.Name, c.draws())
 	for i, draws := range c.horizons {
 		if ours[i].Exact == nil || theirs[i].Exact == nil {
-			j.Basis = result.Within
+			j.Basis, j.Exact = result.Within, "the same law, within rounding"
 		}
 		for _, value := range slices.Concat(ours[i].Numbers, theirs[i].Numbers) {
 			if p, q := chanceOf(ours[i], value), chanceOf(theirs[i], value); p.Cmp(q) != 0 {

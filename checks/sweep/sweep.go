@@ -1,20 +1,20 @@
 // Package sweep tabulates measures across parameters and horizons: exactly where
 // the chain fits, and otherwise by simulation, with intervals. It imports rules,
-// sims, and the result and estimate packages of checks.
+// sims, and of checks only result, estimate and proof.
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/polya/checks/internal/estimate"
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules"
 	"example.com/polya/sims"
@@ -125,72 +125,40 @@ func (o *Options) rows(ctx context.Context, rule *rules.Rule, varied map[string]
 	var rows []result.Row
 	for _, m := range rule.Measures {
 		for _, stop := range stops {
-			row := result.Row{Subject: rule.Name, Params: varied, Draws: stop.Draws, Of: m.Name, Bounds: unbounded}
-			if stop.Law != nil {
-				err = exact(&row, rule, m, stop)
-			} else {
-				err = sampled(&row, rule, m, stop, alpha)
-			}
-			if err == nil {
-				err = remarkOnRunning(&row, rule, stop)
-			}
-			if err != nil {
+			row, err := measure(rule, m, stop, alpha)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return nil, err
 			}
+			row.Subject, row.Params, row.Draws, row.Of = rule.Name, varied, stop.Draws, m.Name
 			rows = append(rows, row)
 		}
 	}
-	return rows, ctx.Err()
+	return rows, nil
 }
 
-var unbounded = *result.Between(math.NaN(), math.NaN())
-
-func exact(row *result.Row, rule *rules.Rule, m rules.Measure, stop sims.Stop) error {
-	law, err := sims.MeasureLaw(rule, m, *stop.Law)
-	if err != nil {
-		return err
+// measure gives a row's figures, and says which urns they leave out or count unfinished.
+func measure(rule *rules.Rule, m rules.Measure, stop sims.Stop, alpha float64) (row result.Row, err error) {
+	var undefined float64
+	if stop.Law != nil {
+		law, err := sims.MeasureLaw(rule, m, *stop.Law)
+		if err != nil {
+			return row, err
+		}
+		row, undefined = estimate.ExactRow(law), law.Undefined
+	} else {
+		sample, err := sims.MeasureTally(rule, m, *stop.Tally)
+		if err != nil {
+			return row, err
+		}
+		row = estimate.SampledRow(sample, estimate.Range(rule, m.Expr, stop.Draws), alpha)
+		undefined = float64(sample.Undefined) / float64(sample.Urns())
 	}
-	row.Basis, row.Mean, row.SD = result.Within, result.Float(law.Mean()), result.Float(law.SD())
-	if len(law.Values) > 0 {
-		mean, sd := estimate.Mean(law).Radius(), estimate.SD(law).Radius()
-		row.Bounds, row.SDBounds = *result.Between(law.Mean()-mean, law.Mean()+mean), result.Between(max(law.SD()-sd, 0), law.SD()+sd)
+	if undefined > 0 {
+		row.Reason = proof.Join(row.Reason, fmt.Sprintf("leaves out the %.3g%% of urns that halted where the measure has no value", 100*undefined))
 	}
-	row.Reason = leftOut(law.Undefined)
-	return nil
-}
-
-func sampled(row *result.Row, rule *rules.Rule, m rules.Measure, stop sims.Stop, alpha float64) error {
-	sample, err := sims.MeasureTally(rule, m, *stop.Tally)
-	if err != nil {
-		return err
+	running, err := stop.Running(rule)
+	if running > 0 { // with no figure, so that a table shows it once for each horizon
+		row.Reason = proof.Join(row.Reason, fmt.Sprintf("at draw %d some urns have not halted, and count as they stand", stop.Draws))
 	}
-	row.Basis, row.Urns = result.Sampled, sample.Urns()
-	row.Mean, row.SD = result.Float(sample.Mean()), result.Float(sample.SD())
-	within := estimate.Range(rule, m.Expr, stop.Draws)
-	if math.IsInf(within.Width(), 0) {
-		row.Reason = estimate.NoRange
-		return nil
-	}
-	mean, sd := estimate.SampleMean(sample, within, alpha/2), estimate.SampleSD(sample, within, alpha/2)
-	row.Bounds, row.SDBounds = *result.Between(mean.Low, mean.High), result.Between(sd.Low, sd.High)
-	row.Reason = leftOut(float64(sample.Undefined) / float64(sample.Urns()))
-	return nil
-}
-
-// remarkOnRunning keeps a row from passing for the mean at the halt. It gives
-// no figure, so that a table shows it once for each horizon.
-func remarkOnRunning(row *result.Row, rule *rules.Rule, stop sims.Stop) error {
-	share, err := stop.Running(rule)
-	if share > 0 {
-		remark := fmt.Sprintf("at draw %d some urns have not halted, and count as they stand", stop.Draws)
-		row.Reason = strings.TrimPrefix(row.Reason+"; "+remark, "; ")
-	}
-	return err
-}
-
-func leftOut(share float64) string {
-	if share == 0 {
-		return ""
-	}
-	return fmt.Sprintf("leaves out the %.3g%% of urns that halted where the measure has no value", 100*share)
+	return row, err
 }

@@ -90,10 +90,10 @@ func TestAnUnboundedMeasureGetsNoInterval(t *testing.T) {
 		t.Fatal(err)
 	}
 	tallies, err := sims.Run{}.Tally(t.Context(), balls, 100, []int{9})
-	row := result.Row{Bounds: unbounded}
-	if err == nil {
-		err = sampled(&row, rule, rule.Measures[0], sims.Stop{Draws: 9, Tally: &tallies[0]}, 1e-6)
+	if err != nil {
+		t.Fatal(err)
 	}
+	row, err := measure(rule, rule.Measures[0], sims.Stop{Draws: 9, Tally: &tallies[0]}, 1e-6)
 	if err != nil || !math.IsNaN(float64(row.Bounds[0])) || !strings.Contains(row.Reason, "no bound") {
 		t.Errorf("got %+v, %v", row, err)
 	}

@@ -2,13 +2,12 @@ package estimate
 
 import (
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/polya/checks/internal/bound"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
 	"example.com/polya/rules/ruletest"
@@ -78,26 +77,61 @@ func TestMomentsInFloatsHoldThoseInFractions(t *testing.T) {
 	}
 }
 
-// One urn in 200 is far out, so many samples never see it: there a normal interval has no width.
-func TestSampledIntervalsCoverARareTail(t *testing.T) {
-	const alpha, repeats, p = 0.05, 400, 0.005
-	random, within := rand.New(rand.NewPCG(1, 2)), Interval{2, 12}
-	mean, sd := 2+10*p, 10*math.Sqrt(p*(1-p))
-	_, most := bound.Binomial(alpha, repeats, 1e-9)
-	for _, urns := range []int{1, 100, 5000} {
-		var missed, widest float64
-		for range repeats {
-			sample := sims.Sample{Values: []float64{2, 12}, Counts: make([]int64, 2)}
-			for range urns {
-				sample.Counts[int(random.Float64()+p)]++
-			}
-			m, s := SampleMean(sample, within, alpha), SampleSD(sample, within, alpha)
-			if widest = max(widest, m.Width()); !(m.Low <= mean && mean <= m.High && s.Low <= sd && sd <= s.High) {
-				missed += 1.0 / repeats
+// twoValues is a sample in which so many of the urns are at high, and the rest at low.
+func twoValues(low, high float64, hits, urns int) sims.Sample {
+	return sims.Sample{Values: []float64{low, high}, Counts: []int64{int64(urns - hits), int64(hits)}}
+}
+
+// With two values, the chance that the intervals miss can be summed over every possible sample.
+// Where one is rare, many samples never see it: there a normal interval has no width.
+func TestSampledIntervalsMissNoMoreThanPromised(t *testing.T) {
+	const alpha = 0.05
+	for _, within := range []Interval{{2, 12}, {-50, 13}} {
+		for _, p := range []float64{0.001, 0.02, 0.2, 0.5, 0.97} {
+			mean, sd := 2+10*p, 10*math.Sqrt(p*(1-p))
+			for _, urns := range []int{1, 10, 100, 2000} {
+				var missed float64
+				for hits := range urns + 1 {
+					m, s := Sampled(twoValues(2, 12, hits, urns), within, alpha)
+					if !(m.Low <= mean && mean <= m.High && s.Low <= sd && sd <= s.High) {
+						missed += distuv.Binomial{N: float64(urns), P: p}.Prob(float64(hits))
+					}
+				}
+				if missed > alpha {
+					t.Errorf("p = %g, %d urns within %v: the intervals miss with probability %.3f", p, urns, within, missed)
+				}
 			}
 		}
-		if missed > most || urns == 5000 && widest > 0.1 {
-			t.Errorf("%d urns: %.3f of the intervals miss, and the widest is %g", urns, missed, widest)
+	}
+}
+
+// In a large sample each bound is a known number of standard errors out, whatever the range
+// and the scale. Chernoff's bound at a budget of α is √(2 log(1/α)) of them.
+func TestSampledIntervalsFollowTheValuesSeen(t *testing.T) {
+	const alpha, urns, p = 1e-6, 1e9, 0.2
+	errors := func(budget float64) float64 { return math.Sqrt(2 * math.Log(1/budget) / urns) }
+	sd, fourth := math.Sqrt(p*(1-p)), p*(1-p)*(1-3*p*(1-p))
+	ofVariance := math.Sqrt(fourth) / (2 * sd) // what an error in the variance makes of the sd
+	for _, scale := range []float64{1e-150, 1, 1e150} {
+		m, s := Sampled(twoValues(0, scale, p*urns, urns), Interval{-scale, 3 * scale}, alpha)
+		for name, ratio := range map[string]float64{
+			"below the mean": (p - m.Low/scale) / (sd * errors(alpha/4/32)),
+			"above the mean": (m.High/scale - p) / (sd * errors(alpha/4/32)),
+			"below the sd":   (sd - s.Low/scale) / (ofVariance * errors(alpha/4/64)),
+			"above the sd":   (s.High/scale - sd) / (ofVariance * errors(alpha/8)),
+		} {
+			if !(0.999 < ratio && ratio < 1.07) { // a grid of doublings loses up to (√2 + 1/√2)/2
+				t.Errorf("at a scale of %g, the margin %s is %.4f times its bound", scale, name, ratio)
+			}
 		}
+	}
+}
+
+// If one urn in 1,000 were at 1, a sample of 1,000 would miss them all a third of the time.
+func TestWhatWasNeverSeenStillHasRoom(t *testing.T) {
+	mean, sd := Sampled(sims.Sample{Values: []float64{0}, Counts: []int64{1000}}, Interval{0, 1}, 1e-6)
+	unseen := 1 - math.Pow(1e-6, 1.0/1000) // the greatest chance that could be missed so
+	if mean.Low != 0 || sd.Low != 0 || mean.High < unseen || mean.High > 2*unseen || sd.High < math.Sqrt(unseen) || sd.High > 2*math.Sqrt(unseen) {
+		t.Errorf("the mean is in %v and the sd in %v, though %.3g may have gone unseen", mean, sd, unseen)
 	}
 }

@@ -11,16 +11,50 @@ import (
 const NoRange = "no bound on the measure is known, so no sample can bound its mean; " +
 	"if it stays between A and B, write it as min(max(..., A), B)"
 
-// SampleSD returns an interval that holds the true standard deviation of a
-// measure that lies within a finite range, except with probability alpha.
-func SampleSD(sample sims.Sample, within Interval, alpha float64) Interval {
-	n := sample.Urns() - sample.Undefined
-	if n < 2 {
-		return Interval{0, within.Width() / 2}
+// Sampled returns intervals that hold both the true mean and the true standard
+// deviation of a measure that lies within a finite range, except with probability alpha.
+func Sampled(sample sims.Sample, within Interval, alpha float64) (mean, sd Interval) {
+	if len(sample.Values) == 0 || within.Width() == 0 {
+		return within, Interval{0, within.Width() / 2}
 	}
-	sd := sample.SD() * math.Sqrt(float64(n)/float64(n-1))
-	stray := SDStray(within, n, alpha)
-	return Interval{max(0, sd-stray), min(sd+stray, within.Width()/2)}
+	mean = Interval{
+		within.Low + leastDistance(sample, within.Low, alpha/4),
+		within.High - leastDistance(sample, within.High, alpha/4),
+	}
+	return mean, spread(sample, mean, within, alpha/2)
+}
+
+// spread bounds the standard deviation, if mean holds the true mean μ. It bounds the
+// expectation of Z = (X - μ)² by the sample's averages of Z and Z², at whichever μ is worst.
+// So its width follows the values seen, and the range counts only for what may have gone unseen.
+func spread(sample sims.Sample, mean, within Interval, alpha float64) Interval {
+	// Distances are in units of the range, so that their powers cannot overflow.
+	n, width, centre := float64(sample.Urns()-sample.Undefined), within.Width(), sample.Mean()
+	average := func(about, power float64) (sum float64) {
+		for i, value := range sample.Values {
+			sum += float64(sample.Counts[i]) * math.Pow((value-about)/width, power)
+		}
+		return sum / n
+	}
+	// Each average is convex in μ, so it is greatest at an end.
+	least, most := average(centre, 2), max(average(mean.Low, 2), average(mean.High, 2))
+	fourth := max(average(mean.Low, 4), average(mean.High, 4))
+
+	// For Z ≥ 0, exp(λZ - λ²Z²/2) ≤ 1 + λZ. So by Markov's inequality, for each rate λ,
+	// E[Z] is rarely below the average of Z - λZ²/2 by more than log(1/α)/nλ.
+	const rates = 64
+	var low float64
+	for i := range rates {
+		rate := math.Ldexp(1, i-20)
+		low = max(low, least-rate*fourth/2-math.Log(2*rates/alpha)/(n*rate))
+	}
+
+	// For Y ≥ 0, exp(-λY) ≤ 1 - λY + λ²Y²/2. So its average is rarely below E[Y] by more than stray·√E[Y²].
+	// For Y = Z², which is at most reach⁴, that bounds √E[Z²] by root; for Y = Z, it then bounds E[Z].
+	stray := math.Sqrt(2 * math.Log(4/alpha) / n)
+	reach := max(mean.High-within.Low, within.High-mean.Low) / width
+	root := math.Sqrt(fourth) + stray*reach*reach
+	return Interval{width * math.Sqrt(low), width * min(math.Sqrt(most+stray*root), 0.5)}
 }
 
 // SDStray is how far the standard deviation of n values, with n - 1 as its divisor,
@@ -36,21 +70,11 @@ func MeanStray(within Interval, sd float64, n int64, alpha float64) float64 {
 	return jump + math.Hypot(jump, sd*math.Sqrt(2*rate))
 }
 
-// SampleMean is SampleSD for the mean. A range much wider than the values seen
-// costs about its width times log(1/alpha)/n, as it must: so rare a value may have gone unseen.
-func SampleMean(sample sims.Sample, within Interval, alpha float64) Interval {
-	if len(sample.Values) == 0 || within.Width() == 0 {
-		return within
-	}
-	return Interval{
-		within.Low + leastDistance(sample, within.Low, alpha/2),
-		within.High - leastDistance(sample, within.High, alpha/2),
-	}
-}
-
 // leastDistance bounds from below the true mean distance m of the values from an
 // end of their range. For any stake s in (0, 1), the product of 1 + s(distance/m - 1)
 // over the urns has mean 1, so by Markov's inequality it is rarely large.
+// A range much wider than the values seen costs about its width times log(1/alpha)/n,
+// as it must: so rare a value may have gone unseen.
 func leastDistance(sample sims.Sample, end, alpha float64) float64 {
 	const stakes = 32
 	excluded := func(m float64) bool {

@@ -1,0 +1,63 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+
+	"example.com/polya/checks/internal/estimate"
+	"example.com/polya/rules/number"
+	"example.com/polya/sims"
+)
+
+// readSample stands in for the chain where it does not fit. Its noise is what
+// our own sample leaves possible, widened by what the source's may add to that.
+func readSample(c *claim, sample sims.Sample, draws int, alpha float64) (reading, error) {
+	if sample.Undefined > 0 {
+		return reading{}, valueless(c)
+	}
+	if !c.isMoment() {
+		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws, and only a mean, sd or variance is simulated", draws))
+	}
+	value := c.moment(number.Approx(sample.Mean(), 0), number.Approx(sample.SD()*sample.SD(), 0))
+	within := estimate.Range(c.rule, c.of().Expr, draws)
+	if math.IsInf(within.Width(), 0) {
+		return reading{}, undecided(fmt.Sprintf("the chain does not reach %d draws; %d urns give %.4g, but %s",
+			draws, sample.Urns(), value.Float64(), estimate.NoRange))
+	}
+	if c.urns > 0 {
+		alpha /= 2 // the other half is for the source's sample
+	}
+	mean, sd := estimate.Sampled(sample, within, alpha)
+	noise, vague := shownMean(c, mean, sd, within, alpha), mean.Width() > within.Width()/2
+	if c.statistic.name != "mean" {
+		noise, vague = shownSD(c, sd, within, alpha), sd.Width() > within.Width()/4 // an sd is at most half the range
+	}
+	if c.statistic.name == "variance" {
+		noise = estimate.Interval{Low: noise.Low * noise.Low, High: noise.High * noise.High}
+	}
+	return reading{
+		value: value, noise: &noise, simulated: true, oursAlone: c.urns == 0, vague: vague,
+		note: fmt.Sprintf("the chain does not reach %d draws, so the value is from %d urns, whose noise is counted", draws, sample.Urns()),
+	}, nil
+}
+
+// shownMean bounds the mean that the source may show, given bounds on the true mean and sd.
+func shownMean(c *claim, mean, sd, within estimate.Interval, alpha float64) estimate.Interval {
+	switch {
+	case c.urns == 0:
+		return mean
+	case c.isProbability():
+		return *frequencies(mean.Low, mean.High, c.urns, alpha)
+	}
+	stray := estimate.MeanStray(within, sd.High, c.urns, alpha)
+	return estimate.Interval{Low: max(mean.Low-stray, within.Low), High: min(mean.High+stray, within.High)}
+}
+
+// shownSD is like shownMean. The source may have divided by n or by n - 1.
+func shownSD(c *claim, sd, within estimate.Interval, alpha float64) estimate.Interval {
+	if c.urns == 0 {
+		return sd
+	}
+	stray := estimate.SDStray(within, c.urns, alpha)
+	return estimate.Interval{Low: max(sd.Low-stray, 0) * math.Sqrt(1-1/float64(c.urns)), High: sd.High + stray}
+}
