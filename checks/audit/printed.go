@@ -18,7 +18,11 @@ type figure struct {
 	digits    bool // whether it is a decimal, whose last digit sets low and high
 }
 
-var decimal = regexp.MustCompile(`^[+-]?[\d_]*(?:\.([\d_]*))?(?:[eE]([+-]?\d+))?$`)
+var (
+	decimal = regexp.MustCompile(`^[+-]?[\d_]*(?:\.([\d_]*))?(?:[eE]([+-]?\d+))?$`)
+	// scientific is a decimal times a power of ten, whose digits count as any decimal's do.
+	scientific = regexp.MustCompile(`^([+-]?[\d.]+) *[*x×·] *10\^\(?([+-]?\d+)\)?$`)
+)
 
 // typography undoes what copying from a typeset page leaves behind.
 var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u2009", " ", "\u202f", " ")
@@ -26,8 +30,14 @@ var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u2009", " ", "
 // parseFigure reads a decimal, which stands for all that rounds to it; any other
 // constant formula, which is exact; or a range, "LOW to HIGH".
 func parseFigure(text string) (figure, error) {
-	plain := typography.Replace(text)
+	plain := strings.TrimSpace(typography.Replace(text))
+	if hyphenated(plain) {
+		return figure{}, fmt.Errorf(`%.40q may be a range or a difference; write a range as "LOW to HIGH"`, text)
+	}
 	first, second, isRange := strings.Cut(plain, " to ")
+	if isRange && strings.HasSuffix(second, "%") { // "10 to 20%" is from 10%
+		first = strings.TrimRight(first, " %") + "%"
+	}
 	low, unit, err := parseNumber(first)
 	if err != nil {
 		return figure{}, err
@@ -43,10 +53,18 @@ func parseFigure(text string) (figure, error) {
 	return figure{text: text, low: low, high: high}, err
 }
 
+// hyphenated reports whether text is two ascending numbers with a hyphen between, as a range is often typed.
+func hyphenated(text string) bool {
+	first, second, _ := strings.Cut(strings.ReplaceAll(text, "%", ""), "-")
+	low, lowErr := number.Parse(strings.TrimSpace(first))
+	high, highErr := number.Parse(strings.TrimSpace(second))
+	return lowErr == nil && highErr == nil && low.Cmp(high) < 0
+}
+
 // parseNumber also returns the worth of a decimal's last digit, or 0 for a formula.
 func parseNumber(text string) (value, unit number.Number, err error) {
 	body, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	body = strings.TrimSpace(body)
+	body = scientific.ReplaceAllString(strings.TrimSpace(body), "${1}e${2}")
 	if match := decimal.FindStringSubmatch(body); match != nil {
 		exponent, _ := strconv.Atoi(match[2]) // absent is 0, and Parse refuses an overlong one
 		places := len(strings.ReplaceAll(match[1], "_", ""))

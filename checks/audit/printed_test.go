@@ -1,0 +1,48 @@
+package audit
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestWhatAFigureStandsFor(t *testing.T) {
+	for text, want := range map[string]string{
+		"0.120":         "0.1195 to 0.1205", // half a unit of the last digit, each way
+		"1_000":         "999.5 to 1000.5",
+		" −6.5 % ":      "-0.0655 to -0.0645",
+		"1.5E+02":       "145 to 155",
+		"1.53 × 10^−3":  "0.001525 to 0.001535", // typeset, it is no more exact than 1.53e-3
+		"1.53*10^(-3)":  "0.001525 to 0.001535",
+		"10^-3":         "0.001 to 0.001", // a formula is exact
+		"1 - 1e-3":      "0.999 to 0.999",
+		"0.1 to 0.3":    "0.1 to 0.3", // and so are the ends of a range
+		"0.1 to 20%":    "0.001 to 0.2",
+		"10 % to 20 %":  "0.1 to 0.2",
+		"0.4-0.6":       "may be a range",
+		"40% - 60%":     "may be a range",
+		"0.6 to 0.4":    "runs backwards",
+		"0,5":           "is not a figure",
+		"0.5 to plenty": "is not a figure",
+		"1e999":         "is not a figure",
+	} {
+		f, err := parseFigure(text)
+		if got := fmt.Sprint(f.low.Decimal(), " to ", f.high.Decimal()); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+// Cutting digits off moves a value towards zero, by less than a unit of the last that is left.
+func TestWhatTruncatesToAFigure(t *testing.T) {
+	for text, want := range map[string]string{"0.4": "0.35 to 0.5", "-0.4": "-0.5 to -0.35", "0.0": "-0.1 to 0.1", "2/5": "0.4 to 0.4"} {
+		if cut := must(parseFigure(text)).cutOff(); cut.low.Decimal()+" to "+cut.high.Decimal() != want {
+			t.Errorf("%s: got %v to %v, want %s", text, cut.low, cut.high, want)
+		}
+	}
+	for value, want := range map[string]bool{"0.4": true, "0.499": true, "0.5": false, "0.399": false, "-0.45": false} {
+		if got := must(parseFigure("0.4")).truncates(must(parseFigure(value)).centre()); got != want {
+			t.Errorf("%s truncates to 0.4: got %t", value, got)
+		}
+	}
+}
