@@ -152,7 +152,7 @@ func (b *brackets) advance(counts []int32, n, draws int) error {
 			if err != nil {
 				return err
 			}
-			total += 1 - b.noise.pickOfTwo(at, noise[at]^signBit, first, both)
+			total += 1 - b.noise.pick(at, noise[at]^signBit, []float64{first, both})
 		}
 		counts[urn] = int32(total)
 	}

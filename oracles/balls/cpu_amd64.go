@@ -12,15 +12,15 @@ func supported() []*kernels {
 	}
 	all = append(all, &kernels{
 		name: "AVX2", fill: fillAVX2, aim: aimAVX2, sift: siftAVX2, settle: settleAVX2, countSure: countSureAVX2,
-		index: indexScalar, compare: compareScalar, reinforce: reinforceScalar,
-		slide: [...]slideKernel{slidePlainAVX2, slide1AVX2, slide2AVX2, slide3AVX2},
+		index: indexScalar, reinforce: reinforceScalar,
+		slide: [...]slideKernel{slide1AVX2, slide2AVX2, slide3AVX2},
 	})
 	if !has.HasAVX512F || !has.HasAVX512BW || !has.HasAVX512DQ {
 		return all
 	}
 	return append(all, &kernels{
 		name: "AVX512", fill: fillAVX512, aim: aimAVX512, sift: siftAVX512, settle: settleAVX512, countSure: countSureAVX512,
-		index: indexScalar, compare: compareScalar, reinforce: reinforceScalar,
-		slide: [...]slideKernel{slidePlainAVX512, slide1AVX512, slide2AVX512, slide3AVX512},
+		index: indexScalar, reinforce: reinforceScalar,
+		slide: [...]slideKernel{slide1AVX512, slide2AVX512, slide3AVX512},
 	})
 }

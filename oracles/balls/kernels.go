@@ -11,25 +11,35 @@ import (
 // kernels are the inner loops, for one instruction set. Every set gives the same
 // results: a kernel that rounds leaves each draw that is in doubt to noise.pick.
 type kernels struct {
-	name      string
-	fill      func(state *[3*streams + 1]uint64, out []uint16)
-	slide     [maxWays]slideKernel // for a plain stretch, and then by the number of cuts
-	aim       func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
-	reinforce func(slots []uint32, entries *[maxWays * shelfUrns]uint64, joined []uint64)
-	index     func(noise []uint16, ones *[noiseWords]int32)
-	compare   func(noise []uint16, ones *[noiseWords]int32, at *cursor, lots []lot, digit uint64) int
-	settle    func(noise []uint16, lots []lot, depth int) int32
+	name string
+	fill func(state *[3*streams + 1]uint64, out []uint16)
+
+	// For a splitter.
+	index  func(noise []uint16, ones *[noiseWords]int32)
+	settle func(noise []uint16, lots []lot, depth int) int32
+
+	// For linear, by the number of cuts less one.
+	slide [maxCuts]slideKernel
+
+	// For brackets.
 	sift      func(noise []uint16, counts []int32, cells []uint32, shift, draws int, under, over []uint32) int
 	countSure func(counts []int32, under, over *[mostSifted]uint32, run uint32, doubts *[mostSifted / 8]byte)
+
+	// For separate.
+	aim       func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
+	reinforce func(slots []uint32, entries *[maxWays * shelfUrns]uint64, joined []uint64)
 }
 
-// maxWays is the most ways that a draw can go in any kernel.
-const maxWays = 4
+const (
+	// maxWays is the most ways that a draw can go in any kernel.
+	maxWays = 4
+	maxCuts = maxWays - 1
+)
 
+// portable is the Go twins.
 var portable = &kernels{
-	name: "Go", fill: fill, aim: aim, sift: sift, countSure: countSure,
-	index: index, settle: settle, compare: compare, reinforce: reinforce,
-	slide: [...]slideKernel{slide, slide, slide, slide},
+	name: "Go", fill: fill, index: index, settle: settle, slide: [...]slideKernel{slide, slide, slide},
+	sift: sift, countSure: countSure, aim: aim, reinforce: reinforce,
 }
 
 // flagged yields the places of the bits that are set, in a whole number of 64-bit words.

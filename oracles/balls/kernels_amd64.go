@@ -8,16 +8,31 @@ package balls
 func fillAVX2(state *[97]uint64, out []uint16)
 
 //go:noescape
-func slide1AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+func slide1AVX2(noise []uint16, draws [][4]uint32, fixed *struct {
+	slopes [3][3]float32
+	rates  [3][3]uint32
+	one    uint32
+	shift  uint32
+	band   uint32
+}, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide2AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+func slide2AVX2(noise []uint16, draws [][4]uint32, fixed *struct {
+	slopes [3][3]float32
+	rates  [3][3]uint32
+	one    uint32
+	shift  uint32
+	band   uint32
+}, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide3AVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
-
-//go:noescape
-func slidePlainAVX2(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+func slide3AVX2(noise []uint16, draws [][4]uint32, fixed *struct {
+	slopes [3][3]float32
+	rates  [3][3]uint32
+	one    uint32
+	shift  uint32
+	band   uint32
+}, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
 func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
@@ -39,16 +54,31 @@ func countSureAVX2(counts []int32, under *[512]uint32, over *[512]uint32, run ui
 func fillAVX512(state *[97]uint64, out []uint16)
 
 //go:noescape
-func slide1AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+func slide1AVX512(noise []uint16, draws [][4]uint32, fixed *struct {
+	slopes [3][3]float32
+	rates  [3][3]uint32
+	one    uint32
+	shift  uint32
+	band   uint32
+}, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide2AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+func slide2AVX512(noise []uint16, draws [][4]uint32, fixed *struct {
+	slopes [3][3]float32
+	rates  [3][3]uint32
+	one    uint32
+	shift  uint32
+	band   uint32
+}, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func slide3AVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
-
-//go:noescape
-func slidePlainAVX512(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)
+func slide3AVX512(noise []uint16, draws [][4]uint32, fixed *struct {
+	slopes [3][3]float32
+	rates  [3][3]uint32
+	one    uint32
+	shift  uint32
+	band   uint32
+}, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
 func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
@@ -68,13 +98,6 @@ func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run 
 
 //go:noescape
 func indexScalar(noise []uint16, ones *[2048]int32)
-
-//go:noescape
-func compareScalar(noise []uint16, ones *[2048]int32, at *[2]int32, lots []struct {
-	digits uint64
-	tied   int32
-	under  int32
-}, digit uint64) int
 
 //go:noescape
 func reinforceScalar(slots []uint32, entries *[2048]uint64, joined []uint64)

@@ -53,7 +53,7 @@ func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
 
 // unhurried kernels trust no prefix of an urn held apart, so that its every draw is made at full precision.
 var unhurried = &kernels{
-	fill: fill, slide: portable.slide, countSure: countSure, index: index, settle: settle, compare: compare, reinforce: reinforce,
+	fill: fill, slide: portable.slide, countSure: countSure, index: index, settle: settle, reinforce: reinforce,
 	sift: func(_ []uint16, counts []int32, _ []uint32, _, _ int, under, over []uint32) int {
 		clear(under)
 		clear(over)
@@ -98,7 +98,7 @@ func TestRandomLinearUrnsDrawTheSameOnEveryKernel(t *testing.T) {
 func TestReplayMakesTheSameDrawsAsFullPrecision(t *testing.T) {
 	for _, spec := range []string{"polya:r=0.7,c=3", "three-colour:b=0", "play-the-winner"} {
 		l, noise := linearOf(countingOf(load(t, spec), 100), 100), newNoise(newGenerator(seed(0)), portable)
-		s := &stretch{draws: make([][4]uint32, longestStretch)}
+		s := new(stretch)
 		l.prepare(s, 9, longestStretch)
 		for range 100 {
 			prefixes := noise.take(noiseRoom)
@@ -158,7 +158,7 @@ func TestPickSplitsTheUniformAtTheExactChance(t *testing.T) {
 		for prefix := range prefixes {
 			i := prefix % noiseRoom
 			want := bit((float64(prefix)+noise.tail(i))/prefixes >= chance)
-			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want || noise.pickOfTwo(i, uint16(prefix), chance, 1) != want {
+			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want {
 				t.Fatalf("at the chance %v, the prefix %d and the tail %v gave draw %d", chance, prefix, noise.tail(i), got)
 			}
 		}

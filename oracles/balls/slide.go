@@ -14,10 +14,10 @@ const (
 // cut is that draw's offset plus multiples of the urn's counts. An urn whose
 // point ever comes within the band past a cut has its bit set in doubts, and its
 // counts left alone. The noise of a draw alternates between the halves of the tile.
-type slideKernel func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[tile / 8]byte)
+type slideKernel func(noise []uint16, draws [][4]uint32, fixed *fixed, counts []int32, stride int, doubts *[tile / 8]byte)
 
 // Without vector registers sixteen bits are no faster, so the twin leaves every urn to replay.
-func slide(_ []uint16, _ [][4]uint32, _ *[21]uint32, _ []int32, _ int, doubts *[tile / 8]byte) {
+func slide(_ []uint16, _ [][4]uint32, _ *fixed, _ []int32, _ int, doubts *[tile / 8]byte) {
 	for i := range doubts {
 		doubts[i] = 0xff
 	}
@@ -32,7 +32,7 @@ func (l *linear) tally(j *job) error {
 }
 
 func (l *linear) resume(j *job, counts counts, n int) error {
-	s, noise := &stretch{draws: make([][4]uint32, longestStretch)}, newNoise(j.random, j.kernels)
+	s, noise := new(stretch), newNoise(j.random, j.kernels)
 	var doubts [tile / 8]byte
 	var t times
 	for _, stop := range j.stops {
@@ -41,9 +41,9 @@ func (l *linear) resume(j *job, counts counts, n int) error {
 				return err
 			}
 			l.prepare(s, n, min(longestStretch, stop.horizon-n))
-			slide := j.kernels.slide[l.cuts()*bit(!s.plain)]
+			slide := j.kernels.slide[l.cuts()-1]
 			for first := 0; first < j.urns; first += tile {
-				slide(noise.take(tile*len(s.draws)), s.draws, &s.fields, counts.all[first:], counts.stride, &doubts)
+				slide(noise.take(tile*len(s.draws)), s.draws, &s.fixed, counts.all[first:], counts.stride, &doubts)
 				for lane := range flagged(doubts[:]) {
 					counts.get(first+lane, n, &t)
 					l.replay(s, noise, lane%(tile/2)*2+lane/(tile/2), &t)

@@ -26,20 +26,19 @@ const (
 // that differs settles the draw, after two bits on average. The urns of a lot
 // are alike, so it is enough to count them.
 type splitter struct {
-	noise, prefixes *noise // for single digits, and for sixteen
-	kernels         *kernels
-	ones            [noiseWords]int32 // in the buffer, up to and including each word
-	at              cursor
+	kernels        *kernels
+	bits, prefixes *noise            // for one digit at a time, and for sixteen
+	ones           [noiseWords]int32 // among the bits, up to and including each word
+
+	// The bits handed out, and the ones among them. Both are counted from the start
+	// of the buffer, so they are negative while a lot's bits began in an earlier one.
+	used, usedOnes int32
 }
 
-// A cursor is the bits used from the buffer, and the ones among them. Both are
-// negative while a lot's bits began in an earlier buffer.
-type cursor = [2]int32
-
-// A lot is urns that share a chance.
+// A lot is urns that share a chance. It is an alias so that the generated assembly can spell it.
 type lot = struct {
-	digits      uint64
-	tied, under int32 // the urns whose digits have all been the chance's, and those known to be under it
+	digits      uint64 // of the chance
+	tied, under int32  // the urns whose digits have all been the chance's, and those known to be under it
 }
 
 // newLot writes the chance as 64 digits that repeat for ever, so 0 and 1 are
@@ -52,10 +51,12 @@ func newLot(urns int32, chance float64) lot {
 }
 
 func newSplitter(j *job) *splitter {
-	s := &splitter{noise: newNoise(j.random, j.kernels), prefixes: newNoise(j.random, j.kernels), kernels: j.kernels}
-	s.kernels.index(s.noise.take(noiseRoom), &s.ones)
+	s := &splitter{kernels: j.kernels, bits: newNoise(j.random, j.kernels), prefixes: newNoise(j.random, j.kernels)}
+	s.refill()
 	return s
 }
+
+func (s *splitter) refill() { s.kernels.index(s.bits.take(noiseRoom), &s.ones) }
 
 // split finds how many urns of each lot draw under its chance.
 func (s *splitter) split(lots []lot) {
@@ -88,35 +89,26 @@ func settle(noise []uint16, lots []lot, depth int) (tied int32) {
 	return tied
 }
 
-// compare takes the lots past one digit, and returns how many urns are still tied.
-func (s *splitter) compare(lots []lot, digit uint64) (tied int32) {
+// compare takes the lots past the digit that the mask selects. It gives a bit to
+// each tied urn, and a one keeps it tied. It returns how many urns are still tied.
+func (s *splitter) compare(lots []lot, mask uint64) (tied int32) {
 	for {
-		tied -= s.at[1]
-		lots = lots[s.kernels.compare(s.noise.buffer[:], &s.ones, &s.at, lots, digit):]
-		if tied += s.at[1]; len(lots) == 0 {
+		noise, used, usedOnes := s.bits.buffer, s.used, s.usedOnes
+		for ; len(lots) > 0 && used+lots[0].tied < noiseBits; lots = lots[1:] {
+			l := &lots[0]
+			used += l.tied
+			w, within := uint32(used)/64%noiseWords, uint32(used)%64
+			same := s.ones[w] - int32(bits.OnesCount64(word(noise[:], int(w))>>within)) - usedOnes
+			l.under += (l.tied - same) * int32(bit(l.digits&mask != 0)) // the others have a 0 where the chance has a 1
+			l.tied, usedOnes = same, usedOnes+same
+		}
+		if tied += usedOnes - s.usedOnes; len(lots) == 0 {
+			s.used, s.usedOnes = used, usedOnes
 			return tied
 		}
-		s.at = cursor{s.at[0] - noiseBits, s.at[1] - s.ones[noiseWords-1]}
-		s.kernels.index(s.noise.take(noiseRoom), &s.ones)
+		s.used, s.usedOnes = used-noiseBits, usedOnes-s.ones[noiseWords-1]
+		s.refill()
 	}
-}
-
-// compare gives a bit to each tied urn, and a one keeps it tied. It stops at a
-// lot for which the noise runs out, and returns how many it did.
-func compare(noise []uint16, ones *[noiseWords]int32, at *cursor, lots []lot, digit uint64) (done int) {
-	used, before := at[0], at[1]
-	for ; done < len(lots); done++ {
-		g := &lots[done]
-		end := uint32(used + g.tied)
-		if end >= noiseBits {
-			break
-		}
-		same := ones[end/64] - int32(bits.OnesCount64(word(noise, int(end/64))>>(end%64))) - before
-		g.under += (g.tied - same) * int32(bit(g.digits&digit != 0)) // a 0 where the chance has a 1
-		used, before, g.tied = int32(end), before+same, same
-	}
-	*at = cursor{used, before}
-	return done
 }
 
 // index counts the ones in the noise, up to and including each word.

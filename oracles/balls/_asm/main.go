@@ -16,16 +16,14 @@ func main() {
 	for _, w := range []width{avx2, avx512} {
 		fill(w)
 		for cuts := 1; cuts <= 3; cuts++ {
-			slide(w, cuts, false)
+			slide(w, cuts)
 		}
-		slide(w, 1, true)
 		aim(w)
 		sift(w)
 		settle(w)
 		countSure(w)
 	}
 	index()
-	compare()
 	reinforce()
 	Generate()
 }

@@ -7,18 +7,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// These kernels use no vectors. Go's own code for them takes twice the time,
-// as it checks bounds, and checks for POPCNT at each use.
+// These kernels use no vectors. They are here because Go's own code checks
+// bounds, and checks for POPCNT at each use, which slows whole jobs by a quarter or more.
 
 // noiseWords is the 64-bit words in a buffer of noise.
 const noiseWords = 2048
-
-// A slice of lots, and where the fields of one lie after its digits.
-const (
-	lotsParam = "lots []struct{ digits uint64; tied, under int32 }"
-	tiedAt    = 8
-	underAt   = 12
-)
 
 func scalar(name, signature string) {
 	TEXT(name+"Scalar", NOSPLIT, signature)
@@ -40,44 +33,6 @@ func index() {
 			MOVL(sum.As32(), ones.Idx(w, 4).Offset(4*i))
 		}
 	})
-	RET()
-}
-
-func compare() {
-	scalar("compare", "func(noise []uint16, ones *[2048]int32, at *[2]int32, "+lotsParam+", digit uint64) int")
-	noise, ones, at, lot, digit := slice("noise"), array("ones"), array("at"), slice("lots"), integer("digit")
-	used, before, end, urns, same, x := GP64(), GP32(), length("lots"), GP32(), GP64(), GP64()
-	MOVL(at, used.As32())
-	MOVL(at.Offset(4), before)
-	SHLQ(Imm(4), end)
-	ADDQ(lot.Base, end)
-	loop("lots", lot.Base, end, 16, func() {
-		MOVL(lot.Offset(tiedAt), urns)
-		ADDL(urns, used.As32())
-		CMPL(used.As32(), U32(64*noiseWords))
-		JAE(LabelRef("spent"))
-		MOVL(used.As32(), same.As32())
-		SHRL(Imm(6), same.As32())
-		SHRXQ(used, noise.Idx(same, 8), x)
-		POPCNTQ(x, x)
-		MOVL(ones.Idx(same, 4), same.As32())
-		SUBL(x.As32(), same.As32())
-		SUBL(before, same.As32())
-		ADDL(same.As32(), before)
-		MOVL(same.As32(), lot.Offset(tiedAt))
-		TESTQ(digit, lot)
-		CMOVLEQ(urns, same.As32())
-		SUBL(same.As32(), urns)
-		ADDL(urns, lot.Offset(underAt))
-	})
-	XORL(urns, urns)
-	Label("spent")
-	SUBL(urns, used.As32())
-	MOVL(used.As32(), at)
-	MOVL(before, at.Offset(4))
-	SUBQ(slice("lots").Base, lot.Base)
-	SHRQ(Imm(4), lot.Base)
-	Store(lot.Base, ReturnIndex(0))
 	RET()
 }
 

@@ -46,9 +46,15 @@ func (r run) set(passes test, into Op) {
 	MOVL(bits, into)
 }
 
+// Where the fields of a lot lie, after its digits.
+const (
+	tiedAt  = 8
+	underAt = 12
+)
+
 // settle compares up to 32 urns of one lot with its chance at once.
 func settle(w width) {
-	k := w.function("settle", "func(noise []uint16, "+lotsParam+", depth int) int32")
+	k := w.function("settle", "func(noise []uint16, lots []struct{ digits uint64; tied, under int32 }, depth int) int32")
 	r, noise, lot, end, depth := newRun(k), slice("noise"), slice("lots"), length("lots"), integer("depth")
 	digits, left, urns, found, tied, all := GP64(), GP32(), GP64(), GP32(), GP32(), GP32()
 	XORL(all, all)

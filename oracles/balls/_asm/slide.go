@@ -12,8 +12,10 @@ import (
 // tile is the urns in one call. Urns i and tile/2 + i share 32 bits of a register, low and high.
 const tile = 256
 
-// Where the fields of a stretch lie.
+// What is fixed throughout a stretch, and where its fields lie.
 const (
+	fixedType = "struct{ slopes [3][3]float32; rates [3][3]uint32; one, shift, band uint32 }"
+
 	slopesAt = 0
 	ratesAt  = 36
 	oneAt    = 72
@@ -24,7 +26,6 @@ const (
 // A slider writes the linear kernel for a number of cuts.
 type slider struct {
 	*kernel
-	plain                  bool // the one cut is its own count, so a draw takes five or six instructions
 	stretch, doubts, spill Mem
 	counts                 []Mem
 
@@ -42,14 +43,10 @@ type lanes struct {
 	bases   []Op
 }
 
-func slide(w width, cuts int, plain bool) {
-	name := fmt.Sprint("slide", cuts)
-	if plain {
-		name = "slidePlain"
-	}
-	k := w.function(name,
-		"func(noise []uint16, draws [][4]uint32, stretch *[21]uint32, counts []int32, stride int, doubts *[32]byte)")
-	s := &slider{kernel: k, plain: plain, stretch: array("stretch"), doubts: array("doubts"), counts: []Mem{slice("counts")}}
+func slide(w width, cuts int) {
+	k := w.function(fmt.Sprint("slide", cuts),
+		"func(noise []uint16, draws [][4]uint32, fixed *"+fixedType+", counts []int32, stride int, doubts *[32]byte)")
+	s := &slider{kernel: k, stretch: array("fixed"), doubts: array("doubts"), counts: []Mem{slice("counts")}}
 	for stride := integer("stride"); len(s.counts) < cuts; {
 		s.counts = append(s.counts, Mem{Base: GP64()})
 		LEAQ(s.counts[len(s.counts)-2].Idx(stride, 4), s.counts[len(s.counts)-1].Base)
@@ -150,11 +147,7 @@ func (s *slider) begin(l lanes) {
 		}
 		VPSRLD(Imm(16), s.point, s.point)
 		s.xor(s.gap, s.point, s.point)
-		if s.xor(l.counts[j], l.counts[j], l.counts[j]); s.plain {
-			VPBROADCASTD(slice("draws").Offset(4), s.term)
-			VPADDW(s.term, s.point, s.point)
-			VMOVUPS(s.point, l.counts[j])
-		}
+		s.xor(l.counts[j], l.counts[j], l.counts[j])
 		VMOVUPS(s.point, base)
 	}
 	VPBROADCASTD(constant(1<<32-1), l.nearest)
@@ -166,13 +159,10 @@ func (s *slider) draw(l lanes, noise, draw Mem) {
 	for j := range l.bases {
 		s.measure(l, j, draw)
 		VPMINUW(s.gap, l.nearest, l.nearest)
-		switch {
-		case s.width == avx2:
-			VPSRAW(Imm(15), s.gap, s.under[j])
-		case s.plain: // this need not wait for the gap
-			VPCMPGTW(s.point, l.counts[j], s.under[j])
-		default:
+		if s.width == avx512 {
 			VPMOVW2M(s.gap, s.under[j])
+		} else {
+			VPSRAW(Imm(15), s.gap, s.under[j])
 		}
 	}
 	for c, count := range l.counts {
@@ -187,10 +177,6 @@ func (s *slider) draw(l lanes, noise, draw Mem) {
 
 // measure finds how far the point is past a cut.
 func (s *slider) measure(l lanes, j int, draw Mem) {
-	if s.plain {
-		VPSUBW(l.counts[j], s.point, s.gap)
-		return
-	}
 	VPBROADCASTD(draw.Offset(4+4*j), s.gap)
 	VPSUBW(s.gap, s.point, s.gap)
 	VPSUBW(l.bases[j], s.gap, s.gap)
@@ -202,9 +188,6 @@ func (s *slider) measure(l lanes, j int, draw Mem) {
 
 // end flags the urns in doubt, and adds to the counts of the others.
 func (s *slider) end(l lanes) {
-	if s.plain {
-		VPSUBW(l.bases[0], l.counts[0], l.counts[0])
-	}
 	for half := range 2 {
 		widen := func(words, into reg.Register) {
 			if half == 0 {
