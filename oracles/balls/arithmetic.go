@@ -4,14 +4,19 @@ import (
 	"math"
 
 	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
 )
 
 const (
 	// Floats this close, relatively, are taken to be one number rounded two ways,
 	// unless both are whole. So 3*share < 1 is false at a share of 1/3.
 	closeness = 0x1p-44
+	// widestTie keeps the halves and tenths of large counts from passing for rounding.
+	widestTie = 0x1p-6
 	// exactLimit is where floats stop holding every whole number.
 	exactLimit = 1 << 53
+	// leastTotal is the least total weight. Beside it, no faint number matters.
+	leastTotal = 0x1p-960
 )
 
 func whole(x float64) bool { return x == math.Floor(x) }
@@ -19,13 +24,57 @@ func whole(x float64) bool { return x == math.Floor(x) }
 // finite turns an overflow into NaN, so that nothing is concluded from it.
 func finite(x float64) float64 { return x + (x - x) }
 
+// faint reports whether x has lost digits to underflow. Only its sign is then sure.
+func faint(x float64) bool { return math.Abs(x) < 0x1p-1022 && x != 0 }
+
+// floatOf rounds a number, but never to 0.
+func floatOf(x number.Number) float64 {
+	if x.Float64() == 0 {
+		return float64(x.Sign()) * math.SmallestNonzeroFloat64
+	}
+	return x.Float64()
+}
+
+// scaled checks the result of multiplying, dividing or raising x and y. One that
+// underflowed to 0 becomes faint. One that magnifies a faint number is undefined.
+func scaled(result, x, y float64) float64 {
+	switch {
+	case result == 0 && x != 0 && y != 0:
+		return math.Copysign(math.SmallestNonzeroFloat64, result)
+	case (faint(x) || faint(y)) && math.Abs(result) >= leastTotal:
+		return math.NaN()
+	}
+	return finite(result)
+}
+
+// small reports whether x is under 2^-50 and not 0. Only with such an operand can a product or a quotient need scaled.
+func small(x float64) bool { return math.Float64bits(x)<<1-1 < (1023-50)<<53 }
+
 // sum returns x + y, and exactly 0 where they cancel to within rounding.
 func sum(x, y float64) float64 {
 	total := x + y
-	if math.Abs(total) < closeness*math.Abs(x) && (!whole(x) || !whole(y)) {
+	if gap := math.Abs(total); gap < closeness*math.Abs(x) && gap < widestTie && (!whole(x) || !whole(y)) {
 		return 0
 	}
 	return total
+}
+
+// compared is 1 if a comparison of x and y holds, and 0 if not. It is undefined if either is, or if both are faint.
+func compared(holds bool, x, y float64) float64 {
+	if faint(x) && faint(y) {
+		return math.NaN()
+	}
+	return truth(holds) + (x - x) + (y - y)
+}
+
+func remainder(x, y float64) float64 {
+	switch {
+	case math.Abs(x) >= exactLimit || y == 0 || faint(y):
+		return math.NaN()
+	case whole(x) && whole(y): // so there is no rounding to allow for, and the fused product has none
+		return math.FMA(-y, math.Floor(x/y), x)
+	}
+	return finite(sum(x, -float64(y*floor(x/y))))
 }
 
 func floor(x float64) float64 {
@@ -60,15 +109,19 @@ func apply(op formula.Op, out, x, y column) {
 		}
 	case formula.Mul:
 		for i := range out {
-			out[i] = finite(float64(x[i] * y[i]))
+			if out[i] = finite(float64(x[i] * y[i])); small(x[i]) || small(y[i]) {
+				out[i] = scaled(out[i], x[i], y[i])
+			}
 		}
 	case formula.Div:
 		for i := range out {
-			out[i] = finite(x[i] / y[i])
+			if out[i] = finite(x[i] / y[i]); small(x[i]) || small(y[i]) {
+				out[i] = scaled(out[i], x[i], y[i])
+			}
 		}
 	case formula.Less:
 		for i := range out {
-			out[i] = truth(sum(x[i], -y[i]) < 0) + (x[i] - x[i]) + (y[i] - y[i])
+			out[i] = compared(sum(x[i], -y[i]) < 0, x[i], y[i])
 		}
 	case formula.Max:
 		for i := range out {
@@ -95,20 +148,17 @@ func operate(op formula.Op, x, y float64) float64 {
 	}
 	switch op {
 	case formula.Mod:
-		if math.Abs(x) >= exactLimit {
-			return math.NaN()
-		}
-		return finite(sum(x, -float64(y*floor(x/y))))
+		return remainder(x, y)
 	case formula.Pow:
-		return finite(math.Pow(x, y))
+		return scaled(math.Pow(x, y), x, 1)
 	case formula.Min:
 		return min(x, y)
 	case formula.LessEqual:
-		return truth(sum(x, -y) <= 0)
+		return compared(sum(x, -y) <= 0, x, y)
 	case formula.Equal:
-		return truth(sum(x, -y) == 0)
+		return compared(sum(x, -y) == 0, x, y)
 	case formula.NotEqual:
-		return truth(sum(x, -y) != 0)
+		return compared(sum(x, -y) != 0, x, y)
 	case formula.And, formula.Or:
 		return truth(y != 0)
 	case formula.Neg:
@@ -118,11 +168,11 @@ func operate(op formula.Op, x, y float64) float64 {
 	case formula.Ceil:
 		return -floor(-x)
 	case formula.Sqrt:
-		return math.Sqrt(x)
+		return scaled(math.Sqrt(x), x, 1)
 	case formula.Exp:
-		return finite(math.Exp(x))
+		return scaled(math.Exp(x), 1, 1)
 	case formula.Log:
-		return finite(math.Log(x))
+		return scaled(math.Log(x), x, 0) // the logarithm of 1 is truly 0
 	case formula.Not:
 		return truth(x == 0)
 	}

@@ -2,7 +2,6 @@ package balls
 
 import (
 	"context"
-	"sync"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -17,29 +16,6 @@ func New(rule *rules.Rule) oracles.Sampler {
 type sampler struct {
 	rule    *rules.Rule
 	kernels *kernels
-}
-
-// A job is one block of urns.
-type job struct {
-	sampler
-	ctx    context.Context
-	random *generator
-	urns   int
-	stops  []stop // those still to come
-}
-
-// A stop is a horizon, and the urns counted there.
-type stop struct {
-	horizon int
-	*census
-}
-
-func newStops(horizons []int) []stop {
-	stops := make([]stop, len(horizons))
-	for h, horizon := range horizons {
-		stops[h] = stop{horizon, new(census)}
-	}
-	return stops
 }
 
 func (s sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int) ([]oracles.Path, error) {
@@ -66,43 +42,30 @@ func (s sampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
 	if err := checkStart(s.rule); err != nil {
 		return nil, err
 	}
-	draws := 0
-	if len(horizons) > 0 {
-		draws = horizons[len(horizons)-1]
+	t, draws := &tallier{sampler: s}, 1
+	for _, horizon := range horizons {
+		t.sums, draws = append(t.sums, stop{horizon, new(census)}), max(draws, horizon)
 	}
-	return &tallier{sampler: s, plan: choosePlan(s.rule, urns, draws), horizons: horizons, sums: newStops(horizons)}, nil
+	t.plan = choosePlan(s.rule, urns, draws)
+	t.parts = newPartLimits(urns, t.block)
+	return t, nil
 }
 
 type tallier struct {
 	sampler
 	plan
-	horizons []int
-
-	mutex sync.Mutex
+	parts *partLimits
 	sums  []stop
 }
 
 func (t *tallier) Block() int { return t.block }
 
 func (t *tallier) Add(ctx context.Context, seed oracles.Seed, urns int) error {
-	found := newStops(t.horizons)
-	if err := t.method(&job{t.sampler, ctx, newGenerator(seed), urns, found}); err != nil {
-		return err
-	}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for h, stop := range found {
-		if len(t.sums[h].counts) < len(stop.counts) { // merges the smaller into the larger
-			t.sums[h], stop = stop, t.sums[h]
-		}
-		t.sums[h].merge(stop.census)
-	}
-	return nil
+	j := job{sampler: t.sampler, ctx: ctx, parts: t.parts, random: newGenerator(seed), urns: urns}
+	return j.tallyInto(t.sums, t.method)
 }
 
 func (t *tallier) Tallies() []oracles.Tally {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
 	tallies := make([]oracles.Tally, len(t.sums))
 	for h, stop := range t.sums {
 		tallies[h] = stop.tally(t.rule, stop.horizon)

@@ -1,6 +1,8 @@
 package balls
 
 import (
+	"slices"
+
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -10,20 +12,13 @@ import (
 // batchWidth urns share each pass over a formula, and their columns stay in the first cache.
 const batchWidth = 256
 
-// tallyBatches is the method that runs any rule with counters.
-func tallyBatches(j *job) error {
-	var start census
-	start.add(startRow(j.rule), int64(j.urns))
-	return resumeBatches(j, 0, &start)
-}
-
-// resumeBatches goes on from where n draws have left the urns. It uses up the census.
-func resumeBatches(j *job, n int, from *census) error {
-	b := newBatch(j.rule, min(j.urns, batchWidth))
-	for place := 0; place < len(from.counts); {
-		for b.live = 0; place < len(from.counts) && b.live < batchWidth; place += bit(from.counts[place] == 0) {
-			b.push(place, from.row(place))
-			from.counts[place]--
+// resumeBatches finishes urns that have made n draws. Each is given as a place in the census.
+func resumeBatches(j *job, n int, from *census, places []int32) error {
+	b := newBatch(j.rule, min(len(places), batchWidth))
+	for some := range slices.Chunk(places, batchWidth) {
+		b.live = 0
+		for urn, place := range some {
+			b.push(urn, from.row(int(place)))
 		}
 		reached := n
 		for s, stop := range j.stops {
@@ -59,23 +54,26 @@ func traceBatches(j *job, draws int, paths []oracles.Path) error {
 	return nil
 }
 
-// A batch is urns that draw together, as columns.
+// A batch is urns that draw together, as columns. It runs any rule with counters.
 type batch struct {
-	rule   *rules.Rule
-	live   int      // the urns that have not halted, which come first
-	labels []int    // of the urns, which move when another halts
-	held   []column // for each entry of a row
+	rule     *rules.Rule
+	capacity capacity
+	live     int      // the urns that have not halted, which come first
+	labels   []int    // the caller's name for each urn, since urns move when another halts
+	held     []column // for each entry of a row
 
-	halting, drawing *program
+	halting, drawing *program // the first computes until, and the second weights and adds
 	until            *node
 	weights          []*node
 	adds             [][]*node // by counter, then by draw; in steps
 
-	sums, next []column // running sums of the weights; held after this draw
-	points     column
-	picks      []int
-	scratch    []float64
-	limits     limits
+	// What one draw works out, in order.
+	sums   []column // running sums of the weights
+	points column
+	picks  []int
+	next   []column // what will be held
+
+	scratch []float64 // a row
 
 	halt  func(urn int)  // if set, hears of each urn as it halts
 	paths []oracles.Path // if set, records the draws by label
@@ -94,7 +92,7 @@ func newBatch(rule *rules.Rule, width int) *batch {
 	b := &batch{
 		rule: rule, labels: make([]int, width), picks: make([]int, width), points: make(column, width),
 		held: newColumns(entries, width), next: newColumns(entries, width), sums: newColumns(len(rule.Draws), width),
-		limits: limitsOf(rule), scratch: make([]float64, entries), adds: make([][]*node, len(rule.Counters)),
+		capacity: capacityOf(rule), scratch: make([]float64, entries), adds: make([][]*node, len(rule.Counters)),
 	}
 	b.halting, b.drawing = rowProgram(rule, b.held), rowProgram(rule, b.held)
 	if rule.Until != nil {

@@ -1,15 +1,15 @@
 package balls
 
 import (
-	"math"
 	"math/bits"
+	"slices"
 )
 
 // mostSifted is the urns in one call of sift, at most.
 const mostSifted = 1 << 9
 
-// brackets runs a counting rule of two draws whose chances move little from one
-// to the next. Urns with nearby counts share a cell, and interval arithmetic
+// brackets runs a counting rule of two ways whose chances move little from one
+// draw to the next. Urns with nearby counts share a cell, and interval arithmetic
 // brackets every chance that they can meet in a run of draws. A prefix outside
 // the brackets settles its draw whatever the others do; only for one inside is
 // the state worked out and weighed.
@@ -24,22 +24,13 @@ type brackets struct {
 	reviewAt int // the draw at which to choose the pace afresh
 
 	cells []uint32 // each has two thresholds, or is zero until an urn needs it
-	valid stint    // the draws for which they hold
+	valid span     // the draws for which they hold
 
-	under, over *[mostSifted]uint32
-	doubts      [mostSifted / 8]byte
+	under, over *[mostSifted]uint32  // of each urn: a bit for each draw of the run that is surely under the cut, or surely over
+	doubts      [mostSifted / 8]byte // a bit for each urn with a draw that is neither
 }
 
-// A pace is how many draws an urn makes in a run, and how wide a cell is.
-type pace struct {
-	run, shift int
-	cost       float64 // expected nanoseconds a draw
-}
-
-// span is how many draws a cell lasts.
-func (p pace) span() int { return max(1, 1<<p.shift/p.run) * p.run }
-
-func newBrackets(j *job, c *counting, tables []table) *brackets {
+func newBrackets(j *job, c *counting, tables []table) runner {
 	return &brackets{
 		job: j, encloser: newEncloser(c), tables: tables, batch: newBatch(j.rule, 1), noise: newNoise(j.random, j.kernels),
 		under: new([mostSifted]uint32), over: new([mostSifted]uint32),
@@ -47,7 +38,11 @@ func newBrackets(j *job, c *counting, tables []table) *brackets {
 }
 
 func (b *brackets) costs(l *line, n int) (rank, draw float64) {
-	b.review(n, l.firsts)
+	b.review(n, func(urn int) int32 {
+		var firsts [1]int32
+		l.list(firsts[:], urn)
+		return firsts[0]
+	})
 	return rankCost + b.weighCost(), b.cost
 }
 
@@ -62,47 +57,12 @@ func (b *brackets) gather(lots []lot, ranks []rank, n int) error {
 	return nil
 }
 
-// weighCost is the nanoseconds, as measured, of finding a state's weights.
-func (b *brackets) weighCost() float64 {
-	if b.tables != nil {
-		return 9
-	}
-	return 60
-}
-
-// review chooses the pace if that is due, from how steep the chance is where some urns stand.
-func (b *brackets) review(n int, count func(urn int) int) {
-	if n < b.reviewAt {
-		return
-	}
-	const runCost, cellCost, clearCost, callCost = 1.3, 130, 0.1, 60 // nanoseconds, as measured
-	probes, reach, slope := min(b.urns, 32), 1+n/256, 0.0
-	for probe := range probes {
-		firsts := count((2*probe + 1) * b.urns / (2 * probes)) // spread out, since the urns may be in order
-		low, high := b.bracket(stint{n, n + reach}, stint{firsts, firsts}, reach+1)
-		slope += (high - low) / float64(probes*reach)
-	}
-	b.reviewAt, b.cost = n+1+n/4, math.Inf(1)
-	for shift := max(0, bits.Len(uint(n))-20); shift <= bits.Len(uint(n)); shift++ {
-		urns, cells := float64(b.urns), float64(n>>shift+1)
-		for _, run := range []int{1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 32} {
-			p := pace{run: run, shift: shift}
-			doubts := min(1, slope*float64(run+1<<shift-2+(p.span()-run)/2))
-			p.cost = (runCost+callCost/urns)/float64(run) + doubts*b.weighCost() +
-				(cellCost*min(urns, cells)+clearCost*cells)/(urns*float64(p.span()))
-			if p.cost < b.cost {
-				b.pace = p
-			}
-		}
-	}
-}
-
 // bracket bounds the chance for an urn whose count is in a range when it starts a run of draws.
-func (b *brackets) bracket(n, count stint, run int) (low, high float64) {
-	return b.chance(n, [2]stint{{count.from, count.to + run - 1}, {max(0, n.from-count.to), n.to - count.from}})
+func (b *brackets) bracket(n, count span, run int) (low, high float64) {
+	return b.chance(n, [2]span{{count.from, count.to + run - 1}, {max(0, n.from-count.to), n.to - count.from}})
 }
 
-func (b *brackets) resume(_ *job, counts counts, n int) error {
+func (b *brackets) resume(counts counts, n int) error {
 	b.valid.to = -1
 	for _, stop := range b.stops {
 		for n < stop.horizon {
@@ -110,14 +70,14 @@ func (b *brackets) resume(_ *job, counts counts, n int) error {
 				return err
 			}
 			if n > b.valid.to {
-				b.review(n, func(urn int) int { return int(counts.all[urn]) })
-				b.valid = stint{n, n + b.span() - 1}
+				b.review(n, func(urn int) int32 { return counts.all[urn] })
+				b.valid = span{n, n + b.lifetime() - 1}
 				b.cells = resized(b.cells, b.valid.to>>b.shift+1)
 				clear(b.cells)
 			}
 			draws := min(b.run, stop.horizon-n, b.valid.to+1-n)
-			for first, most := 0, min(noiseRoom/draws, mostSifted)&^63; first < b.urns; first += most {
-				if err := b.advance(counts.all[first:min(first+most, b.urns)], n, draws); err != nil {
+			for some := range slices.Chunk(counts.all[:b.urns], min(noiseRoom/draws, mostSifted)&^63) {
+				if err := b.advance(some, n, draws); err != nil {
 					return err
 				}
 			}
@@ -128,30 +88,31 @@ func (b *brackets) resume(_ *job, counts counts, n int) error {
 	return nil
 }
 
-// advance makes a run of draws in some urns.
+// advance makes a run of draws in some urns that have made n.
 func (b *brackets) advance(counts []int32, n, draws int) error {
 	noise := b.noise.take(len(counts) * draws)
-	for urn := 0; ; b.fill(int(counts[urn]) >> b.shift) {
+	for urn := 0; urn < len(counts); {
 		urn += b.kernels.sift(noise[urn*draws:], counts[urn:], b.cells, b.shift, draws, b.under[urn:], b.over[urn:])
-		if urn == len(counts) {
-			break
+		if urn < len(counts) {
+			b.fill(int(counts[urn]) >> b.shift)
 		}
 	}
 	run, count := uint32(1<<draws-1), b.kernels.countSure
-	if len(counts)%16 != 0 { // the others take only whole registers
+	if len(counts)%16 != 0 { // the assembly takes only whole registers
 		count = countSure
 	}
 	clear(b.doubts[:])
 	count(counts, b.under, b.over, run, &b.doubts)
-	for urn := range flagged(b.doubts[:(len(counts)+63)/64*8]) {
+	for urn := range flagged(b.doubts[:roundUp(len(counts), 64)/8]) {
 		under, total := b.under[urn]&run, int(counts[urn])
 		for open := run &^ (under | b.over[urn]); open != 0; open &= open - 1 {
 			draw := bits.TrailingZeros32(open) % 32
-			firsts, at := total-bits.OnesCount32(under>>draw), urn*draws+draw
+			firsts := total - bits.OnesCount32(under>>draw) // the total has the later sure draws in it already
 			first, both, err := b.weigh(firsts, n+draw-firsts)
 			if err != nil {
 				return err
 			}
+			at := urn*draws + draw
 			total += 1 - b.noise.pick(at, noise[at]^signBit, []float64{first, both})
 		}
 		counts[urn] = int32(total)
@@ -167,13 +128,14 @@ func countSure(counts []int32, under, over *[mostSifted]uint32, run uint32, doub
 	}
 }
 
+// fill finds a cell's thresholds.
 func (b *brackets) fill(cell int) {
-	low, high := b.bracket(b.valid, stint{cell << b.shift, (cell+1)<<b.shift - 1}, b.run)
+	low, high := b.bracket(b.valid, span{cell << b.shift, (cell+1)<<b.shift - 1}, b.run)
 	pair := uint32(threshold(low)) | uint32(threshold(high))<<16
 	b.cells[cell] = pair | uint32(bit(pair == 0))<<16 // widened, so as not to look empty
 }
 
-// weigh returns the first weight and the total, after each draw has come up so often.
+// weigh returns the first weight and the total, in an urn that has gone each way so often.
 func (b *brackets) weigh(firsts, seconds int) (first, total float64, err error) {
 	if b.tables != nil {
 		first = b.tables[0].afterTwo(firsts, seconds)

@@ -3,61 +3,28 @@ package balls
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
-	"example.com/polya/rules/formula"
-	"example.com/polya/rules/number"
 )
-
-// stateOf reads a row, which is how this package holds a state: n, then each
-// counter, or else each size and its count. A counter with a grid is held as a
-// whole number of its steps, so it gathers no rounding.
-func stateOf(rule *rules.Rule, row []float64) oracles.State {
-	s := oracles.State{N: int(row[0])}
-	if rule.Colours != nil {
-		for pair := range slices.Chunk(row[1:], 2) {
-			s.Groups = append(s.Groups, formula.Group{Size: int(pair[0]), Count: int(pair[1])})
-		}
-		return s
-	}
-	s.Counters = make([]number.Number, len(rule.Counters))
-	for c, counter := range rule.Counters {
-		if held := row[1+c]; counter.Grid != 0 {
-			s.Counters[c] = number.Fraction(int64(held), counter.Grid)
-		} else {
-			s.Counters[c] = counter.Value(held)
-		}
-	}
-	return s
-}
-
-// steps is how many of the units in which a counter is held make 1.
-func steps(counter rules.Counter) int64 { return max(1, counter.Grid) }
-
-func inSteps(amount number.Number, counter rules.Counter) float64 {
-	return amount.Mul(number.Int(steps(counter))).Float64()
-}
-
-func startRow(rule *rules.Rule) []float64 {
-	row := []float64{0}
-	for _, counter := range rule.Counters {
-		row = append(row, inSteps(counter.Start, counter))
-	}
-	return row
-}
 
 // A census numbers distinct rows, and counts the urns in each. A map with
 // string keys would cost more than a hundred draws for each urn.
 type census struct {
 	cells  []float64 // the rows, end to end
-	ends   []int
+	ends   []int     // of each row, in cells
 	counts []int64
 	slots  []listing // a hash table
+
+	merging sync.Mutex
 }
 
-// A listing keeps its row's hash, which saves fetching rows that differ. Next is the row's place plus one.
-type listing struct{ hash, next uint32 }
+// A listing keeps its row's hash, which saves fetching rows that differ.
+type listing struct {
+	hash uint32
+	next uint32 // the row's place plus one, so that 0 is an empty slot
+}
 
 func (c *census) row(place int) []float64 {
 	if place == 0 {
@@ -116,8 +83,10 @@ func hashOf(row []float64) uint32 {
 	return uint32(hash >> 32)
 }
 
-// merge adds the urns of another census.
+// merge adds the urns of another census. Several jobs may call it at once.
 func (c *census) merge(other *census) {
+	c.merging.Lock()
+	defer c.merging.Unlock()
 	for place, urns := range other.counts {
 		c.add(other.row(place), urns)
 	}

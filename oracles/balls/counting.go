@@ -2,7 +2,6 @@ package balls
 
 import (
 	"math"
-	"slices"
 
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -21,12 +20,13 @@ func countingOf(rule *rules.Rule, draws int) *counting {
 	if rule.Until != nil || draws > math.MaxInt32 {
 		return nil
 	}
-	c, limits := &counting{rule: rule, start: startRow(rule)}, limitsOf(rule)
+	c, capacity := &counting{rule: rule, start: startRow(rule)}, capacityOf(rule)
 	for _, draw := range rule.Draws {
 		adds := []float64{1}
 		for i, counter := range rule.Counters {
 			add := inSteps(draw.Adds[i].Value, counter)
-			if draw.Adds[i].Op != formula.Const || !(math.Abs(c.start[1+i])+float64(draws)*math.Abs(add) < limits.of(counter)) {
+			furthest := math.Abs(c.start[1+i]) + float64(draws)*math.Abs(add)
+			if draw.Adds[i].Op != formula.Const || !(furthest < capacity.limit(counter)) {
 				return nil
 			}
 			adds = append(adds, add)
@@ -42,6 +42,7 @@ func (c *counting) cuts() int { return len(c.adds) - 1 }
 // times is how often an urn has gone each way.
 type times [maxWays]int
 
+// setRow writes the state of an urn that has gone each way so often.
 func (c *counting) setRow(row []float64, t *times) {
 	for i := range row {
 		x := c.start[i]
@@ -52,15 +53,15 @@ func (c *counting) setRow(row []float64, t *times) {
 	}
 }
 
-// counts has a column for each cut, of how many of each urn's draws fell under it.
+// counts holds urns apart. For each cut it has a column, of how many of each urn's draws fell under it.
 type counts struct {
-	all          []int32
+	all          []int32 // the columns, which start stride apart
 	cuts, stride int
 }
 
 // newCounts has room for whole tiles.
 func (c *counting) newCounts(urns int) counts {
-	urns = (urns + tile - 1) / tile * tile
+	urns = roundUp(urns, tile)
 	return counts{make([]int32, urns*c.cuts()), c.cuts(), urns}
 }
 
@@ -84,46 +85,35 @@ func (c counts) set(urn int, t *times) {
 	}
 }
 
-// record counts the first so many urns at a stop.
+// record counts the first so many urns at a stop. Where the possible counts are
+// few, a histogram first pools the urns that are alike, far faster than a census.
 func (c *counting) record(urns int, from counts, into stop) {
-	row, side := make([]float64, len(c.start)), into.horizon+1
+	row, n := make([]float64, len(c.start)), into.horizon
 	var t times
-	add := func(from counts, urn int, urns int32) {
-		from.get(urn, into.horizon, &t)
+	add := func(urn int, alike int32) {
+		from.get(urn, n, &t)
 		c.setRow(row, &t)
-		into.add(row, int64(urns))
+		into.add(row, int64(alike))
 	}
-	cells := math.Pow(float64(side), float64(from.cuts))
-	if cells > 8*float64(urns) {
+	possible := math.Pow(float64(n+1), float64(from.cuts))
+	if possible > 8*float64(urns) {
 		for urn := range urns {
-			add(from, urn, 1)
+			add(urn, 1)
 		}
 		return
 	}
-	histogram, one := make([]int32, int(math.Round(cells))), counts{make([]int32, from.cuts), from.cuts, 1}
-	for _, cell := range from.cells(urns, side) {
-		histogram[cell]++
+	histogram := make([]struct{ example, alike int32 }, int(math.Round(possible)))
+	for urn := range urns {
+		cell := 0
+		for at := urn; at < len(from.all); at += from.stride {
+			cell = cell*(n+1) + int(from.all[at])
+		}
+		histogram[cell].example = int32(urn)
+		histogram[cell].alike++
 	}
-	for cell, urns := range histogram {
-		if urns > 0 {
-			for cut := one.cuts - 1; cut >= 0; cut, cell = cut-1, cell/side {
-				one.all[cut] = int32(cell % side)
-			}
-			add(one, 0, urns)
+	for _, cell := range histogram {
+		if cell.alike > 0 {
+			add(int(cell.example), cell.alike)
 		}
 	}
-}
-
-// cells reads each urn's counts as the digits of one number.
-func (c counts) cells(urns, base int) []int32 {
-	cells := c.all[:urns]
-	if c.cuts > 1 {
-		cells = slices.Clone(cells)
-	}
-	for cut := 1; cut < c.cuts; cut++ {
-		for urn, under := range c.column(cut)[:urns] {
-			cells[urn] = cells[urn]*int32(base) + under
-		}
-	}
-	return cells
 }

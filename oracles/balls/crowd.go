@@ -17,17 +17,21 @@ type crowd struct {
 	*job
 	*splitter
 	batch     *batch
-	now, next census
+	now, next *census
 	live      int // the urns that have not halted
 
-	left  [batchWidth]int32 // of each state in the batch: the urns that have yet to find their way
-	moved [batchWidth]int32
+	// For each state in the batch.
+	left  [batchWidth]int32 // the urns that have yet to find their way
+	moved [batchWidth]int32 // those that go the way in hand
 	lots  [batchWidth]lot
 }
 
 // tallyCrowd runs a job for as long as groups pay, and then hands it on to batches.
 func tallyCrowd(j *job) error {
-	c := &crowd{job: j, splitter: newSplitter(j), batch: newBatch(j.rule, batchWidth), live: j.urns}
+	c := &crowd{
+		job: j, splitter: newSplitter(j), batch: newBatch(j.rule, min(j.urns, batchWidth)),
+		now: new(census), next: new(census), live: j.urns,
+	}
 	c.now.add(startRow(j.rule), int64(j.urns))
 	c.batch.halt = c.halt
 	for n := 0; len(j.stops) > 0 && c.live > 0; {
@@ -35,12 +39,12 @@ func tallyCrowd(j *job) error {
 			return err
 		}
 		if n == j.stops[0].horizon {
-			j.stops[0].merge(&c.now)
+			j.stops[0].merge(c.now)
 			j.stops = j.stops[1:]
 			continue
 		}
 		if states := len(c.now.counts); states > mostStates || wayCost*len(j.rule.Draws)*states > batchCost*c.live {
-			return resumeBatches(j, n, &c.now)
+			return c.disperse(n)
 		}
 		if err := c.step(); err != nil {
 			return err
@@ -50,8 +54,22 @@ func tallyCrowd(j *job) error {
 	return nil
 }
 
-func (c *crowd) halt(urn int) {
-	place := c.batch.labels[urn]
+// disperse hands the urns on to batches after n draws.
+func (c *crowd) disperse(n int) error {
+	places := make([]int32, 0, c.live)
+	for place, urns := range c.now.counts {
+		for range urns {
+			places = append(places, int32(place))
+		}
+	}
+	return c.inParts(len(places), n, batchCost, func(part *job, first int) error {
+		return resumeBatches(part, n, c.now, places[first:][:part.urns])
+	})
+}
+
+// halt counts the urns of one state in the batch at every stop to come.
+func (c *crowd) halt(state int) {
+	place := c.batch.labels[state]
 	for _, stop := range c.stops {
 		stop.add(c.now.row(place), c.now.counts[place])
 	}
@@ -82,7 +100,8 @@ func (c *crowd) step() error {
 	return nil
 }
 
-// follow moves the urns that go one way, out of those that went no later way.
+// follow moves the urns that go one way, out of those that went no later way. The
+// rest are under the cut before it.
 func (c *crowd) follow(way int) error {
 	b := c.batch
 	moved := c.moved[:copy(c.moved[:], c.left[:b.live])]
@@ -92,8 +111,8 @@ func (c *crowd) follow(way int) error {
 			lots[state] = newLot(urns, b.sums[way-1][state]/b.sums[way][state])
 		}
 		c.split(lots)
-		for state, g := range lots {
-			c.left[state], moved[state] = g.under, moved[state]-g.under
+		for state, l := range lots {
+			c.left[state], moved[state] = l.under, moved[state]-l.under
 		}
 	}
 	return c.move(way, moved)
@@ -104,7 +123,8 @@ func (c *crowd) follow(way int) error {
 func (c *crowd) move(way int, moved []int32) error {
 	b := c.batch
 	for state, urns := range moved {
-		if b.picks[state] = way; urns == 0 {
+		b.picks[state] = way
+		if urns == 0 {
 			b.picks[state] = noDraw
 		}
 	}

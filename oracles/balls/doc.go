@@ -3,6 +3,13 @@
 // and its own arithmetic for formulas, and calls no distribution sampler. Of
 // this module it imports only rules and the types in oracles.
 //
+// # Words
+//
+// A row is a state, as floats. A way is one of the things that a draw can do.
+// The weights of the ways are laid end to end, and a cut is the boundary between
+// two: a draw goes the way in which its uniform point falls. A prefix is the
+// first sixteen bits of that uniform.
+//
 // # Methods
 //
 // plan.go chooses a method from the rule's shape and the job's size, and never
@@ -19,18 +26,18 @@
 //   - a line does it for two ways with constant additions, and hands on to linear or brackets (line.go).
 //
 // The others hold each urn apart, and need constant additions (counting.go).
-// They look at sixteen random bits a draw, and leave a draw that those cannot
-// settle to full precision (noise.go), so no probability is rounded:
+// They look at a draw's prefix, and leave a draw that it cannot settle to full
+// precision (noise.go), so no probability is rounded:
 //
 //   - linear, where each draw adds constants to the weights (linear.go, slide.go, stretch.go, replay.go);
-//   - brackets, for two draws whose chances drift slowly (brackets.go, interval.go, tables.go);
-//   - separate, where each weight depends only on its own draw's count (separate.go, tables.go).
+//   - brackets, for two ways whose chances drift slowly (brackets.go, pace.go, interval.go, tables.go);
+//   - separate, where each weight depends only on its own way's count (separate.go, tables.go).
 //
 // # Shared parts
 //
-// program.go and arithmetic.go evaluate formulas by columns, cause.go says why
-// one is undefined, and limits.go how large a counter may grow. census.go counts
-// states, and random.go is the generator.
+// job.go cuts a block into parts for more cores. row.go says how a state is held,
+// and census.go counts states. program.go and arithmetic.go evaluate formulas by
+// columns, and cause.go says why one is undefined. random.go is the generator.
 //
 // kernels.go lists the inner loops. The program in _asm writes them for AVX2 and
 // AVX-512 (run go generate), and each has a Go twin that gives the same results.

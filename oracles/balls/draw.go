@@ -58,7 +58,7 @@ func (b *batch) weigh() error {
 		}
 	}
 	b.drawing.run(b.live)
-	sums := b.points[:b.live]
+	sums := b.points[:b.live] // borrowed, as a column of zeros
 	clear(sums)
 	for d, weight := range b.weights {
 		before, weights := sums, weight.values[:len(sums)]
@@ -78,9 +78,10 @@ func (b *batch) weigh() error {
 	return nil
 }
 
-// usable keeps a total weight well clear of the floats that have lost digits to underflow.
-func usable(total float64) bool { return 0x1p-960 <= total && total <= math.MaxFloat64 }
+// usable reports whether a draw can be made under a total weight.
+func usable(total float64) bool { return leastTotal <= total && total <= math.MaxFloat64 }
 
+// weightFault words a weight that is negative or undefined.
 func weightFault(rule *rules.Rule, f rules.Formula, s rules.State, weight *node, urn int) error {
 	if w := weight.values[urn]; w < 0 {
 		return rule.Fault(f, s, fmt.Sprintf("is negative (%.12g)", w))
@@ -88,12 +89,13 @@ func weightFault(rule *rules.Rule, f rules.Formula, s rules.State, weight *node,
 	return rule.Fault(f, s, weight.why(urn))
 }
 
+// totalFault blames a weight for a total that is not usable.
 func (b *batch) totalFault(urn int, total float64) error {
 	for d, weight := range b.weights {
 		switch w := weight.values[urn]; {
 		case total > 1 && w >= math.MaxFloat64/float64(2*len(b.weights)):
 			return b.rule.Fault(b.rule.Draws[d].Weight, b.state(urn), tooLarge)
-		case total < 1 && (w > 0 || weight.underflowed(urn)):
+		case total < 1 && w > 0:
 			return b.rule.Fault(b.rule.Draws[d].Weight, b.state(urn), tooSmall)
 		}
 	}
@@ -140,7 +142,7 @@ func (b *batch) add() error {
 		b.next[0][urn] = n + 1
 	}
 	for c, counter := range b.rule.Counters {
-		adds, held, next, most := b.adds[c], b.held[1+c][:len(picks)], b.next[1+c][:len(picks)], b.limits.of(counter)
+		adds, held, next, most := b.adds[c], b.held[1+c][:len(picks)], b.next[1+c][:len(picks)], b.capacity.limit(counter)
 		for urn, d := range picks {
 			if d == noDraw {
 				continue
@@ -162,7 +164,7 @@ func (b *batch) add() error {
 
 func (b *batch) addFault(c, urn int) error {
 	d, counter := b.picks[urn], b.rule.Counters[c]
-	cause := fmt.Sprintf("takes %s to a value that %s", counter.Name, b.limits.passed(counter))
+	cause := fmt.Sprintf("takes %s to a value that %s", counter.Name, b.capacity.passed(counter))
 	if add := b.adds[c][d]; math.IsNaN(add.values[urn]) {
 		cause = add.why(urn)
 	}

@@ -3,6 +3,7 @@ package balls
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -10,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// jobSizes take a rule through batches, brackets, and a line or a crowd.
+// jobSizes take a rule through a line or a crowd for few of its draws, none, and most.
 var jobSizes = []struct{ urns, draws int }{{200, 40}, {4, 10_000}, {20_000, 40}}
 
 func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
@@ -21,12 +22,23 @@ func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
 		{urn("1 - 0.1*n", "0"), "every weight is zero"}, // though 1 - 0.1*n need not be, in floats
 		{"power:alpha=400", "too large for the simulator"},
 		{"power:alpha=-400", "too small for the simulator"},
+		{"polya:r=10^-400,b=10^-400", "too small for the simulator"},
+		{urn("1e-200*a*1e-200", "1e-200/b/1e200"), "too small for the simulator"},
+		// Each of these has an ordinary value, which floats would get wrong.
+		{urn("exp(-40*a) / (exp(-40*a) + exp(-40*b))", "exp(-40*b) / (exp(-40*a) + exp(-40*b))"), "depends on a number too small"},
+		{urn("(a^-400)^(1/400)", "1"), "depends on a number too small"},
+		{urn("sqrt(a^-400)*1e200", "1e-200"), "depends on a number too small"},
+		{urn("exp(-40*n) * exp(17*n) * 1e300", "1e-100"), "depends on a number too small"},
+		{urn("-log(0.5^(40*n)) + 1", "1"), "depends on a number too small"},
+		{urn("a^-400 < b^-400 ? 1 : 9", "3"), "depends on a number too small"},
+		{urn("1", "10^400"), "too large for the simulator"},
+		{urn("1", "1 + a*2^52 % 3"), "cannot hold exactly"},
 		{urn("1e308", "1e308"), "too large for the simulator"},
 		{"polya:c=2^51", "more than the simulator counts exactly"},
 		{"start.b = 0.1\n[[draw]]\nname = 'b'\nadds.b = '2*b'", "2^48 steps of 1/10"},
 		{"polya:r=2^53", "the start of red is more than"},
 		{"until = 'log(3 - n) > 9'\n" + urn("1", "1"), "takes the logarithm"},
-		{urn("1", "1") + "adds.a = '1/(n - 9)'", "divides by zero"},
+		{urn("0", "1") + "adds.a = '1/(n - 9)'", "divides by zero"},
 		{"[colours]\nstart = [1]\nweight = '2.5 - size'", "is negative (-0.5) when 1 of size 3"},
 		{"[colours]\nstart = [1]\nweight = '3 - size'", "every weight is zero"},
 		{"[colours]\nstart = [1]\nweight = 'size^400'", "too large for the simulator"},
@@ -53,6 +65,8 @@ func TestAFaultThatNoUrnMeetsIsNoError(t *testing.T) {
 		"the draw has no weight":             urn("1", "0") + "adds.a = '1/(b - 1)'",
 		"the state is far too rare":          urn("1e-30", "a > 1 ? -1 : 1"),
 		"only a negligible weight is lost":   urn("exp(-1000*a)", "1"),
+		"a faint term is magnified a little": urn("1 + a*exp(-100*n)", "exp(-100*n) > 0 ? 1 : -1"),
+		"the weights only just fit":          urn("(1 + a/(n + 1))*1e307", "1e-288*b"),
 		"the partition has halted":           "until = 'largest == 3'\n[colours]\nstart = [1]\nweight = '2.5 - size'",
 		"no colour has the size that is bad": "[colours]\nstart = [2]\nweight = '1/(size - 1)'",
 	} {
@@ -72,6 +86,25 @@ func TestEveryMethodHeedsItsContext(t *testing.T) {
 		if err := tallier.Add(ctx, seed(0), tallier.Block()); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s gave %v", spec, err)
 		}
+	}
+}
+
+func TestTheFirstPartAtFaultGivesTheError(t *testing.T) {
+	j := &job{random: newGenerator(seed(0)), stops: []stop{{1, new(census)}}, parts: &partLimits{4, 1, make(chan struct{}, 4)}}
+	lastFailed := make(chan struct{})
+	err := j.inParts(4*tile, 0, 1, func(_ *job, first int) error {
+		switch first / tile {
+		case 0, 2:
+			return nil
+		case 1:
+			<-lastFailed
+		case 3:
+			close(lastFailed)
+		}
+		return fmt.Errorf("part %d", first/tile)
+	})
+	if fmt.Sprint(err) != "part 1" {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -61,6 +61,21 @@ func TestFloatsAgreeWithExactArithmetic(t *testing.T) {
 	})
 }
 
+// Halves and remainders of large counts are as close, relatively, as rounding is in small ones.
+func TestLargeCountsKeepTheirFractions(t *testing.T) {
+	for _, text := range []string{"red % 2", "red % 1000", "-red % 7", "floor(red/2)", "ceil(red/10)", "(red - 1)/2 < black/2"} {
+		rule := load(t, "polya", text)
+		e := rule.Measures[len(rule.Measures)-1].Expr
+		for _, count := range []float64{1<<16 - 1, 1<<32 + 1, 1<<46 + 3, 1e15 - 1, 1<<53 - 1} {
+			row := []float64{0, count, count}
+			state := stateOf(rule, row)
+			if got, want := evaluate(rule, e, row).values[0], e.Eval(&state).Float64(); got != want {
+				t.Errorf("%s is %v at %v, want %v", text, got, count, want)
+			}
+		}
+	}
+}
+
 func TestIntervalsHoldEveryValue(t *testing.T) {
 	forRandomFormulas(t, func(rule *rules.Rule, e *formula.Expr, random *rand.Rand) bool {
 		held := newColumns(3, 2)

@@ -10,12 +10,7 @@ import (
 // least and the most that it can be, or NaN if it may be undefined.
 func (p *program) enclose() {
 	for _, n := range p.steps {
-		x := n.args[0].values
-		y := x
-		if n.args[1] != nil {
-			y = n.args[1].values
-		}
-		n.values[0], n.values[1] = n.enclose(x, y)
+		n.values[0], n.values[1] = n.enclose(n.operands())
 	}
 }
 
@@ -26,38 +21,38 @@ func (n *node) enclose(x, y column) (low, high float64) {
 	case n.op == formula.Pow && x[0] < 0 && y[0] != y[1]:
 		return math.NaN(), math.NaN()
 	}
-	low, high = n.corners(n.op, x, y)
+	low, high = n.corners(x, y)
 	switch n.op {
 	case formula.Equal, formula.NotEqual:
 		if sum(x[0], -y[1]) <= 0 && sum(y[0], -x[1]) <= 0 && (x[0] != x[1] || y[0] != y[1]) {
-			return 0 * low, 1 + 0*high
+			return min(low, 0), max(high, 1) // the ranges overlap, so it can go either way
 		}
 	case formula.Mod:
-		if least, most := n.corners(formula.Div, x, y); floor(least) != floor(most) {
+		quotient := node{op: formula.Div, args: n.args}
+		if least, most := quotient.corners(x, y); floor(least) != floor(most) || math.Floor(least) != math.Floor(most) { // it wraps round
 			return min(low, 0, y[0]), max(high, 0, y[1])
 		}
 	}
 	return low, high
 }
 
-// corners bounds an operator that is monotone in each operand on either side of zero.
-func (n *node) corners(op formula.Op, x, y column) (low, high float64) {
-	var xs, ys, out [9]float64
-	pairs, xMarks, yMarks := 0, 2+bit(x[0] < 0 && 0 < x[1]), 1
+// corners bounds an operator that is monotone in each operand on either side of
+// zero. It tries the ends of each range, and zero if that lies between them.
+func (n *node) corners(x, y column) (low, high float64) {
+	xMarks, yMarks := [3]float64{x[0], x[1], 0}, [3]float64{y[0], y[1], 0}
+	xCount, yCount := 2+bit(x[0] < 0 && 0 < x[1]), 1
 	if n.args[1] != nil && y[0] != y[1] {
-		yMarks = 2 + bit(y[0] < 0 && 0 < y[1])
+		yCount = 2 + bit(y[0] < 0 && 0 < y[1])
 	}
-	for i := range xMarks {
-		for k := range yMarks {
-			xs[pairs], ys[pairs] = [3]float64{x[0], x[1]}[i], [3]float64{y[0], y[1]}[k]
+	var xs, ys, out [9]float64
+	pairs := 0
+	for _, xMark := range xMarks[:xCount] {
+		for _, yMark := range yMarks[:yCount] {
+			xs[pairs], ys[pairs] = xMark, yMark
 			pairs++
 		}
 	}
-	if n.memo != nil {
-		n.memo.apply(op, out[:pairs], xs[:pairs], ys[:pairs])
-	} else {
-		apply(op, out[:pairs], xs[:], ys[:])
-	}
+	n.apply(out[:pairs], xs[:], ys[:])
 	low, high = out[0], out[0]
 	for _, value := range out[1:pairs] {
 		low, high = min(low, value), max(high, value)
@@ -77,7 +72,7 @@ func encloseChoice(condition, yes, no column) (low, high float64) {
 	return min(yes[0], no[0]), max(yes[1], no[1])
 }
 
-// An encloser bounds the first draw's chance in a counting rule with two.
+// An encloser bounds the first way's chance in a counting rule with two.
 type encloser struct {
 	*counting
 	held        []column
@@ -92,12 +87,12 @@ func newEncloser(c *counting) *encloser {
 	return e
 }
 
-// A stint is the whole numbers from one to another, both included.
-type stint struct{ from, to int }
+// A span is the whole numbers from one to another, both included.
+type span struct{ from, to int }
 
-// chance bounds the first draw's chance over ranges of n and of how often each
-// draw has come up. If a state in them may be at fault, the bounds say nothing.
-func (e *encloser) chance(n stint, times [2]stint) (low, high float64) {
+// chance bounds the first way's chance over spans of n and of how often the urn
+// has gone each way. If a state in them may be at fault, the bounds say nothing.
+func (e *encloser) chance(n span, times [2]span) (low, high float64) {
 	for i, held := range e.held {
 		held[0], held[1] = e.start[i], e.start[i]
 		for d, adds := range e.adds {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -64,6 +65,24 @@ var unhurried = &kernels{
 	},
 }
 
+// A job that the plan sent another way would test nothing, and a user's would be slow.
+func TestEachJobTakesTheMethodItIsNamedFor(t *testing.T) {
+	for _, job := range jobs {
+		took, spy := "line crowd", *portable
+		slid := func([]uint16, [][4]uint32, *fixed, []int32, int, *[tile / 8]byte) { took = "linear" }
+		spy.slide = [...]slideKernel{slid, slid, slid}
+		spy.sift = func(_ []uint16, counts []int32, _ []uint32, _, _ int, _, _ []uint32) int {
+			took = "brackets"
+			return len(counts)
+		}
+		spy.reinforce = func([]uint32, *[maxWays * shelfUrns]uint64, []uint64) { took = "separate" }
+		mustTally(t, sampler{load(t, job.rule), &spy}, job.urns, job.horizons...)
+		if want, _, _ := strings.Cut(job.why, ","); !slices.Contains(strings.Fields(took), want) {
+			t.Errorf("%s took %s", job.why, took)
+		}
+	}
+}
+
 func TestKernelsMakeTheSameDrawsAsFullPrecision(t *testing.T) {
 	for _, job := range jobs {
 		rule := load(t, job.rule)
@@ -75,6 +94,38 @@ func TestKernelsMakeTheSameDrawsAsFullPrecision(t *testing.T) {
 					t.Error(diff)
 				}
 			})
+		}
+	}
+}
+
+// Counts pass what 16 bits and a float32 hold, and come near the limit on draws.
+func TestKernelsMakeTheSameDrawsAfterVeryMany(t *testing.T) {
+	const urns, more = 2 * tile, 600
+	for _, spec := range []string{"polya", "polya:r=0.7,c=3", "friedman", "three-colour:g=1/3", "power:alpha=1.3"} {
+		for _, n := range []int{1<<16 - more/2, 1<<25 + 1, 1e9 - more} {
+			rule := load(t, spec)
+			resumed := func(k *kernels) []string {
+				j := &job{sampler: sampler{rule, k}, ctx: t.Context(), random: newGenerator(seed(0)), urns: urns, stops: []stop{{n + more, new(census)}}}
+				c := countingOf(rule, n+more)
+				r, counts := newBrackets(j, c, nil), c.newCounts(urns)
+				if l := linearOf(c, n+more); l != nil {
+					r = slider{j, l}
+				}
+				for urn := range urns {
+					first := n / urns * urn
+					counts.set(urn, &times{first, (n - first) / c.cuts()})
+				}
+				if err := r.resume(counts, n); err != nil {
+					t.Fatal(err)
+				}
+				return listed(rule, []oracles.Tally{j.stops[0].tally(rule, n+more)})
+			}
+			want := resumed(unhurried)
+			for _, k := range supported() {
+				if diff := cmp.Diff(want, resumed(k)); diff != "" {
+					t.Errorf("%s after %d draws, on %s: %s", spec, n, k.name, diff)
+				}
+			}
 		}
 	}
 }

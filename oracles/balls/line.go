@@ -14,19 +14,19 @@ type line struct {
 // A rank is the urns that have gone the first way equally often.
 type rank struct{ firsts, urns int32 }
 
-// A runner is a method for two ways that holds each urn apart.
+// A runner is a method for two ways that holds each urn of one job apart.
 type runner interface {
 	// gather makes a lot of each rank, with its chance after n draws.
 	gather(lots []lot, ranks []rank, n int) error
 	// costs are the nanoseconds that a draw takes in a rank, and in one urn of the runner.
 	costs(l *line, n int) (rank, draw float64)
-	// resume goes on from the counts after n draws.
-	resume(j *job, counts counts, n int) error
+	// resume finishes the job from the counts after n draws.
+	resume(counts counts, n int) error
 }
 
-// tallyLine runs a job for as long as ranks pay, and then hands it on to the runner.
-func tallyLine(j *job, c *counting, r runner) error {
-	l := &line{splitter: newSplitter(j), ranks: []rank{{0, int32(j.urns)}}}
+// tallyLine runs a job for as long as ranks pay, and then hands it on to runners.
+func tallyLine(j *job, c *counting, newRunner func(*job) runner) error {
+	l, r := &line{splitter: newSplitter(j), ranks: []rank{{0, int32(j.urns)}}}, newRunner(j)
 	for n := 0; len(j.stops) > 0; {
 		if err := j.ctx.Err(); err != nil {
 			return err
@@ -37,7 +37,11 @@ func tallyLine(j *job, c *counting, r runner) error {
 			continue
 		}
 		if rank, draw := r.costs(l, n); splitCost+rank*float64(len(l.ranks))/float64(j.urns) > draw {
-			return r.resume(j, l.counts(c, j.urns), n)
+			return j.inParts(j.urns, n, draw, func(part *job, first int) error {
+				counts := c.newCounts(part.urns)
+				l.list(counts.all[:part.urns], first)
+				return newRunner(part).resume(counts, n)
+			})
 		}
 		l.lots = resized(l.lots, len(l.ranks))
 		if err := r.gather(l.lots, l.ranks, n); err != nil {
@@ -75,23 +79,13 @@ func (l *line) record(c *counting, into stop) {
 	}
 }
 
-// firsts is the count of one urn, in ascending order.
-func (l *line) firsts(urn int) int {
+// list fills firsts with those of the urns from one on, in ascending order.
+func (l *line) list(firsts []int32, from int) {
 	place := 0
-	for ; urn >= int(l.ranks[place].urns); place++ {
-		urn -= int(l.ranks[place].urns)
-	}
-	return int(l.ranks[place].firsts)
-}
-
-func (l *line) counts(c *counting, urns int) counts {
-	counts := c.newCounts(urns)
-	rest := counts.all
-	for _, r := range l.ranks {
-		for urn := range r.urns {
-			rest[urn] = r.firsts
+	for urn := range firsts {
+		for ; from+urn >= int(l.ranks[place].urns); place++ {
+			from -= int(l.ranks[place].urns)
 		}
-		rest = rest[r.urns:]
+		firsts[urn] = l.ranks[place].firsts
 	}
-	return counts
 }

@@ -3,6 +3,7 @@ package balls
 import "math"
 
 const (
+	// streams is how many generators make the noise, side by side.
 	streams = 32
 	// prefixes is how many values the first sixteen bits of a uniform can take.
 	prefixes = 1 << 16
@@ -32,8 +33,7 @@ func newNoise(random *generator, k *kernels) *noise {
 
 // take replaces the buffer's first count prefixes, and returns them.
 func (n *noise) take(count int) []uint16 {
-	const step = 4 * streams
-	n.fill(&n.streams, n.buffer[:(count+step-1)/step*step])
+	n.fill(&n.streams, n.buffer[:roundUp(count, 4*streams)])
 	return n.buffer[:count]
 }
 
@@ -68,7 +68,7 @@ func (n *noise) pick(i int, prefix uint16, sums []float64) int {
 	last := len(sums) - 1
 	unit := sums[last] / prefixes
 	draw := locate(float64(prefix)*unit, sums[:last])
-	if sums[draw] >= (float64(prefix)+1)*unit {
+	if sums[draw] >= (float64(prefix)+1)*unit { // no tail reaches the next cut
 		return draw
 	}
 	return locate(min((float64(prefix)+n.tail(i))*unit, justUnder(sums[last])), sums[:last])

@@ -46,7 +46,7 @@ type partition struct {
 	path       *oracles.Path // nil for a tally
 	entries    []int         // the groups that a new colour and then each arrival join
 
-	variables            [formula.Largest + 1][1]float64
+	variables            [formula.Largest + 1][1]float64 // a column for each, by its operator
 	asksLargest          bool
 	whole, single        *program // formulas of the partition, and of one colour
 	until, fresh, weight *node
@@ -85,11 +85,13 @@ func (p *partition) weightOf(size int) float64 {
 	return known.weight
 }
 
+// evaluate leaves the weight of a colour of this size in p.weight.
 func (p *partition) evaluate(size int) {
 	p.variables[formula.Size][0] = float64(size)
 	p.single.run(1)
 }
 
+// reset starts a new urn.
 func (p *partition) reset(path *oracles.Path) {
 	p.n, p.colours, p.path, p.entries = 0, 0, path, p.entries[:0]
 	p.empty()
@@ -164,19 +166,17 @@ func (p *partition) fault() error {
 	if !(fresh >= 0) {
 		return weightFault(p.rule, colours.New, s, p.fresh, 0)
 	}
-	faint := p.total() > 0
 	for _, group := range s.Groups {
 		if p.evaluate(group.Size); !(p.weight.values[0] >= 0) {
 			return weightFault(p.rule, colours.Weight, s, p.weight, 0)
 		}
-		faint = faint || p.weight.underflowed(0)
 	}
 	switch {
 	case p.total() > 1:
 		return p.rule.Fault(colours.Weight, s, tooLarge)
-	case faint:
+	case p.total() > 0:
 		return p.rule.Fault(colours.Weight, s, tooSmall)
-	case fresh > 0 || p.fresh.underflowed(0):
+	case fresh > 0:
 		return p.rule.Fault(colours.New, s, tooSmall)
 	}
 	return p.rule.Stuck(s)

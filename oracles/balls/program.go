@@ -1,6 +1,7 @@
 package balls
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,6 +21,20 @@ type node struct {
 	memo   *memo  // of a costly function of the first operand alone
 }
 
+// operands returns the columns of the first two. An operator of one has it for both.
+func (n *node) operands() (x, y column) {
+	return n.args[0].values, cmp.Or(n.args[1], n.args[0]).values
+}
+
+// apply computes the node's operator down any columns.
+func (n *node) apply(out, x, y column) {
+	if n.memo != nil {
+		n.memo.apply(n.op, out, x[:len(out)], y)
+	} else {
+		apply(n.op, out, x, y)
+	}
+}
+
 // A program evaluates formulas over a batch of urns, one operator at a time and
 // each distinct subformula once. It computes both sides of a condition, and an
 // undefined value on the side not taken goes no further.
@@ -28,12 +43,13 @@ type program struct {
 	leaf  leaves
 	count func(size float64) float64 // answers having(size)
 
-	steps []*node
+	steps []*node // the operators, each after its operands
 	trees map[*formula.Expr]*node
 	nodes map[signature]*node
-	memos map[signature]*memo
+	memos map[signature]*memo // by signature without the first operand, so that red^a and black^a share one
 }
 
+// A signature is the same for subformulas that are written alike.
 type signature struct {
 	op    formula.Op
 	args  [3]*node
@@ -58,7 +74,7 @@ func (p *program) compile(e *formula.Expr) *node {
 	}
 	key := signature{op: e.Op, value: uint64(e.Slot)}
 	if e.Op == formula.Const {
-		key.value, key.cause = math.Float64bits(e.Value.Float64()), e.Value.Cause()
+		key.value, key.cause = math.Float64bits(floatOf(e.Value)), e.Value.Cause()
 	}
 	for i, arg := range e.Args {
 		key.args[i] = p.compile(arg)
@@ -74,7 +90,7 @@ func (p *program) newNode(e *formula.Expr, key signature) *node {
 	n := &node{op: e.Op, args: key.args, cause: key.cause}
 	switch {
 	case e.Op == formula.Const:
-		n.values = slices.Repeat(column{finite(e.Value.Float64())}, p.width)
+		n.values = slices.Repeat(column{finite(floatOf(e.Value))}, p.width)
 	case len(e.Args) == 0:
 		var steps int64
 		if n.values, steps = p.leaf(e); steps > 1 {
@@ -99,22 +115,16 @@ func (p *program) newNode(e *formula.Expr, key signature) *node {
 // run evaluates every formula for the first so many urns.
 func (p *program) run(urns int) {
 	for _, n := range p.steps {
-		out, x := n.values[:urns], n.args[0].values[:urns]
-		y := x
-		if n.args[1] != nil {
-			y = n.args[1].values[:urns]
-		}
-		switch {
-		case n.memo != nil:
-			n.memo.apply(n.op, out, x, y)
-		case n.op == formula.If:
-			choose(out, x, y, n.args[2].values)
-		case n.op == formula.Having:
-			for i, size := range x {
-				out[i] = p.count(size)
+		out := n.values[:urns]
+		switch x, y := n.operands(); n.op {
+		case formula.If:
+			choose(out, x[:urns], y, n.args[2].values)
+		case formula.Having:
+			for i := range out {
+				out[i] = p.count(x[i])
 			}
 		default:
-			apply(n.op, out, x, y)
+			n.apply(out, x, y)
 		}
 	}
 }
@@ -126,7 +136,11 @@ type memo struct {
 }
 
 func newMemo(width int) *memo {
-	return &memo{make([]struct{ operand, value uint64 }, 1<<(8+5*bit(width > 1)))}
+	size := 1 << 13
+	if width == 1 { // one urn meets few counts at a time
+		size = 1 << 8
+	}
+	return &memo{make([]struct{ operand, value uint64 }, size)}
 }
 
 func (m *memo) apply(op formula.Op, out, x, y column) {

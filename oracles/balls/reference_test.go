@@ -160,9 +160,15 @@ func agrees(t *testing.T, rule *rules.Rule, got oracles.Tally, urns int) bool {
 		masses[key(rule, want.state)] += want.mass
 		states[key(rule, want.state)] = want.state
 	}
+	var all int64
 	for i, s := range got.States {
 		counts[key(rule, s)] += got.Counts[i]
 		states[key(rule, s)] = s
+		all += got.Counts[i]
+	}
+	if all != int64(urns) {
+		t.Errorf("%s: %d urns were counted, of %d", rule.Name, all, urns)
+		return false
 	}
 	for k, s := range states {
 		if !plausible(counts[k], int64(urns), masses[k]) {

@@ -11,11 +11,12 @@ func (l *linear) sums(t *times) (sums [maxWays]float64) {
 	return sums
 }
 
-// replay makes one urn's stretch of draws, whose noise begins at place i, at full precision.
+// replay makes one urn's stretch of draws, whose noise begins at place i. It coasts
+// through those that 60-bit arithmetic settles, and leaves the rest to pick.
 func (l *linear) replay(s *stretch, noise *noise, i int, t *times) {
 	for prefixes := noise.buffer[:tile*len(s.draws)]; i < len(prefixes); i += tile {
 		sums := l.sums(t)
-		at := [maxWays]int64{1 << 62, 1 << 62, 1 << 62}
+		at := [maxCuts]int64{1 << 62, 1 << 62, 1 << 62} // no point reaches a cut that the rule lacks
 		for cut := range l.cuts() {
 			at[cut] = int64(sums[cut] * s.fine)
 		}
@@ -36,10 +37,11 @@ func (l *linear) replay(s *stretch, noise *noise, i int, t *times) {
 const fuzz = 1 << 20
 
 // coast makes draws until one may be a tie, and returns the place of that one.
-func coast(prefixes []uint16, i int, at *[maxWays]int64, total, growth int64, gains *[maxWays][maxWays]int64, t *times) int {
+func coast(prefixes []uint16, i int, at *[maxCuts]int64, total, growth int64, gains *[maxWays][maxWays]int64, t *times) int {
 	for a, b, c := at[0], at[1], at[2]; i < len(prefixes); i, total = i+tile, total+growth {
 		unit := total >> 16
 		point := int64(prefixes[i])*unit - fuzz
+		// As unsigned, the gap to a cut that the point has passed is huge, and has its top bit set.
 		if min(uint64(a-point), uint64(b-point), uint64(c-point)) < uint64(unit+2*fuzz) {
 			break
 		}
@@ -50,17 +52,18 @@ func coast(prefixes []uint16, i int, at *[maxWays]int64, total, growth int64, ga
 	return i
 }
 
-// coastTwo is coast for two ways, where it can be three times as fast.
+// coastTwo is coast for two ways, and twice as fast. Without assembly it makes nearly every draw.
 func coastTwo(prefixes []uint16, i int, cut, total int64, gains *[maxWays][maxWays]int64, t *times) int {
 	first, seconds := i, int64(0)
-	gain, less, growth := gains[0][0], gains[1][0]-gains[0][0], gains[0][1]
+	gain, extra, growth := gains[0][0], gains[1][0]-gains[0][0], gains[0][1]
 	for ; i < len(prefixes); i, total = i+tile, total+growth {
 		unit := total >> 16
 		gap := cut - (int64(prefixes[i])*unit - fuzz)
 		if uint64(gap) < uint64(unit+2*fuzz) {
 			break
 		}
-		cut, seconds = cut+gain+less&(gap>>63), seconds-gap>>63
+		second := gap >> 63 // -1 if the draw went the second way, else 0
+		cut, seconds = cut+gain+extra&second, seconds-second
 	}
 	t[0], t[1] = t[0]+(i-first)/tile-int(seconds), t[1]+int(seconds)
 	return i

@@ -1,9 +1,6 @@
 package balls
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 const (
 	// shelfUrns are run together, and their weights stay in the first cache.
@@ -25,14 +22,13 @@ type separate struct {
 
 // separateOf returns nil unless the rule is one, and its weights fit the range of a float32.
 func separateOf(c *counting, tables []table, draws int) *separate {
-	least, most := 0.0, 0.0
 	for d, t := range tables {
-		if t.strides[d] = 0; t.strides != (times{}) {
+		if t.strides[d] = 0; t.strides != (times{}) { // another way moves this weight
 			return nil
 		}
-		least, most = least+slices.Min(t.values), most+slices.Max(t.values)
 	}
-	if tables == nil || least/most < 0x1p-80 {
+	least, most := totalRange(tables)
+	if tables == nil || least/most < 0x1p-80 || draws > mostEntries {
 		return nil
 	}
 	s := &separate{counting: c, tables: tables, length: draws + 1}
@@ -58,6 +54,7 @@ func slot(draw, urn int) uint {
 	return uint(draw*shelfUrns+urn>>2<<1+urn&1+urn&2*shelfUrns/4) % (maxWays * shelfUrns)
 }
 
+// count is how often an urn has gone one way.
 func (s *separate) count(urns *shelf, draw, urn int) int {
 	return int(uint32(urns.entries[slot(draw, urn)])) - 1 - draw*s.length
 }
@@ -97,6 +94,7 @@ func (s *separate) stock(urns *shelf, from counts, first, size, n int) {
 	}
 }
 
+// unstock reads the shelf's counts back.
 func (s *separate) unstock(urns *shelf, into counts, first, size int) {
 	var under [shelfUrns]int32
 	for d := range into.cuts {
@@ -109,7 +107,7 @@ func (s *separate) unstock(urns *shelf, into counts, first, size int) {
 
 // draw makes one draw in the first so many urns.
 func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
-	prefixes := noise.take((size + 63) &^ 63)
+	prefixes := noise.take(roundUp(size, 64))
 	k.aim(prefixes, &urns.entries, &urns.slots, &urns.doubts)
 	for urn := range flagged(urns.doubts[:len(prefixes)/8]) {
 		if urn >= size {

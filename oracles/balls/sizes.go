@@ -8,15 +8,15 @@ type group struct {
 	weight       float64 // of each colour
 	below, above int     // the groups of the neighbouring sizes
 	pinned       bool    // kept even when empty
-	members      []int32
+	members      []int32 // the colours, kept only for a path
 }
 
 // sizes holds a partition's groups in a ring by size, with a tree of sums over
 // their weights. A draw costs the logarithm of the number of distinct sizes.
 type sizes struct {
 	weigh  func(size int) float64
-	groups []group // the first is the ring's anchor, of size 0
-	spare  []int
+	groups []group   // the first is the ring's anchor, of size 0
+	spare  []int     // groups that have left the ring
 	sums   []float64 // node i has the children 2i and 2i+1; the second half is the groups
 }
 
@@ -48,12 +48,14 @@ func (s *sizes) find(size int) int {
 	return g
 }
 
+// pin is find for a group that must stay where it is.
 func (s *sizes) pin(size int) int {
 	g := s.find(size)
 	s.groups[g].pinned = true
 	return g
 }
 
+// having counts the colours of a size.
 func (s *sizes) having(size float64) float64 {
 	if math.IsNaN(size) {
 		return size

@@ -10,10 +10,10 @@ const (
 )
 
 // A slideKernel makes a stretch of a linear rule's draws in a tile of urns, in
-// 16-bit arithmetic. The point of a draw is its prefix times the total, and a
-// cut is that draw's offset plus multiples of the urn's counts. An urn whose
-// point ever comes within the band past a cut has its bit set in doubts, and its
-// counts left alone. The noise of a draw alternates between the halves of the tile.
+// 16-bit arithmetic. The point of a draw is its prefix times the total, and a cut
+// slides from where the stretch puts it by multiples of the urn's counts. An urn
+// whose point ever comes within the band past a cut has its bit set in doubts,
+// and its counts left alone.
 type slideKernel func(noise []uint16, draws [][4]uint32, fixed *fixed, counts []int32, stride int, doubts *[tile / 8]byte)
 
 // Without vector registers sixteen bits are no faster, so the twin leaves every urn to replay.
@@ -23,38 +23,46 @@ func slide(_ []uint16, _ [][4]uint32, _ *fixed, _ []int32, _ int, doubts *[tile 
 	}
 }
 
+// A slider runs one job of a linear rule.
+type slider struct {
+	*job
+	*linear
+}
+
 // tally is the method for a linear rule.
 func (l *linear) tally(j *job) error {
 	if l.cuts() == 1 {
-		return tallyLine(j, &l.counting, l)
+		return tallyLine(j, &l.counting, func(j *job) runner { return slider{j, l} })
 	}
-	return l.resume(j, l.newCounts(j.urns), 0)
+	return slider{j, l}.resume(l.newCounts(j.urns), 0)
 }
 
-func (l *linear) resume(j *job, counts counts, n int) error {
-	s, noise := new(stretch), newNoise(j.random, j.kernels)
+func (s slider) resume(counts counts, n int) error {
+	st, noise, slide := new(stretch), newNoise(s.random, s.kernels), s.kernels.slide[s.cuts()-1]
 	var doubts [tile / 8]byte
 	var t times
-	for _, stop := range j.stops {
-		for ; n < stop.horizon; n += len(s.draws) {
-			if err := j.ctx.Err(); err != nil {
+	for _, stop := range s.stops {
+		for ; n < stop.horizon; n += len(st.draws) {
+			if err := s.ctx.Err(); err != nil {
 				return err
 			}
-			l.prepare(s, n, min(longestStretch, stop.horizon-n))
-			slide := j.kernels.slide[l.cuts()-1]
-			for first := 0; first < j.urns; first += tile {
-				slide(noise.take(tile*len(s.draws)), s.draws, &s.fixed, counts.all[first:], counts.stride, &doubts)
-				for lane := range flagged(doubts[:]) {
-					counts.get(first+lane, n, &t)
-					l.replay(s, noise, lane%(tile/2)*2+lane/(tile/2), &t)
-					counts.set(first+lane, &t)
+			s.prepare(st, n, min(longestStretch, stop.horizon-n))
+			for first := 0; first < s.urns; first += tile {
+				slide(noise.take(tile*len(st.draws)), st.draws, &st.fixed, counts.all[first:], counts.stride, &doubts)
+				for urn := range flagged(doubts[:]) {
+					counts.get(first+urn, n, &t)
+					s.replay(st, noise, firstPrefix(urn), &t)
+					counts.set(first+urn, &t)
 				}
 			}
 		}
-		l.record(j.urns, counts, stop)
+		s.record(s.urns, counts, stop)
 	}
 	return nil
 }
+
+// firstPrefix is the place of an urn's noise for the first draw, which alternates between the halves of the tile.
+func firstPrefix(urn int) int { return urn%(tile/2)*2 + urn/(tile/2) }
 
 func (l *linear) costs(*line, int) (rank, draw float64) { return rankCost, slideCost }
 

@@ -24,7 +24,7 @@ func (t *table) afterTwo(firsts, seconds int) float64 {
 // tablesOf returns a table for each draw's weight. It returns nil if there are
 // none within so many entries, or if any state that they cover is at fault.
 func tablesOf(c *counting, draws, entries int) []table {
-	tables, least, most := make([]table, len(c.adds)), 0.0, 0.0
+	tables := make([]table, len(c.adds))
 	for d, draw := range c.rule.Draws {
 		entry, ok := c.onlyEntry(draw.Weight.Expr)
 		if !ok {
@@ -40,15 +40,23 @@ func tablesOf(c *counting, draws, entries int) []table {
 		if !(slices.Min(t.values) >= 0) {
 			return nil
 		}
-		least, most = least+slices.Min(t.values), most+slices.Max(t.values)
 	}
-	if !usable(least) || !usable(most) {
+	if least, most := totalRange(tables); !usable(least) || !usable(most) {
 		return nil
 	}
 	return tables
 }
 
-// onlyEntry returns the one entry of a row that a formula reads, or -1 if it is constant.
+// totalRange bounds the total weight.
+func totalRange(tables []table) (least, most float64) {
+	for _, t := range tables {
+		least, most = least+slices.Min(t.values), most+slices.Max(t.values)
+	}
+	return least, most
+}
+
+// onlyEntry returns the one entry of a row that a formula reads, or -1 if it is
+// constant. It fails if there are several, or if the one has no grid.
 func (c *counting) onlyEntry(e *formula.Expr) (entry int, ok bool) {
 	entry = -1
 	several := e.Uses(func(leaf *formula.Expr) bool {
@@ -64,7 +72,7 @@ func (c *counting) onlyEntry(e *formula.Expr) (entry int, ok bool) {
 	return entry, !several
 }
 
-// setStrides returns the largest step of which every addition to an entry is a multiple.
+// setStrides measures each addition to an entry in their greatest common divisor, and returns that.
 func (c *counting) setStrides(t *table, entry int) (step float64) {
 	if entry < 0 {
 		return 0
@@ -80,6 +88,7 @@ func (c *counting) setStrides(t *table, entry int) (step float64) {
 	return step
 }
 
+// tabulate evaluates a formula as one entry goes up from its start by steps.
 func (c *counting) tabulate(e *formula.Expr, entry int, step float64, size int) []float64 {
 	entry = max(entry, 0)
 	held := newColumns(len(c.start), batchWidth)
