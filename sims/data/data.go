@@ -1,8 +1,12 @@
 // Package data reads what somebody else's program wrote, in the layouts that
-// people really save, as a stream of runs. It works out the layout from the
-// first rows and the rule's names, says how it read the file, and stops with
-// the row and the flag that settles it wherever it would have to guess. Of this
-// module it imports rules, the types in oracles, and checks/result.
+// people really save, as a stream of runs. It says how it read the file, and
+// wherever it would have to guess it stops with the row and the flag that settles it.
+//
+// Text or a workbook gives rows to a table, which keeps the first thousand as a
+// sample. From the sample it finds the header, the role of each column, and then
+// the layout. That layout's reader turns every row into runs, which leave in batches.
+//
+// Of this module it imports rules, the types in oracles, and checks/result.
 package data
 
 import (
@@ -14,11 +18,11 @@ import (
 
 // The layouts, as --layout names them.
 const (
-	Values    = "values"    // one value a run
-	Histogram = "histogram" // a value, and the number of runs that ended there
-	Sequences = "sequences" // one run's draws a row, in one cell or in columns
-	Long      = "long"      // one draw a row, with its run and step if there are several runs
-	Counts    = "counts"    // one run's counts a row, or the sizes of its colours
+	asValues    = "values"    // one value a run
+	asHistogram = "histogram" // a value, and the number of runs that ended there
+	asSequences = "sequences" // one run's draws a row, in one cell or in columns
+	asLong      = "long"      // one draw a row, with its run and step if there are several runs
+	asCounts    = "counts"    // one run's counts a row, or the sizes of its colours
 )
 
 // Options are the flags that settle how data is read. Any may be empty.
@@ -48,8 +52,8 @@ type Header struct {
 	result.Reading
 
 	// Columns is the header of the Values, or of each entry of the Vectors, or nil
-	// if the file has none. For Vectors each is spelt as the rule spells that draw
-	// or counter, and without them the entries follow the rule's Names.
+	// if the file has none. One that names a measure, a draw or a counter is spelt
+	// as the rule spells it. Without them, a vector follows the rule's Names.
 	Columns []string
 
 	// Digits and Decimals are the most significant digits, and the most places,

@@ -1,145 +1,183 @@
 package data
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 )
 
-// infer picks the only layout that fits the sample.
-func (t *table) infer(c *roles) (string, error) {
-	if t.rule.Colours != nil {
-		if layout, err := t.inferPartition(c); layout != "" || err != nil {
-			return layout, err
-		}
-	} else if t.Labels != "" || slices.ContainsFunc(c.data, func(column int) bool { return c.kinds[column]&(aNumber|aGap) == 0 }) {
-		return t.inferDraws(c)
+// infer returns the layout that was given, or else the only one that fits the sample.
+func (t *table) infer() (string, error) {
+	switch {
+	case t.Layout != "":
+		return t.Layout, nil
+	case t.rule.Colours != nil:
+		return t.inferPartition()
+	case t.Labels != "" || slices.ContainsFunc(t.data, t.holdsText):
+		return t.inferDraws()
 	}
-	return t.inferNumbers(c)
+	return t.inferNumbers()
 }
 
-func (t *table) inferDraws(c *roles) (string, error) {
-	drawn := t.drawColumns(c)
+func (t *table) inferDraws() (string, error) {
+	drawn := t.drawColumns()
 	switch {
-	case len(drawn) == 1 && c.kinds[drawn[0]] == aDraw && (t.Draws != 1 || c.step != none):
-		return Long, nil
-	case len(drawn) > 1 && !t.anonymous(drawn):
+	case len(drawn) == 1 && t.kinds[drawn[0]] == aDraw && (t.Draws != 1 || t.step != none):
+		return asLong, nil
+	case len(drawn) == 1:
+	case len(t.sample) == 1 && t.head == nil && slices.EqualFunc(t.sample[0].cells, t.rule.Names, strings.EqualFold):
+		return "", errors.New("this seems to be a header with no data; if it is a run, give --layout sequences")
+	case !t.anonymous(drawn):
 		return "", ambiguous(t.describe(drawn...)+" all hold draws", t.flag(drawn[len(drawn)-1]), "--layout sequences")
-	case len(drawn) > 1 && c.kinds[drawn[0]] == aSequence:
+	case t.kinds[drawn[0]] == aSequence:
 		return "", ambiguous("each cell may be a run, or a part of one", t.flag(drawn[0]), "--layout sequences")
-	case len(drawn) > 1 && t.complete && len(t.sample) == t.Draws && len(drawn) > t.Draws:
+	case t.complete && len(t.sample) == t.Draws && len(drawn) > t.Draws:
 		return "", fmt.Errorf("there are %d rows of %d draws, so each run seems to be a column; transpose the table, "+
 			"or give --layout sequences if each row is a run", len(t.sample), len(drawn))
 	}
-	return Sequences, nil
+	return asSequences, nil
 }
 
-// drawColumns are the data's columns that may hold draws.
-func (t *table) drawColumns(c *roles) []int {
-	drawn := t.where(c.data, func(column int) bool {
-		return column != c.step && (c.kinds[column] != aNumber || t.rule.Colours != nil)
-	})
-	if len(drawn) == 0 {
-		return t.where(c.data, func(column int) bool { return column != c.step || len(c.data) == 1 })
+// inferPartition tells labels from sizes. Rows of one or two numbers may also be values or a histogram.
+func (t *table) inferPartition() (string, error) {
+	s := t.newSpan(t.drawColumns())
+	rowsOf := func(length int) int {
+		return len(where(t.sample, func(r *row) bool { return len(s.entries(r)) == length }))
 	}
-	return drawn
-}
-
-func (t *table) inferNumbers(c *roles) (string, error) {
-	if value, _, ok := t.histogramColumns(c); ok && !t.looksLikeCounts(c) {
-		// A count has fewer values than this.
-		if t.Draws >= 0 && len(t.sample) > t.Draws+1 && t.whole(value) && t.ascending(value) && (t.consecutive(value) || !t.hasFrequencies(c)) {
-			return "", ambiguous(t.describe(value)+" may be row numbers, or the values of a histogram",
-				"--layout values "+t.flag(c.data[len(c.data)-1]), "--layout histogram")
-		}
-		return Histogram, nil
+	switch single, column := rowsOf(1) == len(t.sample), s.columns[0]; {
+	case single && (t.repeats(t.run) || t.step != none && !t.repeats(t.step)):
+		return asLong, nil
+	case single && !t.holdsText(column), !single && !t.anonymous(s.columns):
+		return t.inferNumbers()
+	case single && t.every(column, func(cell string) bool { return len(cell) <= 1 }):
+		return asLong, nil
+	}
+	s.findLists()
+	mostly := func(rows int) bool { return 2*rows > len(t.sample) }
+	hasText := func(r *row) bool { return !all(s.entries(r), func(e entry) bool { return !t.kindOf(e.text).isText() }) }
+	if mostly(len(where(t.sample, hasText))) {
+		return asSequences, nil
+	}
+	sum, sizes := t.commonSum(s)
+	labels := mostly(rowsOf(t.Draws)) || t.Draws < 0 && len(s.columns) > 2 && mostly(rowsOf(len(s.columns)))
+	if sizes && labels && t.Draws >= 0 { // a few rows of labels may share a sum by chance, but hardly the right one
+		sizes = sum == t.sumOfSizes()
 	}
 	switch {
-	case len(c.data) == 1:
-		return Values, t.doubtValues(c)
-	case t.looksLikeCounts(c):
-		return Counts, nil
-	case t.rule.Colours == nil && len(t.symbols(t.drawColumns(c))) <= len(t.rule.Names):
-		return "", fmt.Errorf("these seem to be draws written as numbers; say which is which, as in %s (or else give --layout or --column)",
-			t.names.example(t.symbols(t.drawColumns(c))...))
+	case sizes && (!labels || len(t.sample) >= 10):
+		return asCounts, nil
+	case labels && !sizes:
+		return asSequences, nil
+	case rowsOf(2) == len(t.sample):
+		return t.inferNumbers()
 	}
-	flags := []string{t.flag(c.data[0]), t.flag(c.data[len(c.data)-1])}
+	return "", ambiguous("a row may be a label for each draw, or the sizes of the colours", "--layout sequences", "--layout counts")
+}
+
+// sumOfSizes is what a partition's sizes add up to at the horizon.
+func (t *table) sumOfSizes() float64 {
+	sum := t.Draws
+	for _, size := range t.rule.Colours.Start {
+		sum += size
+	}
+	for _, size := range t.rule.Colours.Arrive {
+		sum += t.Draws * size
+	}
+	return float64(sum)
+}
+
+func (t *table) inferNumbers() (string, error) {
+	first, last := t.data[0], t.data[len(t.data)-1]
+	switch value, _, histogram := t.histogramColumns(); {
+	case t.looksLikeCounts():
+		return asCounts, nil
+	case histogram && t.hasTooManyRows() && t.whole(value) && t.ascending(value) && (t.consecutive(value) || !t.hasFrequencies()):
+		return "", ambiguous(t.describe(value)+" may be row numbers, or the values of a histogram", "--layout values "+t.flag(last), "--layout histogram")
+	case histogram:
+		return asHistogram, nil
+	case len(t.data) == 1:
+		return asValues, t.doubtValues(first)
+	}
+	if symbols := t.symbols(); t.rule.Colours == nil && len(symbols) <= len(t.rule.Names) {
+		return "", fmt.Errorf("these seem to be draws written as numbers; say which is which, as in %s (or else give --layout or --column)",
+			t.names.example(symbols...))
+	}
+	flags := []string{t.flag(first), t.flag(last)}
 	if t.head == nil {
 		flags = append(flags, "--layout values (every cell is a run)")
 	}
-	return "", ambiguous("there are numbers in "+t.describe(c.data...), append(flags, "--layout histogram", "--layout counts")...)
+	return "", ambiguous("there are numbers in "+t.describe(t.data...), append(flags, "--layout histogram", "--layout counts")...)
+}
+
+// hasTooManyRows reports whether there are more rows than a histogram of a count can have.
+func (t *table) hasTooManyRows() bool { return t.Draws >= 0 && len(t.sample) > t.Draws+1 }
+
+func (t *table) looksLikeCounts() bool {
+	if t.rule.Colours != nil || len(t.data) < 2 {
+		return false
+	}
+	_, sameSum := t.commonSum(&span{table: t, columns: t.data})
+	return t.countNames() != nil || t.anonymous(t.data) && len(t.data) == len(t.rule.Names) && sameSum
 }
 
 // doubtValues objects to one column of numbers that may be something other than one value a run.
-func (t *table) doubtValues(c *roles) error {
-	column := c.data[0]
-	if c.run != none && t.repeated(c.run) != nil {
-		return ambiguous(fmt.Sprintf("%s repeats at row %d, so a row may be one draw and not one run", t.describe(c.run), t.repeated(c.run).number),
+func (t *table) doubtValues(column int) error {
+	switch {
+	case t.repeats(t.run):
+		return ambiguous(fmt.Sprintf("%s repeats at row %d, so a row may be one draw and not one run", t.describe(t.run), t.repeated(t.run).number),
 			t.names.example("1", "0"), "--layout values")
-	}
-	if len(t.sample) >= 10 && t.consecutive(column) && t.Column == "" {
+	case len(t.sample) >= 10 && t.consecutive(column) && t.Column == "":
 		return fmt.Errorf("%s counts up like row numbers, and there is no other; if these are the values, give --layout values", t.describe(column))
+	case t.holdsDigitStrings(column):
+		flag := "--layout sequences"
+		if t.rule.Colours == nil {
+			flag = t.names.example("1", "0")
+		}
+		return ambiguous(quote(t.sample[0].cell(column))+" may be a number, or draws written as digits", flag, "--layout values")
+	case t.complete && t.Column == "" && !t.hasTooManyRows():
+		return t.doubtFrequencies(column)
 	}
-	if !t.digitStrings(column) {
-		return t.doubtFrequencies(c)
-	}
-	flag := "--layout sequences"
-	if t.rule.Colours == nil {
-		flag = t.names.example("1", "0")
-	}
-	return ambiguous(quote(t.sample[0].cell(column))+" may be a number, or draws written as digits", flag, "--layout values")
+	return nil
 }
 
 // doubtFrequencies objects to a few numbers that may be the runs at each value. Both pandas
 // and R write the values where they otherwise write row numbers, and NumPy leaves them out.
-func (t *table) doubtFrequencies(c *roles) error {
-	column := c.data[0]
-	if !t.complete || t.Column != "" || t.Draws >= 0 && len(t.sample) > t.Draws+1 {
-		return nil
-	}
+func (t *table) doubtFrequencies(column int) error {
 	rowEach := len(t.sample) == t.Draws+1
-	beyond := t.Draws >= 0 && !t.every(column, func(_, x float64, _ bool) bool { return x <= float64(t.Draws) })
-	indexed := len(c.index) == 1 && t.width == 2 && t.title(c.index[0]) == ""
+	aboveDraws := t.Draws >= 0 && !all(t.numbers(column), func(x float64) bool { return x <= float64(t.Draws) })
+	indexed := len(t.index) == 1 && t.width == 2 && t.title(t.index[0]) == ""
 	switch {
-	case indexed && (rowEach || t.whole(column) && (beyond || t.headed(column, freqWords) || !t.consecutive(c.index[0]))):
+	case indexed && (rowEach || t.whole(column) && (aboveDraws || t.headed(column, freqWords...) || !t.consecutive(t.index[0]))):
 		return ambiguous("the first column may be row numbers, or the values of a histogram", "--layout values", "--layout histogram")
-	case t.width == 1 && rowEach && beyond:
+	case t.width == 1 && rowEach && aboveDraws:
 		return fmt.Errorf("these may be the runs at each of the values 0 to %d; if so put the values in a column before them, or else give --layout values", t.Draws)
 	}
 	return nil
 }
 
-// doubtSequences objects to numbers beside one column of text.
-func (t *table) doubtSequences(c *roles) error {
-	numbers := t.where(c.data, func(column int) bool { return c.kinds[column] == aNumber })
-	text := t.where(c.data, func(column int) bool { return c.kinds[column] != aNumber })
-	if t.rule.Colours != nil || t.Column != "" || len(text) != 1 || len(numbers) == 0 {
-		return nil
-	}
-	if last := slices.Max(numbers); c.kinds[text[0]]&draws == 0 && last > text[0] { // as in R's "[1] 37"
-		return fmt.Errorf("%s holds neither numbers nor draws; if the values are in %s, give %s", t.describe(text[0]), t.describe(last), t.flag(last))
-	}
-	return fmt.Errorf("beside the draws there are numbers in %s; if each row is still one run, give %s", t.describe(numbers...), t.flag(text[0]))
-}
-
-// digitStrings reports whether a column is like 0110: digits of one length, which is the horizon or has a leading zero.
-func (t *table) digitStrings(column int) bool {
+// holdsDigitStrings reports whether a column is like 0110: digits of one
+// length, which have a leading zero, or are as many as the draws, or too many for a count.
+func (t *table) holdsDigitStrings(column int) bool {
 	length := len(t.sample[0].cell(column))
-	if length < 2 || t.some(column, func(cell []byte) bool { return len(cell) != length || !isDigits(cell) }) {
+	if length < 2 || !t.every(column, func(cell string) bool { return len(cell) == length && isDigits(cell) }) {
 		return false
 	}
-	return t.some(column, func(cell []byte) bool { return cell[0] == '0' }) || length == t.Draws && length > 3 || length > 15
+	return !t.every(column, func(cell string) bool { return cell[0] != '0' }) || length == t.Draws && length > 3 || length > 15
 }
 
-// symbols lists the distinct cells of some columns, highest first, up to one more than there are draws.
-func (t *table) symbols(columns []int) (found []string) {
+// symbols lists the distinct cells that may be draws, highest first.
+func (t *table) symbols() []string {
+	columns, found := t.drawColumns(), map[string]bool{}
 	for _, r := range t.sample {
 		for _, column := range columns {
-			if symbol := fold(r.cell(column)); !isMissing(r.cell(column)) && !slices.Contains(found, symbol) && len(found) <= len(t.rule.Names) {
-				found = append(found, symbol)
+			if cell := r.cell(column); !isMissing(cell) {
+				found[fold(cell)] = true
 			}
 		}
 	}
-	slices.Sort(found)
-	slices.Reverse(found)
-	return found
+	symbols := slices.Sorted(maps.Keys(found))
+	slices.Reverse(symbols)
+	return symbols
 }

@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,20 +32,24 @@ func TestLayouts(t *testing.T) {
 		{"R's write.table", "", `"x"/"1" 3/"2" 4`, Options{}, "values 3 4"},
 		{"R's row names, read back and saved again", "", `"","X","x"/"1",1,3/"2",2,4`, Options{}, "values 3 4"},
 		{"a lone column with decimal commas", "", "share/0,25/0,083/0,5", Options{}, "values 0.25 0.083 0.5"},
-		{"or said to be one", "", "share/0,25/0,5", Options{Layout: Values}, "values 0.25 0.5"},
+		{"or said to be one", "", "share/0,25/0,5", Options{Layout: asValues}, "values 0.25 0.5"},
 		{"decimal commas in quotes", "", `run,share/1,"0,25"/2,"0,5"`, Options{}, "values 0.25 0.5"},
-		{"a printed list", "", "[3, 4, 10]", Options{Layout: Values}, "values 3 4 10"},
+		{"a printed list", "", "[3, 4, 10]", Options{Layout: asValues}, "values 3 4 10"},
 		{"row numbers last", "", "x,/3,1/3,2", Options{}, "values 3 3"},
 		{"a column by number", "", "1 3 9/2 4 9", Options{Column: "2"}, "values 3 4"},
-		{"a lone 0 may be a run, so it stays", "", "0/3/0", Options{}, "values 0 3 0"},
+		{"a first 0 that no other run has, said to be a run", "", "0/3/4", Options{Header: new(false)}, "values 0 3 4"},
+		{"or a header, under a title", "", "My runs/0,1/3,7/4,6", Options{Header: new(true)}, "counts [3 7] [4 6]"},
+		{"under NumPy's header it is a run", "", "# reds/0/3/4", Options{}, "values 0 3 4"},
+		{"and where it begins a histogram's range", "", "0,1/1,24/2,9", Options{}, "histogram 0*1 1*24 2*9"},
+		{"a first 0 that is an ordinary run stays", "", "0/3/0", Options{}, "values 0 3 0"},
 		{"unless it is said to be the header, and then later ones stay", "", "0/3/0", Options{Header: new(true)}, "values 3 0"},
 		{"a header that is found anyway costs no run", "", "x/0/3", Options{Header: new(true)}, "values 0 3"},
 		{"samples are row numbers, not a histogram's values", "", "sample,count/1,3/2,4", Options{Draws: 9}, "values 3 4"},
-		{"strata", "", "site,reds/a,3/b,4", Options{By: "SITE"}, "values 3@a 4@b"},
+		{"strata", "", "site,reds/a,3/b,4/A,5", Options{By: "SITE"}, "values 3@a 4@b 5@a"},
 
 		{"a bare histogram, with an empty class", "", "0 3/1 0/2 5", Options{Draws: 2}, "histogram 0*3 2*5"},
 		{"the frequencies first", "", "count,reds/3,1/3,0", Options{}, "histogram 1*3 0*3"},
-		{"as uniq -c writes it", "", "  9 0/  3 1/  5 2", Options{Layout: Histogram, Column: "2"}, "histogram 0*9 1*3 2*5"},
+		{"as uniq -c writes it", "", "  9 0/  3 1/  5 2", Options{Layout: asHistogram, Column: "2"}, "histogram 0*9 1*3 2*5"},
 		{"a count can only be in thousands", "", "boys;families/0;3/1;1.343/2;2.000/3;1 033", Options{}, "histogram 0*3 1*1343 2*2000 3*1033"},
 		{"unless all have decimals", "", "k n/0.000 3.000/1.000 27.000", Options{}, "histogram 0*3 1*27"},
 		{"naming its values leaves it a histogram", "", "boys,families/0,3/1,24", Options{Column: "boys"}, "histogram 0*3 1*24"},
@@ -63,9 +68,9 @@ func TestLayouts(t *testing.T) {
 
 		{"steps first, and out of order", "", "step,urn,colour/2,a,R/2,b,B/1,a,B/1,b,B", Options{}, "long [1 0] [1 1]"},
 		{"an id that repeats is the run", "", "id,draw/1,1/1,0/2,0/2,0", Options{Labels: digits}, "long [0 1] [1 1]"},
-		{"no header", "", "1 1 R/1 2 B/2 1 B", Options{Layout: Long}, "long [0 1] [1]"},
+		{"no header", "", "1 1 R/1 2 B/2 1 B", Options{Layout: asLong}, "long [0 1] [1]"},
 		{"an allocation list", "efron", "patient,arm/101,A/102,B/103,B", Options{}, "long [0 1 1]"},
-		{"by site", "efron", "patient,site,arm/1,x,A/2,y,B/3,x,B", Options{By: "site"}, "long [0 1]@x [1]@y"},
+		{"by site", "efron", "patient,site,arm/1,x,A/2,y,B/3,X,B", Options{By: "site"}, "long [0 1]@x [1]@y"},
 
 		{"counts by name", "", "n_black,Reds/3,7/4,6", Options{}, "counts black red [3 7] [4 6]"},
 		{"counts by their sum", "three-colour", "1 2 3/6 0 0/1 2 3", Options{}, "counts [1 2 3] [6 0 0] [1 2 3]"},
@@ -76,14 +81,19 @@ func TestLayouts(t *testing.T) {
 		{"or named", "pitman-yor", "V1,V2,V3/oak,elm,oak/t1,t1,t1", Options{}, "sequences [0 1 0] [0 0 0]"},
 		{"or numbered with a prefix", "pitman-yor", "t1,t2,t1/t1,t1,t3", Options{}, "sequences [0 1 0] [0 0 1]"},
 		{"or spelt", "pitman-yor", "AABA/XYZX", Options{}, "sequences [0 0 1 0] [0 1 2 0]"},
-		{"a first row that counts up is still a run", "pitman-yor", "0,1,2/0,0,1", Options{Draws: 3}, "sequences [0 1 2] [0 0 1]"},
+		{"a first row that counts up is still a run", "pitman-yor", "0,1,2/0,0,1/0,1,2", Options{Draws: 3}, "sequences [0 1 2] [0 0 1] [0 1 2]"},
+		{"any word may head labels beside row numbers", "pitman-yor", `"","x"/"1","AAB"/"2","ABA"`, Options{}, "sequences [0 0 1] [0 1 0]"},
+		{"or beside runs", "pitman-yor", "run,seat/1,oak/1,elm/2,oak/2,oak", Options{}, "long [0 1] [0 0]"},
+		{"a long list is no title", "pitman-yor", `"[4, 3, 2, 1, 1]"/[11]/[11]/"[4, 3, 2, 1, 1]"`, Options{Draws: 11}, "counts [4 3 2 1 1] [11] [11] [4 3 2 1 1]"},
+		{"but a word above lists is", "pitman-yor", `sizes/"[3, 1]"/"[2, 2]"`, Options{Draws: 4}, "counts [3 1] [2 2]"},
 		{"labels in long form", "pitman-yor", "run,customer,table/1,1,x/1,2,y/2,1,y/2,2,y", Options{}, "long [0 1] [0 0]"},
 		{"ragged sizes", "pitman-yor", "3,1/4/1,1,2", Options{}, "counts [3 1] [4] [1 1 2]"},
 		{"sizes padded with zeros", "pitman-yor", "3 1 0/4 0 0", Options{Draws: 4}, "counts [3 1] [4]"},
 		{"sizes as lists in a cell", "pitman-yor", `,0/0,"[3, 1]"/1,[4]/2,"[1, 1, 2]"`, Options{Draws: 4}, "counts [3 1] [4] [1 1 2]"},
-		{"before the strata", "pitman-yor", "sizes,site/3 1,x/12,y", Options{Column: "sizes", By: "site", Layout: Counts}, "counts [3 1]@x [12]@y"},
+		{"before the strata", "pitman-yor", "sizes,site/3 1,x/12,y", Options{Column: "sizes", By: "site", Layout: asCounts}, "counts [3 1]@x [12]@y"},
+		{"where the first run has one colour", "pitman-yor", `0/"4"/"3 1"/"2 2"`, Options{Draws: 4}, "counts [4] [3 1] [2 2]"},
 		{"labels as lists in a cell", "pitman-yor", `,0/0,"[5, 5, 12]"/1,"[0, 1, 2]"`, Options{Draws: 3}, "sequences [0 0 1] [0 1 2]"},
-		{"spelt in digits", "pitman-yor", "0010/0123", Options{Layout: Sequences}, "sequences [0 0 1 0] [0 1 2 3]"},
+		{"spelt in digits", "pitman-yor", "0010/0123", Options{Layout: asSequences}, "sequences [0 0 1 0] [0 1 2 3]"},
 		{"sizes under pandas' header", "pitman-yor", "0,1,2" + strings.Repeat("/3,1,", 11), Options{Draws: 4}, "counts" + strings.Repeat(" [3 1]", 11)},
 		{"degrees", "attachment", "3 1 1 1/2 2 1 1", Options{Draws: 2}, "counts [3 1 1 1] [2 2 1 1]"},
 		{"targets, where undrawn nodes are alike", "attachment", "9 4 9/2 2 2", Options{Draws: 3}, "sequences [0 1 0] [0 0 0]"},
@@ -91,7 +101,7 @@ func TestLayouts(t *testing.T) {
 		{"and its histogram", "pitman-yor", "1 30/2 50/3 10", Options{Draws: 3}, "histogram 1*30 2*50 3*10"},
 	} {
 		got, err := f.read(t)
-		if got.Layout != Counts {
+		if got.Layout != asCounts {
 			got.Columns = nil
 		}
 		if read := strings.Join(append(append([]string{got.Layout}, got.Columns...), got.runs...), " "); err != nil || read != f.want {
@@ -105,6 +115,7 @@ func TestRefusals(t *testing.T) {
 		{"nothing", "", "", Options{}, "no data"},
 		{"a header alone", "", "run,V1", Options{}, "row 1|no data"},
 		{"in other words", "", "boys,families", Options{}, "row 1|no data"},
+		{"or in the draws' own names", "", "Red,Black", Options{}, "row 1|no data|--layout sequences"},
 		{"not text", "", "\x93NUMPY\x00", Options{}, "save it as CSV"},
 		{"a broken workbook", "", "PK\x03\x04", Options{}, "workbook"},
 		{"an open quote", "", `x/3/"4/5`, Options{}, "row 3|never closed"},
@@ -116,12 +127,15 @@ func TestRefusals(t *testing.T) {
 		{"R's missing value", "", "x/3/NA/4", Options{}, "row 3|missing"},
 		{"which is no header", "", "NA/3/4", Options{}, "row 1|missing"},
 		{"pandas's", "", `x/3/""/4`, Options{}, "row 3|missing"},
+		{"in the first row too", "", `""/3/4`, Options{}, "row 1|missing"},
 		{"a spreadsheet's, which is no comment", "", "x/3/#NUM!/4", Options{}, "row 3|missing"},
 		{"an empty cell", "", "run,x/1,3/2,/3,4", Options{}, "row 3|missing"},
 		{"a whole column, which leaves only row numbers", "", "run,reds/1,/2,/3,", Options{}, "row 2|missing"},
 		{"or numbers that can only be those", "", "1/2/3/4/5/6/7/8/9/10", Options{}, "row numbers|--layout values"},
 		{"row numbers alone", "", "urn/1/2/3", Options{}, "no column"},
 		{"infinity", "", "3/1e999/4", Options{}, "row 2|not a finite number"},
+		{"in the first row, where it is no header", "", "Inf/3/4", Options{}, "row 1|not a finite number"},
+		{"nor is a remark under a measure's name", "", "Share/about 0.25/0.5/0.75/0.5", Options{}, `row 2|"about 0.25"`},
 		{"a slip in the first row is no header", "", "3x/4/5", Options{}, `row 1|"3x"`},
 		{"nor is this", "", "RRXB/RRBB/RBBB", Options{}, `row 1|"X"|--labels`},
 		{"nor this", "", "red,blak,blak/red,red,red/red,black,red", Options{}, `row 1|"blak"`},
@@ -138,6 +152,9 @@ func TestRefusals(t *testing.T) {
 		{"frequencies with no values", "", "27/16/17", Options{Draws: 2}, "values 0 to 2|--layout values"},
 		{"more values than a count can have", "", "lot,x/100,2/101,0/105,2/106,1", Options{Draws: 2}, "--layout values --column x"},
 		{"a header that may be a row of the histogram", "", "0,1/0,27/1,16", Options{Draws: 1}, "--header"},
+		{"a first 0 that no other run has may be pandas' header", "", "0/48/53", Options{}, "row 1|--header|--no-header"},
+		{"and so may one before draws, however ordinary", "", "0/1/0/1", Options{Labels: digits}, "row 1|--no-header"},
+		{"or labels that count up, if no other run's do", "pitman-yor", "0,1,2/0,0,1/0,1,0/0,1,1/0,0,0", Options{Draws: 3}, "row 1|--no-header"},
 		{"a list of lists is not one run", "", `[["red", "red"], ["black", "red"]]`, Options{}, "row 1|one run a row"},
 		{"NumPy's print of a long array", "", "[3 4 ... 0 7]", Options{}, "row 1|left out"},
 		{"R's print", "", "[1] 3/[1] 4", Options{}, "--column 2"},
@@ -162,6 +179,8 @@ func TestRefusals(t *testing.T) {
 
 		{"labels or sizes", "pitman-yor", "1 1 1", Options{Draws: 3}, "--layout sequences|--layout counts"},
 		{"labels as digits, or numbers", "pitman-yor", "0010/0123", Options{}, "--layout sequences|--layout values"},
+		{"a word among labels that are numbers", "pitman-yor", "1 1 2/1 2 1/1 1 1/done", Options{Draws: 3}, `row 4|"done"`},
+		{"a column of remarks is no label", "pitman-yor", "V1,V2,remark/1,1,fine/1,2,odd", Options{Draws: 2}, "--column"},
 		{"a missing label", "pitman-yor", "1 NA 1/1 2 1", Options{Draws: 3}, "row 1|missing"},
 	} {
 		got, err := f.read(t)
@@ -173,17 +192,25 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestAMeasureIsSpeltAsTheRuleSpellsIt(t *testing.T) {
+	for lines, want := range map[string]string{"SHARE/0.5": "share", "Share,count/0.5,3": "share", "Reds/3": "Reds"} {
+		if got, err := (file{lines: lines}).read(t); err != nil || !slices.Equal(got.Columns, []string{want}) {
+			t.Errorf("%s: got %q (%v), want %s", lines, got.Columns, err, want)
+		}
+	}
+}
+
 func TestLetterCaseSettlesASharedInitial(t *testing.T) {
 	names, _ := newNames(&rules.Rule{Names: []string{"Red", "rose", "blue", "black"}}, "")
 	for text, want := range map[string]int32{"R": 0, "r": 1, "RED": 0, "b": unknown, "B": unknown, "Black": 3} {
-		if got := names.one([]byte(text)); got != want {
+		if got := names.one(text); got != want {
 			t.Errorf("%s is draw %d, not %d", text, got, want)
 		}
 	}
 }
 
 func TestADoubtfulFirstRowIsMentioned(t *testing.T) {
-	for lines, doubtful := range map[string]bool{"0/3/4": true, "1/3/4": false, "x/0/3": false} {
+	for lines, doubtful := range map[string]bool{"0/3/0": true, "1/3/4": false, "x/0/3": false} {
 		got, err := file{lines: lines}.read(t)
 		if mentioned := strings.Contains(strings.Join(got.Details, ";"), "--header"); err != nil || mentioned != doubtful {
 			t.Errorf("%s: read as %q, %v", lines, got.Details, err)
@@ -192,7 +219,7 @@ func TestADoubtfulFirstRowIsMentioned(t *testing.T) {
 }
 
 func TestListsPastTheSampleAreSpreadToo(t *testing.T) {
-	got, err := file{rule: "pitman-yor", lines: ",0" + strings.Repeat(`/7,"[3, 1]"/8,[4]`, sampleRows) + `/9,"[1, 1, 2]"`, Options: Options{Layout: Counts}}.read(t)
+	got, err := file{rule: "pitman-yor", lines: ",0" + strings.Repeat(`/7,"[3, 1]"/8,[4]`, sampleRows) + `/9,"[1, 1, 2]"`, Options: Options{Layout: asCounts}}.read(t)
 	if err != nil || got.Runs != 2*sampleRows+1 || got.runs[2*sampleRows] != "[1 1 2]" {
 		t.Errorf("got %d runs, %v", got.Runs, err)
 	}
@@ -200,7 +227,7 @@ func TestListsPastTheSampleAreSpreadToo(t *testing.T) {
 
 func TestColoursThatAreNotAlikeKeepTheirNumbers(t *testing.T) {
 	rule := ruletest.Parse(t, "[colours]\nstart = [5, 1]\nnew = 1")
-	o := Options{Draws: 3, Layout: Sequences}
+	o := Options{Draws: 3, Layout: asSequences}
 	if got, err := readAll(t, rule, o, "2 3 1\n"); err != nil || got.runs[0] != "[1 2 0]" {
 		t.Errorf("got %v, %v", got.runs, err)
 	}

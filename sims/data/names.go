@@ -1,7 +1,6 @@
 package data
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,75 +15,84 @@ import (
 // unknown is the draw of a spelling that has none, or more than one.
 const unknown = -1
 
+// The ways to spell a draw. Each outranks the next.
+const (
+	byLabel = iota
+	byName
+	byInitial
+)
+
+type spelling struct {
+	rank   int
+	folded bool
+	text   string
+}
+
 // names turns what a file calls its draws into indices of the rule's Names.
 type names struct {
 	of      []string
-	ranks   [3][]spelling    // the labels given, the names, and their initials: each outranks the next
-	letters [256]int32       // of one-byte spellings
+	draws   map[spelling]int32
+	longest int              // of the spellings
+	letters [256]int32       // the draw of each one-byte spelling
 	known   map[string]int32 // short spellings already looked up
-	longest int
-}
-
-type spelling struct {
-	text, folded string
-	draw         int32
 }
 
 func newNames(rule *rules.Rule, labels string) (*names, error) {
 	if rule.Colours != nil && labels != "" {
 		return nil, errors.New("--labels names the draws of a rule with fixed colours; this rule's colours need no names, so leave it out")
 	}
-	n := &names{of: rule.Names, known: map[string]int32{}}
+	n := &names{of: rule.Names, draws: map[spelling]int32{}, known: map[string]int32{}}
 	for i, name := range rule.Names {
 		initial, _ := utf8.DecodeRuneInString(name)
-		n.learn(1, name, int32(i))
-		n.learn(2, string(initial), int32(i))
+		n.learn(byName, name, int32(i))
+		n.learn(byInitial, string(initial), int32(i))
 	}
-	unlabelled := *n
 	for pair := range strings.FieldsFuncSeq(labels, func(r rune) bool { return r == ',' }) {
 		label, name, _ := strings.Cut(pair, "=")
 		label = strings.TrimSpace(label)
-		draw := unlabelled.lookUp(strings.TrimSpace(name))
+		draw := n.lookUp(byName, strings.TrimSpace(name))
 		if label == "" || draw == unknown {
 			return nil, fmt.Errorf("--labels: %s is not LABEL=DRAW, where the draws are %s", quote(pair), strings.Join(n.of, ", "))
 		}
-		if n.learn(0, label, draw); n.lookUp(label) == unknown {
+		if n.learn(byLabel, label, draw); n.lookUp(byLabel, label) == unknown {
 			return nil, fmt.Errorf("--labels: %s is given to two draws", quote(label))
 		}
 	}
 	for b := range n.letters {
-		n.letters[b] = n.lookUp(string([]byte{byte(b)}))
+		n.letters[b] = n.lookUp(byLabel, string([]byte{byte(b)}))
 	}
 	return n, nil
 }
 
-func (n *names) learn(rank int, text string, draw int32) {
-	n.ranks[rank], n.longest = append(n.ranks[rank], spelling{text, fold([]byte(text)), draw}), max(n.longest, len(text))
+// spellings are the two that text has at a rank: its own letter case first, and then any.
+func spellings(rank int, text string) [2]spelling {
+	return [2]spelling{{rank, false, text}, {rank, true, fold(text)}}
 }
 
 // fold ignores letter case, and how a number is written.
-func fold(spelling []byte) string {
-	if p, ok := parseNumber(spelling, ','); ok && bytes.ContainsAny(spelling, ".,+") {
-		return strconv.FormatFloat(p.value, 'f', -1, 64)
+func fold(text string) string {
+	if x, ok := parseNumber(text, true); ok && strings.ContainsAny(text, ".,+") {
+		return strconv.FormatFloat(x, 'f', -1, 64)
 	}
-	return strings.ToLower(string(spelling))
+	return strings.ToLower(text)
 }
 
-// lookUp prefers, within a rank, a spelling in the same letter case.
-func (n *names) lookUp(text string) int32 {
-	folded := fold([]byte(text))
-	for _, rank := range n.ranks {
-		for _, loosely := range []bool{false, true} {
-			draw := int32(unknown)
-			for _, s := range rank {
-				if s.text == text || loosely && s.folded == folded {
-					if draw != unknown && draw != s.draw {
-						return unknown
-					}
-					draw = s.draw
-				}
-			}
-			if draw != unknown {
+func (n *names) learn(rank int, text string, draw int32) {
+	n.longest = max(n.longest, len(text))
+	for _, s := range spellings(rank, text) {
+		if other, taken := n.draws[s]; taken && other != draw {
+			n.draws[s] = unknown
+		} else {
+			n.draws[s] = draw
+		}
+	}
+}
+
+// lookUp tries the ranks from this one down.
+func (n *names) lookUp(rank int, text string) int32 {
+	for ; rank <= byInitial; rank++ {
+		for _, s := range spellings(rank, text) {
+			if draw, ok := n.draws[s]; ok {
 				return draw
 			}
 		}
@@ -92,54 +100,42 @@ func (n *names) lookUp(text string) int32 {
 	return unknown
 }
 
-// one is lookUp with a memory.
-func (n *names) one(text []byte) int32 {
-	draw, ok := n.known[string(text)]
+// one returns the single draw that text spells.
+func (n *names) one(text string) int32 {
+	if len(text) == 1 {
+		return n.letters[text[0]]
+	}
+	if len(text) > max(n.longest, 32) { // NumPy takes 24 bytes to write a 1
+		return unknown
+	}
+	draw, ok := n.known[text]
 	if !ok {
-		if draw = n.lookUp(string(text)); len(text) <= 32 && len(n.known) < 1<<12 {
-			n.known[string(text)] = draw
+		if draw = n.lookUp(byLabel, text); len(n.known) < 1<<12 {
+			n.known[strings.Clone(text)] = draw
 		}
 	}
 	return draw
 }
 
-// append adds a cell's draws to a path. Where it cannot, it returns the part that it does not know.
-func (n *names) append(path []int32, cell []byte) (longer []int32, strange []byte) {
-	if len(cell) <= n.longest {
-		if draw := n.one(cell); draw != unknown {
-			return append(path, draw), nil
+// append adds a cell's draws to a path. Where it cannot, it returns the path
+// as it was, and the part of the cell that it does not know.
+func (n *names) append(path []int32, cell string) (longer []int32, strange string) {
+	// A name outranks a run of initials, so only a cell too long for one may be tried as initials first.
+	if len(cell) > n.longest {
+		if longer, ok := n.appendLetters(path, cell); ok {
+			return longer, ""
 		}
 	}
-	if longer, ok := n.appendLetters(path, cell); ok && len(cell) > 0 {
-		return longer, nil
-	}
-	return n.appendWords(path, cell)
-}
-
-// appendLetters is the inner loop for rows such as RRBR.
-func (n *names) appendLetters(path []int32, cell []byte) ([]int32, bool) {
-	path = slices.Grow(path, len(cell))
-	draws, letters := path[len(path):][:len(cell)], &n.letters
-	var all int32
-	for i, b := range cell {
-		draws[i] = letters[b]
-		all |= letters[b]
-	}
-	return path[:len(path)+len(cell)], all != unknown
-}
-
-// appendWords reads a name, or a list of names or of runs of initials.
-func (n *names) appendWords(path []int32, cell []byte) (longer []int32, strange []byte) {
 	if draw := n.one(cell); draw != unknown {
-		return append(path, draw), nil
+		return append(path, draw), ""
 	}
 	longer = path
-	for word := range bytes.FieldsFuncSeq(cell, isPunctuation) {
+	for word := range strings.FieldsFuncSeq(cell, isPunctuation) {
 		if draw := n.one(word); draw != unknown {
 			longer = append(longer, draw)
 			continue
 		}
-		for letter := range bytes.SplitSeq(word, nil) {
+		for letter := range strings.SplitSeq(word, "") {
 			draw := n.one(letter)
 			if draw == unknown && n.nearlyInitials(word) {
 				return path, letter
@@ -149,30 +145,35 @@ func (n *names) appendWords(path []int32, cell []byte) (longer []int32, strange 
 			longer = append(longer, draw)
 		}
 	}
-	if len(longer) == len(path) {
-		return path, append([]byte{}, cell...)
+	return longer, cell
+}
+
+// appendLetters is the inner loop for rows such as RRBR.
+func (n *names) appendLetters(path []int32, cell string) ([]int32, bool) {
+	path = slices.Grow(path, len(cell))
+	draws, letters := path[len(path):][:len(cell)], &n.letters
+	var union int32 // unknown has every bit set
+	for i := range draws {
+		draws[i] = letters[cell[i]]
+		union |= draws[i]
 	}
-	return longer, nil
+	return path[:len(path)+len(cell)], union != unknown
 }
 
 // nearlyInitials reports whether a word is most likely a run of initials with a slip in it.
-func (n *names) nearlyInitials(word []byte) bool {
-	known := 0
-	for _, b := range word {
-		if n.letters[b] != unknown {
-			known++
-		}
-	}
-	return 3*known > 2*len(word)
+func (n *names) nearlyInitials(word string) bool {
+	known := where([]byte(word), func(b byte) bool { return n.letters[b] != unknown })
+	return 3*len(known) > 2*len(word)
 }
 
+// isPunctuation is true of what may stand between the items of a list in a cell.
 func isPunctuation(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|[]()'"`, r) }
 
-// example is a --labels flag that gives these spellings to the draws in turn.
-func (n *names) example(spellings ...string) string {
+// example is a --labels flag that gives these labels to the draws in turn.
+func (n *names) example(labels ...string) string {
 	var pairs []string
-	for i, spelling := range spellings[:min(len(spellings), len(n.of))] {
-		pairs = append(pairs, spelling+"="+n.of[i])
+	for i, label := range labels[:min(len(labels), len(n.of))] {
+		pairs = append(pairs, label+"="+n.of[i])
 	}
 	return "--labels " + strings.Join(pairs, ",")
 }

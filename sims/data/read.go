@@ -2,7 +2,6 @@ package data
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -39,113 +38,36 @@ func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Op
 		pipe.CloseWithError(err)
 	}()
 
-	out := &output{ctx: ctx, each: each}
-	out.header.Source = name
-	err := read(bufio.NewReaderSize(piped, chunk), rule, o, out)
-	out.taking.Wait()
+	t := &table{Options: o, rule: rule, output: output{ctx: ctx, each: each}}
+	t.header.Source = name
+	err := t.read(bufio.NewReaderSize(piped, chunk))
+	t.taking.Wait()
 	switch {
-	case out.refusal != nil:
-		return out.header.Reading, result.Input{}, out.refusal
+	case t.refusal != nil:
+		return t.header.Reading, result.Input{}, t.refusal
 	case err != nil:
-		return out.header.Reading, result.Input{}, fmt.Errorf("%s: %w", name, err)
+		return t.header.Reading, result.Input{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return out.header.Reading, result.Input{Name: name, SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
+	return t.header.Reading, result.Input{Name: name, SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
 }
 
-func read(in *bufio.Reader, rule *rules.Rule, o Options, out *output) error {
-	names, err := newNames(rule, o.Labels)
-	if err != nil {
+func (t *table) read(in *bufio.Reader) (err error) {
+	if t.Layout != "" && readers[t.Layout] == nil {
+		return fmt.Errorf("--layout is one of values, histogram, sequences, long, counts, not %s", quote(t.Layout))
+	}
+	if t.names, err = newNames(t.rule, t.Labels); err != nil {
 		return err
 	}
-	t := &table{rule: rule, Options: o, names: names, output: out}
-	start, err := in.Peek(4)
+	start, err := in.Peek(len(zipSignature))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if bytes.Equal(start, []byte("PK\x03\x04")) {
-		sheet, err := openWorkbook(in, t)
-		if err != nil {
-			return err
-		}
-		defer sheet.close()
-		t.source = sheet
-	} else if t.source, err = openText(in, t); err != nil {
+	readRows := t.readText
+	if string(start) == zipSignature {
+		readRows = t.readWorkbook
+	}
+	if err := readRows(in); err != nil {
 		return err
 	}
-	if err := t.survey(); err != nil {
-		return err
-	}
-	reader, err := t.chooseReader()
-	if err != nil && t.doubt != "" {
-		return fmt.Errorf("%w; %s", err, t.doubt)
-	} else if err != nil {
-		return err
-	}
-	return t.readAll(reader)
-}
-
-// A row is a line of text or of a sheet. Its memory is reused for the next.
-type row struct {
-	number  int
-	cells   [][]byte // without quotes or surrounding space
-	comment bool     // it began with #, which the cells leave out
-	quoted  bool     // its first cell was
-}
-
-// A source gives every row, and then io.EOF.
-type source interface{ next() (*row, error) }
-
-func (r *row) cell(column int) []byte {
-	if column < len(r.cells) {
-		return r.cells[column]
-	}
-	return nil
-}
-
-// width leaves out the empty cells at the end.
-func (r *row) width() int {
-	width := len(r.cells)
-	for width > 0 && len(r.cells[width-1]) == 0 {
-		width--
-	}
-	return width
-}
-
-func (r *row) fits() error {
-	if len(r.cells) > maxCells {
-		return rowError(r.number, "it has more than the limit of %d cells; write one run, or one draw, a row", maxCells)
-	}
-	return nil
-}
-
-// blank is false for a lone "", which is how pandas writes a missing value.
-func (r *row) blank() bool { return r.width() == 0 && (!r.quoted || len(r.cells) > 1) }
-
-func (r *row) clone() *row {
-	c := *r
-	c.cells = make([][]byte, len(r.cells))
-	text := bytes.Join(r.cells, nil)
-	for i, cell := range r.cells {
-		c.cells[i], text = text[:len(cell)], text[len(cell):]
-	}
-	return &c
-}
-
-func rowError(number int, format string, args ...any) error {
-	return fmt.Errorf("row %d: %s", number, fmt.Sprintf(format, args...))
-}
-
-// quote shows a cell in a message.
-func quote[Text string | []byte](cell Text) string {
-	if len(cell) > 40 {
-		return fmt.Sprintf("%.40q...", cell)
-	}
-	return fmt.Sprintf("%q", cell)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return t.finish()
 }

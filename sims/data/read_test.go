@@ -88,16 +88,16 @@ var samples = []struct {
 	name, layout string
 	Options
 }{
-	{"numpy-counts.txt", Values, Options{}},
-	{"numpy-sequences.txt", Sequences, Options{Labels: "1=red,0=black"}},
-	{"pandas-long.csv", Long, Options{}},
-	{"pandas-value-counts.csv", Histogram, Options{}},
-	{"plain-sequences.txt", Sequences, Options{}},
-	{"r-counts.csv", Values, Options{}},
-	{"r-semicolons.csv", Values, Options{Column: "reds"}},
-	{"r-sequences.csv", Sequences, Options{}},
-	{"r-table.csv", Histogram, Options{}},
-	{"workbook.xlsx", Values, Options{}},
+	{"numpy-counts.txt", asValues, Options{}},
+	{"numpy-sequences.txt", asSequences, Options{Labels: "1=red,0=black"}},
+	{"pandas-long.csv", asLong, Options{}},
+	{"pandas-value-counts.csv", asHistogram, Options{}},
+	{"plain-sequences.txt", asSequences, Options{}},
+	{"r-counts.csv", asValues, Options{}},
+	{"r-semicolons.csv", asValues, Options{Column: "reds"}},
+	{"r-sequences.csv", asSequences, Options{}},
+	{"r-table.csv", asHistogram, Options{}},
+	{"workbook.xlsx", asValues, Options{}},
 }
 
 // resavings are what happens to a file on its way here. None changes its runs.
@@ -135,21 +135,21 @@ func TestSamples(t *testing.T) {
 		}
 	}
 	got, err := readAll(t, rule, Options{Draws: 12}, sample(t, "saxony.csv"))
-	if err != nil || got.Layout != Histogram || got.Runs != 6115 {
+	if err != nil || got.Layout != asHistogram || got.Runs != 6115 {
 		t.Errorf("Saxony has 6,115 families, but was read as %+v, %v", got.Reading, err)
 	}
 }
 
 func TestTheReadingAccountsForEveryRow(t *testing.T) {
-	text := "Urn runs\n# by hand\nid;share;note\n1;0,25;a\n\n2;0,0833;\"two\nlines\"\nid;share;note\n3;0,333;c\n"
+	text := "Urn runs\n# by hand\nid;share;note\n1;0,25;a\n\n2;0,0833;\"two\nlines\"\nid;share;note\n3;0,333;c\n;;\n"
 	got, err := readAll(t, ruletest.Load(t, "polya", "share"), Options{Draws: 10}, text)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := []string{
-		"separated by semicolons", `1 title row above the data passed over, from "Urn runs"`, "row 3 is the header", "decimal commas",
+		"separated by semicolons", "1 title row passed over, at row 1", "row 3 is the header", "decimal commas",
 		`values from column "share"`, `row numbers in column "id"`, `column "note" not read`,
-		"1 empty row passed over", "1 comment passed over", "1 repeated header passed over",
+		"2 empty rows passed over, the first at row 5", "1 comment passed over, at row 2", "1 repeated header passed over, at row 8",
 	}
 	if diff := cmp.Diff(want, got.Details) + cmp.Diff([]int{4, 6, 9}, got.rows); diff != "" {
 		t.Error(diff)
@@ -237,7 +237,7 @@ func TestReadingStops(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, text := range []string{strings.Repeat("R", maxLine+1), strings.Repeat("R,", maxCells+1), "PK\x03\x04" + strings.Repeat("x", maxWorkbook)} {
+	for _, text := range []string{strings.Repeat("R", maxLine+2*chunk), strings.Repeat("R,", maxCells+1), "PK\x03\x04" + strings.Repeat("x", maxWorkbook)} {
 		if _, err := readAll(t, ruletest.Load(t, "polya"), Options{}, text); err == nil || !strings.Contains(err.Error(), "the limit of") {
 			t.Errorf("%.9q: got %v", text, err)
 		}
@@ -273,10 +273,10 @@ func FuzzRead(f *testing.F) {
 		o := Options{
 			Header: []*bool{nil, nil, new(true), new(false)}[layout>>3&3], Draws: []int{-1, 3}[flags>>2&1], Labels: []string{"", "1=red,0=black"}[flags>>3&1],
 			Column: []string{"", "", "2", "1,2"}[flags>>4&3], By: []string{"", "", "1", "3"}[flags>>6],
-			Layout: []string{"", "", "", Values, Histogram, Sequences, Long, Counts}[layout%8],
+			Layout: []string{"", "", "", asValues, asHistogram, asSequences, asLong, asCounts}[layout%8],
 		}
 		got, err := readAll(t, choices[flags&3], o, text)
-		if err == nil && (got.Runs < 1 || got.Layout != Histogram && got.Runs != int64(len(got.runs))) {
+		if err == nil && (got.Runs < 1 || got.Layout != asHistogram && got.Runs != int64(len(got.runs))) {
 			t.Errorf("%d runs were given, but the reading is %+v", len(got.runs), got.Reading)
 		}
 	})
@@ -284,12 +284,15 @@ func FuzzRead(f *testing.F) {
 
 func BenchmarkRead(b *testing.B) {
 	for name, text := range map[string]string{
-		"10 initials":  strings.Repeat("RBRBBBRBBB\n", 1e6),
-		"100 initials": strings.Repeat(strings.Repeat("RBRBBBRBBB", 10)+"\r\n", 1e5),
-		"columns":      strings.Repeat("R,B,R,B,B,B,R,B,B,B\n", 5e5),
-		"names":        strings.Repeat(`"red","black","red","black","black"`+"\n", 3e5),
-		"counts":       "reds\n" + strings.Repeat("37\n4\n100\n52\n", 25e4),
-		"NumPy counts": strings.Repeat("3.700000000000000000e+01\n", 4e5),
+		"10 initials":    strings.Repeat("RBRBBBRBBB\n", 1e6),
+		"100 initials":   strings.Repeat(strings.Repeat("RBRBBBRBBB", 10)+"\r\n", 1e5),
+		"columns":        strings.Repeat("R,B,R,B,B,B,R,B,B,B\n", 5e5),
+		"names":          strings.Repeat(`"red","black","red","black","black"`+"\n", 3e5),
+		"counts":         "reds\n" + strings.Repeat("37\n4\n100\n52\n", 25e4),
+		"1,000 initials": strings.Repeat(strings.Repeat("RBRBBBRBBB", 100)+"\n", 1e4),
+		"shares":         strings.Repeat("0.36274509803921567\n", 4e5),
+		"long":           "run,colour\n" + strings.Repeat("17,red\n17,black\n", 5e5),
+		"NumPy counts":   strings.Repeat("3.700000000000000000e+01\n", 4e5),
 	} {
 		b.Run(name, func(b *testing.B) {
 			rule := ruletest.Load(b, "polya")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,204 +15,146 @@ import (
 // chunk is the number of bytes read at once.
 const chunk = 256 << 10
 
-// A text is a source of delimited rows. It is not encoding/csv, which cannot
-// split at runs of spaces, drops empty lines and allocates for every row.
+// A text gives the lines of a file, which are cut from large blocks so that none is allocated.
 type text struct {
-	in        *bufio.Reader
-	newline   byte
-	separator byte // 0 if there is one column; a space stands for any run of spaces and tabs
-
-	lines  int
-	row    row
-	long   []byte // a line that outgrew the reader's buffer
-	joined []byte // a row whose quoted cell spans lines
+	limit  io.LimitedReader
+	in     *bufio.Reader
+	buffer bytes.Buffer
+	block  string // whole lines, still to be taken
+	number int    // of the last line taken
 }
 
-func openText(in io.Reader, t *table) (*text, error) {
-	s := &text{in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), chunk), newline: '\n'}
-	start, err := s.in.Peek(chunk)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+func (t *table) readText(in io.Reader) error {
+	s := new(text)
+	s.limit.R = transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	s.in = bufio.NewReader(&s.limit)
+	if err := s.fill(); err != nil {
+		return err
 	}
-	if bytes.IndexByte(start, 0) >= 0 {
-		return nil, errors.New("this is neither text nor an .xlsx workbook; save it as CSV")
+	if strings.Contains(s.block, "\x00") {
+		return errors.New("this is neither text nor an .xlsx workbook; save it as CSV, or if it is a program, name it after --")
 	}
-	if bytes.Count(start, []byte("\r")) > 2*bytes.Count(start, []byte("\n")) {
-		s.newline = '\r'
-	}
-	s.separator, err = t.chooseSeparator(bytes.SplitN(start, []byte{s.newline}, sampleRows))
-	return s, err
-}
-
-func (s *text) line() ([]byte, error) {
-	s.lines++
-	line, err := s.in.ReadSlice(s.newline)
-	if err == nil {
-		return line[:len(line)-1], nil
-	}
-	for s.long = append(s.long[:0], line...); errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= maxLine; s.long = append(s.long, line...) {
-		line, err = s.in.ReadSlice(s.newline)
-	}
-	if line = bytes.TrimSuffix(s.long, []byte{s.newline}); len(line) > maxLine {
-		return nil, rowError(s.lines, "it is longer than the limit of %d MiB; write one run, or one draw, a row", maxLine>>20)
-	}
-	if len(line) > 0 && errors.Is(err, io.EOF) {
-		return line, nil
-	}
-	return line, err
-}
-
-func (s *text) next() (*row, error) {
-	line, err := s.line()
+	separator, err := t.chooseSeparator(strings.SplitN(s.block, "\n", sampleRows+1))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	r := &s.row
-	r.number, r.comment, r.quoted, r.cells = s.lines, false, false, r.cells[:0]
-	if last := len(line) - 1; last > 0 && line[last] == '\r' {
-		line = line[:last]
-	}
-	if s.separator == 0 && len(line) > 0 && plain(line[0]) && plain(line[len(line)-1]) {
-		r.cells = append(r.cells, line)
-		return r, nil
-	}
-	line = trim(line, s.separator)
-	if r.comment = isComment(line); r.comment {
-		line = trim(line[1:], s.separator)
-	}
-	if s.separator != 0 && string(line) == `""` { // an empty row, which is a missing value only in a lone column
-		line = nil
-	}
-	if r.quoted = len(line) > 0 && line[0] == '"'; !r.comment && s.endsInQuote(line) {
-		if line, err = s.joinQuoted(line); err != nil {
-			return nil, err
+	for r, p := new(row), t.newSplitter(separator); s.block != ""; {
+		if err := s.next(r, p); err != nil {
+			return err
+		}
+		if err := t.take(r); err != nil {
+			return err
+		}
+		if t.reader.loneValues && separator == oneColumn {
+			t.takeWholes(s)
+		}
+		if err := s.fill(); err != nil {
+			return err
 		}
 	}
-	r.cells = split(r.cells, unwrap(line), s.separator)
-	return r, r.fits()
+	return nil
 }
 
-// takeWholes is the quick way through the commonest file. It takes buffered lines of a few
-// digits, and leaves the batch's last place to the next row, which sends it on.
-func (s *text) takeWholes(b *Batch) (taken int64) {
-	buffered, _ := s.in.Peek(s.in.Buffered())
-	unread, newline, values, rows := buffered, s.newline, b.Values, b.Rows
-	for ; len(values) < batchRuns-1 && len(unread) > 17; taken++ {
-		line, end, whole := (*[17]byte)(unread), 0, int64(0)
-		for ; end < 15 && isDigit(line[end]); end++ {
-			whole = 10*whole + int64(line[end]-'0')
-		}
-		if end > 0 && line[end] == '\r' && newline == '\n' {
-			end++
-		}
-		if end == 0 || line[end] != newline {
-			break
-		}
-		values, rows, unread = append(values, float64(whole)), append(rows, s.lines+int(taken)+1), unread[end+1:]
+// fill reads another block if the last is spent. The block stays empty at the end of the file.
+func (s *text) fill() error {
+	if s.block != "" {
+		return nil
 	}
-	_, _ = s.in.Discard(len(buffered) - len(unread))
-	b.Values, b.Rows, s.lines = values, rows, s.lines+int(taken)
-	return taken
+	s.limit.N = chunk + maxLine
+	s.buffer.Reset()
+	if _, err := s.buffer.ReadFrom(io.LimitReader(s.in, chunk)); err != nil {
+		return err
+	}
+	rest, err := s.in.ReadString('\n')
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	s.buffer.WriteString(rest)
+	s.block = strings.ReplaceAll(strings.ReplaceAll(s.buffer.String(), "\r\n", "\n"), "\r", "\n")
+	if s.limit.N == 0 {
+		return rowError(s.number+strings.Count(s.block[:chunk], "\n")+1,
+			"it is longer than the limit of %d MiB; write one run, or one draw, a row", maxLine>>20)
+	}
+	return nil
 }
 
-// plain bytes need no trimming, and open no quote, bracket or comment.
-func plain(b byte) bool { return b >= '0' && b <= 'Z' || b >= 'a' && b <= 'z' }
-
-// isComment is false for a spreadsheet's #N/A and its like.
-func isComment(line []byte) bool {
-	return len(line) > 0 && line[0] == '#' && !slices.ContainsFunc(sheetErrors, func(mark string) bool {
-		return len(line) >= len(mark) && bytes.EqualFold(line[:len(mark)], []byte(mark))
-	})
-}
-
-// endsInQuote ignores a stray quote in the middle of a cell.
-func (s *text) endsInQuote(line []byte) bool {
-	if bytes.Count(line, []byte{'"'})%2 == 0 {
-		return false
-	}
-	return line[0] == '"' || bytes.Contains(line, []byte{s.separator, '"'})
-}
-
-func (s *text) joinQuoted(first []byte) ([]byte, error) {
-	s.joined = append(s.joined[:0], first...)
-	for len(s.joined) <= chunk {
-		line, err := s.line()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		if s.joined = append(append(s.joined, '\n'), line...); bytes.Count(line, []byte{'"'})%2 == 1 {
-			return s.joined, nil
-		}
-	}
-	return nil, rowError(s.row.number, "a quote opens here and is never closed")
-}
-
-// unwrap takes the brackets off a printed list or tuple.
-func unwrap(line []byte) []byte {
-	if last := len(line) - 1; last > 0 && (line[0] == '[' && line[last] == ']' || line[0] == '(' && line[last] == ')') {
-		return trim(line[1:last], 0)
-	}
+func (s *text) line() (line string) {
+	line, s.block, _ = strings.Cut(s.block, "\n")
+	s.number++
 	return line
 }
 
-// trim removes surrounding space, but for tabs that separate cells.
-func trim(cell []byte, separator byte) []byte {
-	if len(cell) == 0 || plain(cell[0]) && plain(cell[len(cell)-1]) {
-		return cell
+// next sets r to the next row.
+func (s *text) next(r *row, p *splitter) (err error) {
+	line := s.line()
+	*r = row{number: s.number, cells: r.cells[:0]}
+	if p.separator == oneColumn && isPlain(line) {
+		r.cells = append(r.cells, line)
+		return nil
 	}
-	if separator == '\t' {
-		return bytes.Trim(cell, " \r\n")
+	bare := strings.TrimSpace(line)
+	r.comment, r.quoted = isComment(bare), strings.HasPrefix(bare, `"`)
+	switch {
+	case bare == "", bare == `""` && p.separator != oneColumn: // only a lone column's "" is a missing value
+		return nil
+	case r.comment:
+		line = bare[1:]
+	case strings.Count(line, `"`)%2 == 1 && (r.quoted || strings.Contains(line, p.separator+`"`)): // and is no stray one
+		if line, err = s.closeQuote(line); err != nil {
+			return err
+		}
 	}
-	return bytes.TrimSpace(cell)
+	if len(line) > maxCells && strings.Count(line, p.separator) >= maxCells {
+		return tooManyCells(r.number)
+	}
+	r.cells = p.split(r.cells, line)
+	return nil
 }
 
-// split appends a line's cells, and stops once there are too many.
-func split(cells [][]byte, line []byte, separator byte) [][]byte {
-	for len(cells) <= maxCells {
-		bare := 0
-		for bare < len(line) && plain(line[bare]) && line[bare] != separator {
-			bare++
+// closeQuote joins to a line the rest of its last cell, which has line breaks in it.
+func (s *text) closeQuote(first string) (string, error) {
+	lines, number := []string{first}, s.number
+	for size := 0; size < chunk; {
+		if err := s.fill(); err != nil {
+			return "", err
 		}
-		if bare > 0 && bare < len(line) && line[bare] == separator && separator != 0 {
-			cells, line = append(cells, line[:bare]), line[bare+1:]
-			continue
-		}
-		for len(line) > 0 && (line[0] == ' ' || line[0] == '\t' && separator == ' ') {
-			line = line[1:]
-		}
-		end := 0
-		if len(line) > 0 && (line[0] == '"' || line[0] == '\'') {
-			end = closingQuote(line)
-		}
-		for end < len(line) && (line[end] != separator || separator == 0) && (line[end] != '\t' || separator != ' ') {
-			end++
-		}
-		cells = append(cells, unquote(trim(line[:end], 0)))
-		if end == len(line) {
+		if s.block == "" {
 			break
 		}
-		line = line[end+1:]
-	}
-	return cells
-}
-
-// closingQuote passes over doubled quotes. It is 0 if there is none.
-func closingQuote(line []byte) int {
-	for at := 1; at < len(line); at++ {
-		if line[at] == line[0] {
-			if at++; at == len(line) || line[at] != line[0] {
-				return at
-			}
+		line := s.line()
+		if lines, size = append(lines, line), size+len(line)+1; strings.Count(line, `"`)%2 == 1 {
+			return strings.Join(lines, " "), nil
 		}
 	}
-	return 0
+	return "", rowError(number, "a quote opens here and is never closed")
 }
 
-func unquote(cell []byte) []byte {
-	if last := len(cell) - 1; last > 0 && cell[0] == cell[last] && (cell[0] == '"' || cell[0] == '\'') {
-		return trim(cell[1:last], 0)
+// takeWholes is the quick way through the commonest file, which has a few digits on each line.
+// It leaves the batch's last place to an ordinary row, which sends the batch on.
+func (t *table) takeWholes(s *text) {
+	block, number, values, rows := s.block, s.number, t.batch.Values, t.batch.Rows
+	for len(values) < batchRuns-1 {
+		whole, digits := leadingWhole(block)
+		if digits == 0 || digits == len(block) || block[digits] != '\n' {
+			break
+		}
+		block, number = block[digits+1:], number+1
+		values, rows = append(values, whole), append(rows, number)
 	}
-	return cell
+	t.header.Runs += int64(number - s.number)
+	s.block, s.number, t.batch.Values, t.batch.Rows = block, number, values, rows
+}
+
+// isPlain reports whether text begins and ends with a letter or a digit, and so has nothing around it to take off.
+func isPlain(text string) bool {
+	return text != "" && isAlphanumeric(text[0]) && isAlphanumeric(text[len(text)-1])
+}
+
+func isAlphanumeric(b byte) bool { return isDigit(b) || (b|0x20)-'a' < 26 }
+
+// isComment is false for a spreadsheet's #N/A and its like.
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "#") && !slices.ContainsFunc(sheetErrors, func(mark string) bool {
+		return strings.HasPrefix(strings.ToLower(line), mark)
+	})
 }

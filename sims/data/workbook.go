@@ -5,105 +5,83 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
-// A sheet is a source of the rows of one sheet of a workbook.
-type sheet struct {
-	book *excelize.File
-	rows *excelize.Rows
-	row  row
-}
+const (
+	zipSignature = "PK\x03\x04"
+	sheetSkim    = 100 // rows in which a sheet must show data
+)
 
-func openWorkbook(in io.Reader, t *table) (*sheet, error) {
+// readWorkbook reads the first sheet that holds a number or a draw, and names the others.
+func (t *table) readWorkbook(in io.Reader) error {
 	packed, err := io.ReadAll(io.LimitReader(in, maxWorkbook+1))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(packed) > maxWorkbook {
-		return nil, fmt.Errorf("the workbook is larger than the limit of %d MiB; save it as CSV, which has none", maxWorkbook>>20)
+		return fmt.Errorf("the workbook is larger than the limit of %d MiB; save it as CSV, which has none", maxWorkbook>>20)
 	}
-	s := new(sheet)
-	if s.book, err = excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: maxUnpacked}); err != nil {
-		return nil, unreadable(err)
+	book, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: maxUnpacked})
+	if err != nil {
+		return unreadable(err)
 	}
-	if err := s.choose(t); err != nil {
-		s.close()
-		return nil, err
-	}
-	return s, nil
-}
+	defer book.Close()
 
-func unreadable(err error) error {
-	return fmt.Errorf("cannot read this as an .xlsx workbook (%w); save it as CSV", err)
-}
-
-// choose opens the first sheet that holds a number or a draw, and names the others.
-func (s *sheet) choose(t *table) error {
-	chosen, usable := "", func(cell []byte) bool { return t.kindOf(cell)&(aNumber|draws) != 0 }
-	for _, name := range s.book.GetSheetList() {
-		filled, found, err := false, false, s.open(name)
-		for err == nil && !found && s.row.number < sampleRows {
-			if _, err = s.next(); err == nil {
-				filled, found = filled || !s.row.blank(), slices.ContainsFunc(s.row.cells, usable)
-			}
-		}
+	chosen := ""
+	for _, sheet := range book.GetSheetList() {
+		filled, usable := false, false
+		err := eachRow(book, sheet, sheetSkim, func(r *row) error {
+			filled = filled || !r.blank()
+			usable = usable || slices.ContainsFunc(r.cells, func(cell string) bool { return t.kindOf(cell).isData() })
+			return nil
+		})
 		switch {
-		case err != nil && !errors.Is(err, io.EOF):
+		case err != nil:
 			return err
-		case found && chosen == "":
-			chosen = name
-			t.note("sheet %s", quote(name))
+		case usable && chosen == "":
+			chosen = sheet
+			t.note("sheet %s", quote(sheet))
 		case filled:
-			t.note("sheet %s was not read", quote(name))
+			t.note("sheet %s was not read", quote(sheet))
 		}
 	}
 	if chosen == "" {
 		return errors.New("no sheet of the workbook holds a number or a draw; if the draws have other names, give --labels")
 	}
-	return s.open(chosen)
+	return eachRow(book, chosen, math.MaxInt, t.take)
 }
 
-func (s *sheet) open(name string) (err error) {
-	if s.rows != nil {
-		s.rows.Close()
+// eachRow streams a sheet, as far as its last row or this one. (GetRows would stop at a broken row in silence.)
+func eachRow(book *excelize.File, sheet string, last int, take func(*row) error) error {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return unreadable(err)
 	}
-	s.row.number = 0
-	if s.rows, err = s.book.Rows(name); err != nil {
+	defer rows.Close()
+	for r := (&row{number: 1}); r.number <= last && rows.Next(); r.number++ {
+		// Without RawCellValue, numbers come rounded as they are displayed.
+		if r.cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err != nil {
+			return unreadable(err)
+		}
+		for i, cell := range r.cells {
+			r.cells[i] = strings.TrimSpace(cell)
+		}
+		r.cells = r.filled()
+		if err := take(r); err != nil {
+			return err
+		}
+	}
+	if err := rows.Error(); err != nil {
 		return unreadable(err)
 	}
 	return nil
 }
 
-func (s *sheet) next() (*row, error) {
-	if !s.rows.Next() {
-		if err := s.rows.Error(); err != nil {
-			return nil, unreadable(err)
-		}
-		return nil, io.EOF
-	}
-	r := &s.row
-	if r.number++; r.number > excelize.TotalRows {
-		return nil, unreadable(excelize.ErrMaxRows)
-	}
-	// Without RawCellValue, numbers come rounded as they are displayed.
-	cells, err := s.rows.Columns(excelize.Options{RawCellValue: true})
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	r.cells = r.cells[:0]
-	for _, cell := range cells {
-		r.cells = append(r.cells, trim([]byte(cell), 0))
-	}
-	return r, nil
-}
-
-// close removes the temporary files of a large workbook.
-func (s *sheet) close() {
-	if s.rows != nil {
-		s.rows.Close()
-	}
-	s.book.Close()
+func unreadable(err error) error {
+	return fmt.Errorf("cannot read this as an .xlsx workbook (%w); save it as CSV", err)
 }
