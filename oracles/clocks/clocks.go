@@ -10,7 +10,6 @@ package clocks
 import (
 	"context"
 	"encoding/binary"
-	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -102,9 +101,6 @@ func (s *sampler) Paths(ctx context.Context, seed oracles.Seed, urns, draws int)
 }
 
 func (s *sampler) Tallier(_ int64, horizons []int) (oracles.Tallier, error) {
-	if !slices.IsSorted(horizons) || len(horizons) > 0 && horizons[0] < 0 {
-		return nil, fmt.Errorf("the horizons must ascend from 0, but are %v", horizons)
-	}
 	return &tallier{sampler: s, horizons: slices.Clone(horizons), counts: map[finish]int64{}}, nil
 }
 

@@ -90,8 +90,7 @@ func (c *counters) after(m *machine, at position, clock int) (position, error) {
 			return next, err
 		}
 		next.values[slot] = c.snap(slot, sum(at.values[slot], amount))
-		steps := math.Abs(next.values[slot]) * float64(c.rule.Counters[slot].Grid)
-		if !(steps < 1<<53) { // also if it is infinite, off any grid
+		if !c.fits(slot, next.values[slot]) {
 			return next, &fault{add.formula, tooLarge}
 		}
 	}
@@ -110,6 +109,16 @@ func (c *counters) raisePeaks(m *machine, at position) error {
 		}
 	}
 	return nil
+}
+
+// fits reports whether a counter is finite, and small enough for snap to find its
+// point on the grid. Fractions need room for their rounding; whole numbers have none.
+func (c *counters) fits(slot int, value float64) bool {
+	grid, mostSteps := float64(c.rule.Counters[slot].Grid), 0x1p53
+	if grid > 1 {
+		mostSteps = 0x1p48
+	}
+	return math.Abs(value)*grid < mostSteps // an infinite value off any grid makes this NaN
 }
 
 // snap stops rounding from piling up in a counter that has a grid, and gives zero one sign.

@@ -73,9 +73,11 @@ func nonZero(x float64) (float64, error) {
 	return x, nil
 }
 
-// tied reports whether x and y differ by no more than rounding. Whole numbers have none.
+// tied reports whether x and y differ by no more than rounding. Whole numbers have
+// none, and a gap of 1/64 is real however large they are.
 func tied(x, y float64) bool {
-	return x == y || math.Abs(x-y) <= 0x1p-44*min(math.Abs(x), math.Abs(y)) && (x != math.Trunc(x) || y != math.Trunc(y))
+	rounding := min(0x1p-44*min(math.Abs(x), math.Abs(y)), 1.0/64)
+	return x == y || math.Abs(x-y) < rounding && (x != math.Trunc(x) || y != math.Trunc(y))
 }
 
 // sum gives 0 where all that would be left is rounding. Comparisons take the sign of it.
@@ -113,6 +115,9 @@ func quotient(x, y float64) (float64, error) {
 func remainder(x, y float64) (float64, error) {
 	if y == 0 {
 		return 0, byZero
+	}
+	if math.Abs(x) >= 1<<53 { // its last digits may be lost
+		return 0, tooLarge
 	}
 	rest := math.Mod(x, y)
 	if rest != 0 && (rest < 0) != (y < 0) {

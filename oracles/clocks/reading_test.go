@@ -108,6 +108,7 @@ func TestFormulas(t *testing.T) {
 		"ceil(3 * tenth * 10) + floor((1 - 0.9) * 10)":     "from either side",
 		"tenth + 2^-40 > tenth":                            "but a small difference is one",
 		"2^50 + count > 2^50":                              "and whole numbers have no rounding",
+		"floor((2^46 + count)/2) - 2^45":                   "nor are the halves of large ones",
 		"(-2)^(3 * tenth * 10)":                            "a whole power of a negative number survives rounding",
 		"not (any or n > 2) and true":                      "conditions combine",
 		"1 < total <= 3":                                   "comparisons chain",

@@ -132,8 +132,12 @@ func (t *track) wind(at *node) error {
 	t.load(t.machine, at.position)
 	if t.until != nil {
 		halt, err := t.machine.run(t.until)
-		if at.halted = halt != 0 && err == nil; halt != 0 || err != nil {
+		if err != nil {
 			return err
+		}
+		if halt != 0 {
+			at.halted = true
+			return nil
 		}
 	}
 	weights, err := t.weights(t.machine, at.position)

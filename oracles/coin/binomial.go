@@ -19,7 +19,8 @@ func (g *generator) binomial(n int, hit, miss float64) int {
 
 // hits turns the count of the rarer side into that of the hits, without a branch.
 func hits(n, rarer int, hit, miss float64) int {
-	return rarer + int(math.Float64bits(miss-hit)>>63)*(n-2*rarer)
+	hitsCommoner := int(math.Float64bits(miss-hit) >> 63)
+	return rarer + hitsCommoner*(n-2*rarer)
 }
 
 // binomialBySearch walks up the masses from 0. It needs p <= 1/2 and a small n*p.

@@ -62,13 +62,13 @@ func (shapes coin) Tallier(urns int64, horizons []int) (oracles.Tallier, error) 
 	}, nil
 }
 
-// batch is the number of urns that advance together.
+// batch is the number of urns that advance together, so that a ladder can fetch for them all at once.
 const batch = 32
 
 type urn struct {
 	bias   *dirichlet
 	counts []int // of every side but the last, which follows from the horizon
-	first  int   // the first side's count since the last horizon
+	first  int   // the first side's count since the last horizon, if a ladder has found it
 }
 
 // run flips each urn's coin from one horizon to the next in a single multinomial step.
@@ -97,6 +97,7 @@ func (shapes coin) run(g *generator, total int, pages []page, ladders []*ladder)
 	}
 }
 
+// advance shares some flips among the sides: each takes a binomial part of those that the earlier sides left.
 func (u *urn) advance(g *generator, flips int, firstKnown bool) {
 	for side := range u.counts {
 		came := u.first

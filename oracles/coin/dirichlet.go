@@ -14,7 +14,6 @@ type dirichlet struct {
 	sides []side
 	least float64 // the smallest shape
 	scale float64 // keeps the sum of huge variates finite
-	small bool    // the shapes add up to less than 1
 
 	weights []float64
 	from    []float64 // from[i] is the sum of weights[i:]
@@ -39,47 +38,23 @@ func newDirichlet(shapes []float64) *dirichlet {
 // reshape takes as many new shapes as there are sides.
 func (d *dirichlet) reshape(shapes []float64) {
 	d.least, d.scale = slices.Min(shapes), 1/max(1, slices.Max(shapes))
-	sum := 0.0
 	for i, shape := range shapes {
-		sum += shape
 		if shape < 1 {
 			d.sides[i] = side{gamma: newGamma(shape + 1), decay: d.least / shape}
 		} else {
 			d.sides[i] = side{gamma: newGamma(shape)}
 		}
 	}
-	d.small = sum < 1
 }
 
 // pick draws a new bias.
 func (d *dirichlet) pick(g *generator) {
-	if d.small {
-		d.pickSmall(g)
-		return
-	}
 	for i := range d.sides {
 		d.weights[i] = d.sides[i].gamma.draw(g) * d.scale
 	}
 	if d.least < 1 {
 		d.shrink(g)
 	}
-	d.addUp()
-}
-
-// pickSmall is Jöhnk's method: the factors alone will do, given that they add up to 1 at most.
-func (d *dirichlet) pickSmall(g *generator) {
-	for {
-		for i := range d.weights {
-			d.weights[i] = 1
-		}
-		taken := d.shrink(g)
-		if d.addUp(); d.from[0] <= 1+taken || d.from[0] <= math.Exp(taken) {
-			return
-		}
-	}
-}
-
-func (d *dirichlet) addUp() {
 	sum := 0.0
 	for i := len(d.weights) - 1; i >= 0; i-- {
 		sum += d.weights[i]
@@ -87,8 +62,8 @@ func (d *dirichlet) addUp() {
 	}
 }
 
-// shrink multiplies the weights by their factors over the largest, and returns minus the logarithm of that.
-func (d *dirichlet) shrink(g *generator) float64 {
+// shrink multiplies the weights by their factors over the largest.
+func (d *dirichlet) shrink(g *generator) {
 	smallest := math.MaxFloat64
 	for i := range d.sides {
 		s := &d.sides[i]
@@ -102,7 +77,6 @@ func (d *dirichlet) shrink(g *generator) float64 {
 			d.weights[i] *= math.Exp(-excess / d.least)
 		}
 	}
-	return smallest / d.least
 }
 
 // flip returns a side. One of weight zero never comes up.

@@ -13,17 +13,17 @@ import (
 type ladder struct {
 	n     int
 	rungs float64  // from 0 to 1, though only those up to 1/2 have tables
-	cells []uint64 // n+1 a rung, by Walker's alias method: the chance to stay, over the alias
+	cells []uint64 // n+1 a rung, by Walker's alias method: the chance to stay in the high bits, and the alias in the low
 }
 
 const (
-	maxLadder = 512 // the n whose tables no longer fit a processor's cache
-	aliasMask = 1<<10 - 1
+	maxLadder = 512       // the n whose tables no longer fit a processor's cache
+	aliasMask = 1<<10 - 1 // the bits of a cell that hold its alias
 )
 
 // newLadder returns nil unless the tables repay their making within this many uses.
 func newLadder(n int, uses float64) *ladder {
-	half := min(2*n, maxLadder)
+	half := min(2*n, maxLadder) // the rungs up to 1/2
 	if n < 1 || n > maxLadder || uses < float64(4*half*n) {
 		return nil
 	}

@@ -116,6 +116,7 @@ func (s sticks) newStick(g *generator) *stick {
 	return &stick{sticks: s, g: g, beta: newDirichlet([]float64{1, 1})}
 }
 
+// mend makes the stick whole, for a new urn.
 func (s *stick) mend() { s.left, s.sizes = append(s.left[:0], 1), s.sizes[:0] }
 
 // draw throws a point at the stick and returns the colour that it lands on.
@@ -138,6 +139,7 @@ func (s *stick) draw() int {
 	return colour
 }
 
+// breakOff gives a new colour its piece.
 func (s *stick) breakOff() {
 	kept := 0.0
 	if rest := s.rest(len(s.left)); rest > 0 {
