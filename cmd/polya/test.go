@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"time"
 
 	"example.com/polya/checks/result"
@@ -40,9 +39,6 @@ Examples:
 }
 
 func (c *testCommand) Run(call *invocation) error {
-	if (c.File == "") == (len(call.program) == 0) {
-		return errors.New("test takes either a file (- for standard input) or a program after --")
-	}
 	o := trial.Options{
 		Rule: c.Rule, Of: c.Of, Versus: c.Versus, Draws: -1, Urns: int64(c.Urns),
 		Detect: float64(c.Detect), FalseAlarm: float64(c.FalseAlarm), Seed: uint64(c.Seed),
