@@ -15,7 +15,6 @@ type spot struct {
 	moves   []flow
 	stepped bool
 	seen    *View // of someone who knows that this is the state, once asked for
-	place   int   // in the belief that a filter is building, if it is there
 }
 
 // A guess is a state and its probability.
@@ -28,7 +27,6 @@ type guess struct {
 type flow struct {
 	name int32
 	guess
-	chance float64 // the weight of a state's own move
 }
 
 const (
@@ -46,6 +44,9 @@ func (v *View) Belief() ([]oracles.State, []number.Number) {
 	}
 	return states, weights
 }
+
+// States is the number of those states.
+func (v *View) States() int { return len(v.belief) }
 
 // Likeliest is the most probable of those states.
 func (v *View) Likeliest() oracles.State {
@@ -80,12 +81,7 @@ func (o *Observer) flows(v *View) ([]flow, error) {
 			flows = append(flows, move)
 		}
 	}
-	slices.SortFunc(flows, func(a, b flow) int {
-		if a.name != b.name {
-			return cmp.Compare(a.name, b.name)
-		}
-		return cmp.Compare(a.id, b.id)
-	})
+	slices.SortFunc(flows, func(a, b flow) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.id, b.id)) })
 	return flows, nil
 }
 
@@ -102,7 +98,7 @@ func (o *Observer) stepFrom(s *spot) error {
 		if !o.exact {
 			move.Chance = move.Chance.Approximated()
 		}
-		s.moves[i] = flow{int32(move.Name), guess{o.spot(move.Next), move.Chance}, move.Chance.Float64()}
+		s.moves[i] = flow{int32(move.Name), guess{o.spot(move.Next), move.Chance}}
 	}
 	return nil
 }

@@ -30,7 +30,8 @@ type Observer struct {
 // A View is all that the draws so far say of the future. Sequences that say the
 // same lead to the same View.
 type View struct {
-	ID int // counts from 0 in order of discovery, since the last Forget
+	ID   int // counts from 0 in order of discovery, since the last Forget
+	Note any // the caller's own, for what it has worked out about this view
 
 	belief   []guess
 	slack    float64 // bounds the relative error of approximate weights
@@ -85,6 +86,19 @@ func (o *Observer) Seeing(s oracles.State) *View {
 		known.seen = o.view([]guess{{known, number.Int(1)}}, 0, nil)
 	}
 	return known.seen
+}
+
+// Believing is the view of someone who gives these states these probabilities,
+// with no bound on their rounding. It keeps the states, and has no labels.
+func (o *Observer) Believing(states []oracles.State, weights []float64) *View {
+	if len(states) == 1 {
+		return o.Seeing(states[0])
+	}
+	belief := make([]guess, len(states))
+	for i, state := range states {
+		belief[i] = guess{o.spot(state), number.Approx(weights[i], 0)}
+	}
+	return o.view(belief, 0, nil)
 }
 
 // Held counts the states and branches in memory.

@@ -24,10 +24,7 @@ type sighting struct {
 // sight keeps the earliest stop whose draws are off. Later draws have more
 // states, so each is held to a stricter level.
 func (d *draws) sight(stop *walk.Stop) {
-	draw, trials := stop.Draws+1, 0.0
-	for _, count := range stop.Counts {
-		trials += count
-	}
+	draw, trials := stop.Draws+1, stop.Trials()
 	if d.sighted != nil && d.sighted.draw < draw {
 		return
 	}
@@ -37,6 +34,7 @@ func (d *draws) sight(stop *walk.Stop) {
 		}
 		line := bet.Line{Bet: new(bet.Bet), FalseAlarm: sightingLevel / math.Pow(float64(draw), 3)}
 		line.Event(1, chance, stop.Counts[i], trials)
+		// Within a draw, a later stop must be clearly worse, or rounding would choose between mirror images.
 		if strain := line.Strain(line.FalseAlarm); strain > 1 && (d.sighted == nil || draw < d.sighted.draw || strain > 1.01*d.sighted.strain) {
 			place := walk.Place(d.rule, stop.View, "the share of "+d.Observer.Label(stop.Branches[i].Name))
 			if stop.Previous >= 0 {
@@ -45,7 +43,7 @@ func (d *draws) sight(stop *walk.Stop) {
 			line.Witness = func() *result.Witness { return place }
 			d.sighted = &sighting{draw, strain, line}
 		}
-		if len(stop.Chances) == 2 {
+		if len(stop.Chances) == 2 { // the other is off by as much
 			break
 		}
 	}

@@ -14,11 +14,9 @@ import (
 )
 
 const (
-	mostStates = 256    // that get a cell of their own
-	mostViews  = 33_000 // two names for longRun draws
-	fewViews   = 8_200  // which stay in the cache beside the pools
-	longRun    = 256
-	surveyed   = 1 << 11
+	mostStates = 256     // that get a cell of their own
+	mostViews  = 8_200   // two names for 128 draws, which stay in the processor's cache
+	surveyed   = 1 << 11 // the observer's memory that goes to finding those states
 )
 
 // Draws hold each draw against the rule's own chance for it, given the draws before.
@@ -29,17 +27,17 @@ type draws struct {
 	bets     [][]bet.Bet // by feature and cell
 
 	states  []*result.Witness // where each cell of byState first occurs
-	stateOf map[string]int
-	sighted *sighting
+	stateOf map[string]int    // those cells, by timeless
+	sighted *sighting         // for the diagnosis
 
 	scores []float64
 	key    []byte
 }
 
 // newDraws prepares for runs of at most horizon draws, or of any length if that is -1.
-func newDraws(ctx context.Context, rule *rules.Rule, horizon int, views float64) (*draws, error) {
+func newDraws(ctx context.Context, rule *rules.Rule, horizon int) (*draws, error) {
 	d := &draws{rule: rule, stateOf: map[string]int{}}
-	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool(views)
+	d.Walker = walk.New(rule, chain.New(rule).Step, d.visit).Pool(mostViews)
 	if horizon < 0 {
 		horizon = mostStates
 	}
@@ -53,7 +51,8 @@ func newDraws(ctx context.Context, rule *rules.Rule, horizon int, views float64)
 	}
 	d.features = featuresOf(rule, d.Observer.Label)
 	for _, f := range d.features {
-		d.bets = append(d.bets, make([]bet.Bet, [...]int{together: 1, byWindow: walk.Windows, byState: len(d.states), byPhase: walk.Cycle}[f.cells]))
+		cells := [...]int{together: 1, byWindow: walk.Windows, byState: len(d.states), byPhase: walk.Cycle}
+		d.bets = append(d.bets, make([]bet.Bet, cells[f.cells]))
 	}
 	return d, ctx.Err()
 }
@@ -72,7 +71,7 @@ func (d *draws) timeless(view *sims.View) []byte {
 	return d.key
 }
 
-// takes says which cells have bets on the draws of each grouping.
+// takes says which cells bet on the draws of each grouping, so that none gets a draw twice.
 var takes = [...][byPhase + 1]bool{
 	walk.ByView:   {together: true, byWindow: true, byPhase: true},
 	walk.ByChance: {together: true, byWindow: true},
@@ -99,7 +98,7 @@ func (d *draws) visit(stop *walk.Stop) {
 	}
 }
 
-// lines divides the budget evenly: among checks, their features, and the cells of each.
+// lines divides a check's budget evenly among its features, and each one's among its cells.
 func (d *draws) lines(check string, falseAlarm float64) []bet.Line {
 	var groups [][]bet.Line
 	for k, f := range d.features {
@@ -111,7 +110,7 @@ func (d *draws) lines(check string, falseAlarm float64) []bet.Line {
 		const among = "among colours of one size, the share of draws that go to the one drawn "
 		groups = [][]bet.Line{{bet.On(&d.Latest, among+"last"), bet.On(&d.Earliest, among+"first")}}
 	}
-	return bet.Share(falseAlarm/float64(len(drawChecks)), groups...)
+	return bet.Share(falseAlarm, groups...)
 }
 
 // cellsOf is the lines of one feature.
@@ -145,7 +144,7 @@ func phases(bets []bet.Bet, of string) (lines []bet.Line) {
 	return lines
 }
 
-// checks settles the bets.
+// checks settles the bets. Each check has this budget.
 func (d *draws) checks(falseAlarm float64) []result.Check {
 	d.Settle()
 	checks := make([]result.Check, len(drawChecks))

@@ -149,6 +149,22 @@ func sharedSeed(share float64) sampler {
 	}
 }
 
+// A mirror gives 1 - u wherever its source gives u.
+type mirror struct{ rand.Source }
+
+func (m mirror) Uint64() uint64 { return ^m.Source.Uint64() }
+
+// antithetic follows each run by its mirror image.
+func antithetic(sample sampler) sampler {
+	return func(r *rand.Rand, runs, draws int) (paths []oracles.Path) {
+		for len(paths) < runs {
+			a, b := r.Uint64(), r.Uint64()
+			paths = append(paths, sample(rand.New(rand.NewPCG(a, b)), 1, draws)[0], sample(rand.New(mirror{rand.NewPCG(a, b)}), 1, draws)[0])
+		}
+		return paths[:runs]
+	}
+}
+
 func longer(by int) sampler {
 	return each(func(r *rand.Rand, draws int) oracles.Path { return plain.run(r, draws+by) })
 }
@@ -194,6 +210,7 @@ var faults = []fault{
 	}), 50, "draws memory"},
 	{"two workers share a seed, one after the other", "polya", sharedSeed(0.5), 50, "independence repeats"},
 	{"two workers share a seed, by turns", "polya", sharedSeed(0), 50, "independence repeats"},
+	{"runs come in antithetic pairs", "polya", antithetic(each(plain.run)), 1500, "independence order"},
 	{"all red never occurs", "polya", never(red), 4000, "values"},
 	{"all black never occurs", "polya", never(black), 4000, "values"},
 	{"one draw too many", "polya", longer(1), 1, "length"},

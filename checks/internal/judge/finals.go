@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/polya/checks"
 	"example.com/polya/checks/internal/figure"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
+	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
 	"example.com/polya/sims"
 )
 
@@ -17,6 +20,20 @@ const lawEffort = 0.1
 
 // mostSimulated is the most draws that the simulated urns make in all, unless the data has more.
 const mostSimulated = 5_000_000_000
+
+// exactLaw returns the law of a rule, or nil if it takes more than this effort.
+func exactLaw(ctx context.Context, rule *rules.Rule, draws int, effort float64) (*oracles.Law, error) {
+	if rule.Colours != nil && draws > wholeDraws {
+		return nil, nil
+	}
+	laws, err := chain.New(rule).Laws(ctx, []int{draws}, chain.Options{Effort: effort})
+	if _, tooLarge := errors.AsType[*chain.BudgetError](err); tooLarge {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return &laws[0], nil
+}
 
 // RunsNeeded is the number of runs to ask a sampler for.
 func (j *Judge) RunsNeeded(ctx context.Context) (int64, error) {
@@ -43,6 +60,25 @@ func (j *Judge) runsFor(exact bool) int64 {
 	return checks.UrnsFor(detect, firstMeasureShare*j.o.FalseAlarm)
 }
 
+// noFinals says why the runs' final values cannot be held against a law, or is empty.
+func (j *Judge) noFinals() string {
+	switch p := j.paths; {
+	case j.lengths.wrong > 0:
+		return "some runs have another number of draws than --draws"
+	case !j.lengths.even():
+		return fmt.Sprintf("the runs have from %d to %d draws", j.lengths.shortest, j.lengths.longest)
+	case p == nil:
+		return ""
+	case p.refutation != nil:
+		return "some runs have an impossible draw"
+	case j.runs == 1:
+		return "there is one run"
+	case p.unseen:
+		return "the draws do not show the value of " + j.rule.Measures[0].Name
+	}
+	return ""
+}
+
 func (j *Judge) judgeFinals(ctx context.Context) (part result.Part, err error) {
 	if reason := j.noFinals(); reason != "" {
 		return result.Part{Checks: []result.Check{skipped("ks chain-data "+j.rule.Measures[0].Name, reason)}}, nil
@@ -66,23 +102,31 @@ func (j *Judge) judgeFinals(ctx context.Context) (part result.Part, err error) {
 	return part, nil
 }
 
-// againstLaw fails only if the data would fail however it was rounded in print.
-func (j *Judge) againstLaw(law *oracles.Law) (part result.Part, err error) {
+// leniently returns the match and checks of the first rounding that passes, or
+// else of the first. So data fails only if it would however it was printed.
+func (j *Judge) leniently(matching func(rounding) (*match, error)) (chosen *match, all []result.Check, err error) {
 	for _, round := range roundings {
-		m, err := j.match(j.rule, law, round)
+		m, err := matching(round)
 		if err != nil {
-			return part, err
+			return nil, nil, err
 		}
-		tried := result.Part{Checks: m.checks(j.o.FalseAlarm)}
-		passed := !anyFails(tried.Checks)
-		if j.matched == nil || passed {
-			part, j.matched, j.round = tried, m, round
+		tried := m.checks(j.o.FalseAlarm)
+		if chosen == nil || !anyFails(tried) {
+			chosen, all = m, tried
 		}
-		if passed || !m.rounded {
+		if !anyFails(tried) || !slices.ContainsFunc(m.columns, func(c column) bool { return c.rounded }) {
 			break
 		}
 	}
-	if j.matched.coarse {
+	return chosen, all, nil
+}
+
+func (j *Judge) againstLaw(law *oracles.Law) (part result.Part, err error) {
+	j.matched, part.Checks, err = j.leniently(func(round rounding) (*match, error) { return j.matchLaw(j.rule, law, round) })
+	if err != nil {
+		return part, err
+	}
+	if slices.ContainsFunc(j.matched.columns, column.coarse) {
 		j.details = append(j.details, "the numbers have too few digits to tell all values apart, so the law is rounded likewise")
 	}
 	first := j.matched.columns[0]
@@ -111,28 +155,6 @@ func (j *Judge) againstBalls(ctx context.Context) (part result.Part, err error) 
 		return part, err
 	}
 	j.details = append(j.details, fmt.Sprintf("the exact chain does not fit, so the final values are held against %d simulated urns", urns))
-	for i, measure := range j.rule.Measures {
-		reference, err := sims.MeasureTally(j.rule, measure, tallies[0])
-		if err != nil {
-			return part, err
-		}
-		var compared result.Part
-		for _, round := range roundings {
-			g := newGrid(reference.Values, j.slack, round)
-			sample := j.finals.sampleOf(func(o *outcome) float64 {
-				x, _ := g.snap(o.values[i])
-				return x
-			})
-			printed := sims.Sample{Values: g.cells, Counts: gather(g, reference.Counts), Undefined: reference.Undefined}
-			tried := checks.AgainstSample("balls-data", sample, printed, measure.Name, measureShare(i, len(j.rule.Measures))*j.o.FalseAlarm)
-			if compared.Checks == nil || !anyFails(tried) {
-				compared.Checks = tried
-			}
-			if !anyFails(tried) || !g.rounded {
-				break
-			}
-		}
-		part.Add(compared)
-	}
-	return part, nil
+	_, part.Checks, err = j.leniently(func(round rounding) (*match, error) { return j.matchUrns(tallies[0], round) })
+	return part, err
 }

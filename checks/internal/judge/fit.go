@@ -27,7 +27,8 @@ const (
 	fitEffort   = 0.005
 )
 
-// A trial says how well a rule gives the data, or -Inf if it cannot, and whether the data then passes.
+// A trial says how well a rule gives the data, and whether the data then passes.
+// If the rule cannot give it, they are -Inf and nil.
 type trial func(rule *rules.Rule) (logLikelihood float64, passes func() bool)
 
 type fit struct {
@@ -41,7 +42,7 @@ func (j *Judge) diagnose(ctx context.Context) (findings []result.Finding) {
 	var fits []fit
 	switch {
 	case j.paths != nil:
-		if findings = j.paths.earliestGap(); j.paths.kept.draws < 10*fewestToFit {
+		if findings = j.paths.earliestGap(); j.paths.drawn < 10*fewestToFit {
 			return findings
 		}
 		try = j.paths.kept.trial(ctx, j.rule)
@@ -90,13 +91,14 @@ func (j *Judge) fitFlags(ctx context.Context) (fits []fit) {
 	return fits
 }
 
+// finalTrial tries rules on the final values.
 func (j *Judge) finalTrial(ctx context.Context, draws int) trial {
 	return func(rule *rules.Rule) (float64, func() bool) {
-		likelihood, m, _ := j.finalLikelihood(ctx, rule, draws, fitEffort)
+		m, _ := j.rematch(ctx, rule, draws, fitEffort)
 		if m == nil { // the rule is faulty at this value, or its law takes too long
-			return math.Inf(-1), func() bool { return false }
+			return math.Inf(-1), nil
 		}
-		return likelihood, func() bool { return !anyFails(m.checks(fitLevel)) }
+		return m.logLikelihood(), func() bool { return !anyFails(m.checks(fitLevel)) }
 	}
 }
 

@@ -1,7 +1,10 @@
 // Package judge holds runs that came from outside against a rule: their final
 // values against the exact law, each draw against its own chance, and the runs
-// against each other. It takes them as a stream and reads no files, so it may
-// import anything above it but sims/data and sims/program.
+// against each other. After a failure it says where the gap first shows, and
+// which parameter would explain it.
+//
+// It takes the runs as a stream and reads no files. It may import rules, oracles,
+// checks and sims, but not sims/data or sims/program.
 package judge
 
 import (
@@ -54,11 +57,10 @@ type Judge struct {
 	lengths lengths
 	finals  finals
 	order   order
-	paths   *paths // if the runs are sequences
-	vectors reader // if they are counts
-	matched *match // the final values, if the exact law fits
-	round   rounding
-	details []string
+	paths   *paths   // if the runs are sequences
+	vectors reader   // if they are counts
+	matched *match   // the final values, if the exact law fits
+	details []string // of how the data was read
 }
 
 // New binds the rules.
@@ -77,7 +79,7 @@ func New(o Options) (*Judge, error) {
 	return j, j.bind(o.Of)
 }
 
-// bind makes these the measures of both rules.
+// bind makes these the measures of both rules. An empty one is the default.
 func (j *Judge) bind(of ...string) (err error) {
 	if j.rule, err = rules.Load(j.o.Rule, rules.Options{Of: of}); err != nil {
 		return err
@@ -97,6 +99,17 @@ func (j *Judge) bind(of ...string) (err error) {
 		return fmt.Errorf("--versus: %w", err)
 	}
 	return nil
+}
+
+// bindPartition measures a partition in several ways: the number of colours alone
+// is right however the old ones are chosen. It leaves any other rule as it is.
+func (j *Judge) bindPartition() error {
+	if j.rule.Colours == nil {
+		return nil
+	}
+	first := cmp.Or(j.o.Of, "colours")
+	others := slices.DeleteFunc([]string{"colours", "largest", "having(1)", "having(2)"}, func(of string) bool { return of == first })
+	return j.bind(append([]string{first}, others...)...)
 }
 
 // Rule is the rule that the runs are held against.
@@ -141,6 +154,7 @@ func (j *Judge) judgeLaw(ctx context.Context) (result.Part, error) {
 	return part, err
 }
 
+// wrap makes a whole result of the verdicts.
 func (j *Judge) wrap(part result.Part, reading result.Reading) *result.Result {
 	name, draws := j.rule.Name, max(j.lengths.horizon(), 0)
 	for i := range part.Checks {

@@ -293,6 +293,11 @@ func TestVectorsOfCounts(t *testing.T) {
 	if diff := cmp.Diff([]string{"values chain-data states"}, failures(judged(t, options("polya", 10), mixed))); diff != "" {
 		t.Error(diff)
 	}
+	// Where every ending is possible, the witness spells out the one that is too common.
+	same := columns(func(int) []float64 { return []float64{3, 7} })
+	if w := named(t, judged(t, options("polya", 10), same), "values chain-data states").Witness; w.State != "drawn(red) = 3, drawn(black) = 7" {
+		t.Errorf("the witness is %+v", w)
+	}
 }
 
 func TestRoundedValuesMatchTheLaw(t *testing.T) {

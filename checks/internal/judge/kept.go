@@ -17,15 +17,14 @@ const (
 
 // Kept are evenly spaced runs, on which to try other parameters after a failure.
 type kept struct {
-	paths   []oracles.Path
-	size    int
-	spacing uint  // the logarithm of it
-	draws   int64 // of all runs
+	paths  []oracles.Path
+	size   int  // in draws, with an allowance for each run
+	halved uint // so many times, and so it takes one run in 2^halved
 }
 
 // add offers the run with this index.
 func (k *kept) add(path oracles.Path, index int64) {
-	if k.draws += int64(len(path)); index&(1<<k.spacing-1) != 0 {
+	if index&(1<<k.halved-1) != 0 {
 		return
 	}
 	// Most is learnt early in a run, so the more runs there are, the less of each is kept.
@@ -37,7 +36,7 @@ func (k *kept) add(path oracles.Path, index int64) {
 		for i := 0; i < len(k.paths); i += 2 {
 			half, k.size = append(half, k.paths[i]), k.size+len(k.paths[i])+32
 		}
-		k.paths, k.spacing = half, k.spacing+1
+		k.paths, k.halved = half, k.halved+1
 	}
 }
 
@@ -60,11 +59,11 @@ func (k *kept) trial(ctx context.Context, rule *rules.Rule) trial {
 }
 
 func passes(ctx context.Context, rule *rules.Rule, paths []oracles.Path) bool {
-	d, err := newDraws(ctx, rule, -1, fewViews)
+	d, err := newDraws(ctx, rule, -1)
 	for _, path := range paths {
 		if err == nil {
 			_, err = d.Walk(ctx, path)
 		}
 	}
-	return err == nil && !anyFails(d.checks(fitLevel))
+	return err == nil && !anyFails(d.checks(fitLevel/float64(len(drawChecks))))
 }

@@ -10,7 +10,6 @@ import (
 
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
-	"example.com/polya/oracles/chain"
 )
 
 func TestASecondLaneChangesNoResult(t *testing.T) {
@@ -36,7 +35,7 @@ func TestASecondLaneChangesNoResult(t *testing.T) {
 				if err := j.AddPaths(t.Context(), nil, nil, nil); err != nil {
 					return err
 				}
-				j.paths.kept.draws = drawsBefore
+				j.paths.drawn = drawsBefore
 				defer func() { second = j.paths.second != nil }()
 				return sequences(c.paths)(t, j)
 			})
@@ -49,19 +48,6 @@ func TestASecondLaneChangesNoResult(t *testing.T) {
 		if diff := cmp.Diff(conclude(0), conclude(aloneFor), floats, cmpopts.IgnoreFields(result.Check{}, "Reason"), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
 			t.Errorf("%s: %s", c.rule, diff)
 		}
-	}
-}
-
-func TestBetsChosenOnTheDataHaveTheirOwnShare(t *testing.T) {
-	spent := func(draws int) (sum float64) {
-		for _, check := range fed(t, options("polya", draws), sequences(each(plain.run)(random(1), 64, draws))).judgePaths().Checks {
-			sum += check.FalseAlarm
-		}
-		return sum
-	}
-	// Either set may be the one that raises a false alarm, so both must fit beside the other checks.
-	if sum := spent(longRun) + spent(longRun+1); sum > (1-firstMeasureShare-2*independenceShare)*1.000001e-6 {
-		t.Errorf("together they spend %g", sum)
 	}
 }
 
@@ -98,23 +84,6 @@ func TestAHiddenFinalValueIsNotGuessed(t *testing.T) {
 	checks := judged(t, o, sequences(winner(0.7)(random(1), 2000, 6)))
 	if wantVerdict(t, checks, result.Pass); named(t, checks, "ks").Verdict != result.Skipped {
 		t.Error("KS is not skipped")
-	}
-}
-
-func TestEndingsAreForgottenWithTheirViews(t *testing.T) {
-	j := fed(t, options("polya", 1), sequences(nil))
-	l := j.paths.lane
-	for _, name := range []int32{red, black} {
-		// Afresh, whichever state is seen first takes the same number.
-		l.Observer.Forget()
-		l.Spent++
-		moves, err := chain.New(j.rule).Step(j.rule.Start())
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := l.endingAt(l.Observer.Seeing(moves[name].Next)).values[0]; got != indicator(name == red) {
-			t.Errorf("draw %d ends with %v reds", name, got)
-		}
 	}
 }
 

@@ -2,113 +2,95 @@ package judge
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
 	"example.com/polya/checks"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
-	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
 	"example.com/polya/sims"
 )
 
-// A match is the final values beside the exact law of a rule.
+// A match is the final values beside a reference: the exact law, or simulated urns.
 type match struct {
+	round   rounding
 	columns []column // one for each measure
-	whole   *column  // of all together, if there are several; its values are ranks
+	whole   *column  // of all together, if there are several and a law; its values are ranks
 	ranked  []string // what each rank stands for
-	rounded bool     // whether printing changes some values of the law
-	coarse  bool     // whether some values of the law print alike
 }
 
+// A column is one measure of a match.
 type column struct {
-	name   string
-	sample sims.Sample
-	law    sims.Law
-	stray  *result.Witness // the first run whose value is impossible
+	*grid
+	name      string
+	sample    sims.Sample
+	stray     *result.Witness // the first run whose value the reference lacks
+	law       sims.Law
+	simulated *sims.Sample // in place of the law, unless nil
 }
 
-// exactLaw returns the law of a rule, or nil if it takes more than this effort.
-func exactLaw(ctx context.Context, rule *rules.Rule, draws int, effort float64) (*oracles.Law, error) {
-	if rule.Colours != nil && draws > wholeDraws {
-		return nil, nil
+// addColumn sets the runs' next measure beside a reference that has these values.
+func (j *Judge) addColumn(m *match, name string, values []float64) *column {
+	slack, i := j.Slack, len(m.columns)
+	if slack == nil || j.paths != nil { // nobody printed the values
+		slack = func(float64) float64 { return 0 }
 	}
-	laws, err := chain.New(rule).Laws(ctx, []int{draws}, chain.Options{Effort: effort})
-	if _, tooLarge := errors.AsType[*chain.BudgetError](err); tooLarge {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return &laws[0], nil
-}
-
-func (j *Judge) slack(x float64) float64 {
-	if j.Slack == nil || j.paths != nil {
-		return 0
-	}
-	return j.Slack(x)
-}
-
-// sampleOf counts the runs by a value that each outcome has.
-func (f *finals) sampleOf(value func(o *outcome) float64) (sample sims.Sample) {
-	counts := map[float64]int64{}
-	for i := range f.list {
-		if x := value(&f.list[i]); math.IsNaN(x) {
-			sample.Undefined += f.list[i].count
-		} else {
-			counts[x] += f.list[i].count
+	c := column{grid: newGrid(values, slack, m.round), name: name}
+	c.sample = j.finals.sampleOf(func(o *outcome) float64 {
+		x, possible := c.snap(o.values[i])
+		if !possible && c.stray == nil && !math.IsNaN(x) {
+			c.stray = &result.Witness{Row: o.row, Of: name, Observed: fmt.Sprint(x), Expected: c.nearby(x)}
 		}
-	}
-	sample.Values = slices.Sorted(maps.Keys(counts))
-	for _, x := range sample.Values {
-		sample.Counts = append(sample.Counts, counts[x])
-	}
-	return sample
+		return x
+	})
+	m.columns = append(m.columns, c)
+	return &m.columns[i]
 }
 
-// match sets the runs beside a law, as it would be printed with this rounding.
-func (j *Judge) match(rule *rules.Rule, law *oracles.Law, round rounding) (*match, error) {
-	m := new(match)
-	var grids []*grid
-	for i, measure := range rule.Measures {
+// matchUrns sets the runs beside simulated urns, as those would be printed with this rounding.
+func (j *Judge) matchUrns(urns oracles.Tally, round rounding) (*match, error) {
+	m := &match{round: round}
+	for _, measure := range j.rule.Measures {
+		simulated, err := sims.MeasureTally(j.rule, measure, urns)
+		if err != nil {
+			return nil, err
+		}
+		c := j.addColumn(m, measure.Name, simulated.Values)
+		c.simulated = &sims.Sample{Values: c.cells, Counts: gather(c.grid, simulated.Counts), Undefined: simulated.Undefined}
+	}
+	return m, nil
+}
+
+// matchLaw is matchUrns for the exact law of a rule.
+func (j *Judge) matchLaw(rule *rules.Rule, law *oracles.Law, round rounding) (*match, error) {
+	m := &match{round: round}
+	for _, measure := range rule.Measures {
 		exact, err := sims.MeasureLaw(rule, measure, *law)
 		if err != nil {
 			return nil, err
 		}
-		g := newGrid(exact.Values, j.slack, round)
-		c := column{name: measure.Name, law: exact}
-		c.law.Values, c.law.P = g.cells, gather(g, exact.P)
-		c.sample = j.finals.sampleOf(func(o *outcome) float64 {
-			x, possible := g.snap(o.values[i])
-			if !possible && c.stray == nil && !math.IsNaN(x) {
-				c.stray = &result.Witness{Row: o.row, Of: c.name, Observed: fmt.Sprint(x), Expected: g.nearby(x)}
-			}
-			return x
-		})
-		m.columns, grids = append(m.columns, c), append(grids, g)
-		m.rounded, m.coarse = m.rounded || g.rounded, m.coarse || g.coarse()
+		c := j.addColumn(m, measure.Name, exact.Values)
+		c.law = exact
+		c.law.Values, c.law.P = c.cells, gather(c.grid, exact.P)
 	}
-	if len(grids) > 1 {
-		j.matchWhole(m, rule, law, grids)
+	if len(m.columns) > 1 {
+		j.matchWhole(m, rule, law)
 	}
 	return m, nil
 }
 
 // matchWhole compares whole vectors, or whole partitions: each column may be right though they do not belong together.
-func (j *Judge) matchWhole(m *match, rule *rules.Rule, law *oracles.Law, grids []*grid) {
+func (j *Judge) matchWhole(m *match, rule *rules.Rule, law *oracles.Law) {
 	ranks, c := map[string]int{}, &column{name: "states"}
 	rank := func(o *outcome) int {
 		text := "sizes " + o.whole
 		if o.whole == "" {
 			text = ""
-			for i, g := range grids {
-				x, _ := g.snap(o.values[i])
-				text += fmt.Sprintf(", %s = %.12g", m.columns[i].name, x+0)
+			for i := range m.columns {
+				x, _ := m.columns[i].snap(o.values[i])
+				text += fmt.Sprintf(", %s = %.12g", m.columns[i].name, x+0) // adding 0 turns -0 into 0
 			}
 			text = text[len(", "):]
 		}
@@ -136,15 +118,16 @@ func (j *Judge) matchWhole(m *match, rule *rules.Rule, law *oracles.Law, grids [
 	m.whole = c
 }
 
-// checks holds each column against its law. The first has a share of the budget to itself.
-func (m *match) checks(falseAlarm float64) (all []result.Check) {
-	for i, c := range m.columns {
-		all = append(all, c.checks(measureShare(i, len(m.columns))*falseAlarm)...)
+// checks holds each column against its reference. The first has a share of the budget to itself.
+func (m *match) checks(falseAlarm float64) []result.Check {
+	all, each := m.columns[0].checks(firstMeasureShare*falseAlarm), otherMeasureShare/float64(len(m.columns))*falseAlarm
+	for _, c := range m.columns[1:] {
+		all = append(all, c.checks(each)...)
 	}
 	if m.whole == nil {
 		return all
 	}
-	values := m.whole.checks(measureShare(1, len(m.columns)) * falseAlarm)[1]
+	values := m.whole.checks(each)[valuesCheck] // ranks have no order, mean or spread
 	var rank int
 	if w := values.Witness; w != nil && m.whole.stray == nil {
 		if _, err := fmt.Sscanf(w.Of, "P(states = %d)", &rank); err == nil {
@@ -154,17 +137,15 @@ func (m *match) checks(falseAlarm float64) (all []result.Check) {
 	return append(all, values)
 }
 
-func measureShare(i, measures int) float64 {
-	if i == 0 {
-		return firstMeasureShare
-	}
-	return otherMeasureShare / float64(measures)
-}
+// valuesCheck is the place of the check of single values, among a column's.
+const valuesCheck = 1
 
 func (c *column) checks(falseAlarm float64) []result.Check {
+	if c.simulated != nil {
+		return checks.AgainstSample("balls-data", c.sample, *c.simulated, c.name, falseAlarm)
+	}
 	all := checks.AgainstLaw("chain-data", c.sample, c.law, c.name, falseAlarm)
-	values := &all[1]
-	values.Witness = cmp.Or(c.stray, values.Witness)
+	all[valuesCheck].Witness = cmp.Or(c.stray, all[valuesCheck].Witness)
 	return all
 }
 

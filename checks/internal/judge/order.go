@@ -1,74 +1,128 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
 
 	"example.com/polya/checks/internal/bet"
 	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
 )
 
 const (
 	checkOrder  = "independence order"
-	mostOrdered = 1 << 21 // final values whose order is kept
+	mostOrdered = 1 << 21 // runs whose order is kept
 
 	hashBase = 0x9e3779b97f4a7c15
 )
 
-// An order is the outcomes of the runs, numbered, as they came. Independent runs
-// come in every order alike, whatever their law: given the rest, the next is a
-// draw without replacement. So guessing it from the last few is a fair bet.
+// An order is the outcomes of the runs as they came. Independent runs come in
+// every order alike, whatever their law, and each bet here rests on that alone.
 type order struct {
-	ids []int32
+	ids    []int32   // equal for equal outcomes, and counting from 0
+	values []float64 // of the first mostRemembered, to tell high runs from low
 }
 
 // contexts are how many of the latest outcomes a guess looks for earlier on.
 var contexts = [...]int{0, 1, 3, 8, 32}
 
-// add takes an outcome's number, unless that is negative.
-func (o *order) add(id int32) {
-	if id < 0 || len(o.ids) == mostOrdered {
-		return
+func (o *order) add(id int32, value float64) {
+	if len(o.values) < mostRemembered {
+		o.values = append(o.values, value)
+	} else if len(o.ids) == mostRemembered { // rather than copy a long list again and again
+		o.ids = slices.Grow(o.ids, mostOrdered-mostRemembered)
 	}
-	if len(o.ids) == 1<<14 { // rather than copy a long list again and again
-		o.ids = append(make([]int32, 0, mostOrdered), o.ids...)
+	if len(o.ids) < mostOrdered {
+		o.ids = append(o.ids, id)
 	}
-	o.ids = append(o.ids, id)
 }
 
-// check fails only if the runs are copies. Sorting them by anything related to
-// their outcome loses the bets too, and nothing tells that from other dependence.
-func (o *order) check(falseAlarm float64, strict bool) result.Check {
-	counts := o.counts()
-	if len(counts) == len(o.ids) {
-		return skipped(checkOrder, "no two runs are alike")
+// lean is a sequence's value in an order. It weighs the earliest draws most, as an
+// urn does, and still varies where every run has the same final count.
+func lean(path oracles.Path) (value float64) {
+	for i, name := range path[:min(len(path), 16)] {
+		value += float64(name) / float64(i+2)
 	}
-	check := bet.Judge(checkOrder, "share of runs", bet.Share(falseAlarm, o.lines(counts)))
+	return value
+}
+
+// judgeIndependence holds the runs against each other.
+func (j *Judge) judgeIndependence() (all []result.Check) {
+	falseAlarm := independenceShare * j.o.FalseAlarm
+	if j.paths != nil {
+		all = append(all, j.paths.repeats.check(falseAlarm))
+	}
+	switch {
+	case j.runs == 1:
+		return append(all, skipped(checkOrder, "there is one run"))
+	case !j.lengths.even():
+		return append(all, unchecked("the runs differ in length"))
+	case len(j.order.ids) == 0:
+		return append(all, unchecked("the data does not give the order of the runs"))
+	}
+	return append(all, j.order.check(falseAlarm, j.Strict))
+}
+
+func unchecked(why string) result.Check {
+	return skipped(checkOrder, "independence between rows was not checked, as "+why)
+}
+
+// check fails only if the runs copy or mirror each other. Sorting them by anything related
+// to their outcome loses the bets too, and nothing tells that from other dependence.
+func (o *order) check(falseAlarm float64, strict bool) result.Check {
+	var lines []bet.Line
+	counts := o.counts()
+	someAlike := len(counts) < len(o.ids)
+	if someAlike {
+		lines = o.guesses(counts)
+	}
+	lines = bet.Share(falseAlarm, append(lines, bet.On(o.crossings(), "the share of runs on one side of the median that follow one on the other")))
+	check, crossings := bet.Judge(checkOrder, "share of runs", lines), lines[len(lines)-1]
 	switch check.Urns = int64(len(o.ids)); {
 	case check.Verdict != result.Fail:
 	case byTurns(o.ids) || replayed(o.ids):
 		check.Reason = "whole stretches of runs are copies, as when they share a seed"
-	case strict && len(stretches(o.ids)) > len(counts):
-		check.Verdict, check.Reason = result.Inconclusive, "earlier runs predict later ones; if they were sorted, give them in the order made"
+	case crossings.Lost() && crossings.Observed > crossings.Expected: // sorting would make them fewer
+		check.Reason = "neighbouring runs lean opposite ways, as antithetic pairs do"
+	case !strict || someAlike && len(stretches(o.ids)) == len(counts):
+		return unchecked("they seem sorted; if they are not, the runs depend on each other")
 	default:
-		return skipped(checkOrder, "the rows seem sorted, so their order says nothing; if they are not, the runs depend on each other")
+		check.Verdict, check.Reason = result.Inconclusive, "earlier runs predict later ones; if they were sorted, give them in the order made"
 	}
 	return check
 }
 
+// crossings splits the runs at their median, and bets on the stretches of runs on the smaller
+// side. With k such among n in random order, their number is hypergeometric: k draws
+// from n, of which n-k+1 are marked. By Hoeffding, a bound for the binomial holds for that too.
+func (o *order) crossings() *bet.Bet {
+	median, excess := slices.Sorted(slices.Values(o.values))[len(o.values)/2], 0
+	for _, x := range o.values {
+		excess += cmp.Compare(x, median)
+	}
+	var runs, stretches [2]float64 // below and above
+	last := -1
+	for _, x := range o.values {
+		side := int(indicator(cmp.Or(cmp.Compare(x, median), -excess) > 0)) // ties go where there are fewer
+		runs[side], stretches[side], last = runs[side]+1, stretches[side]+indicator(side != last), side
+	}
+	b, n, smaller := new(bet.Bet), float64(len(o.values)), int(indicator(runs[1] <= runs[0]))
+	b.Event(1, (n-runs[smaller]+1)/n, stretches[smaller], runs[smaller])
+	return b
+}
+
 // counts is the runs with each outcome.
-func (o *order) counts() (counts []int32) {
+func (o *order) counts() []int32 {
+	counts := make([]int32, slices.Max(o.ids)+1)
 	for _, id := range o.ids {
-		for int(id) >= len(counts) {
-			counts = append(counts, 0)
-		}
 		counts[id]++
 	}
 	return counts
 }
 
-func (o *order) lines(counts []int32) []bet.Line {
+func (o *order) guesses(counts []int32) []bet.Line {
 	lines := make([]bet.Line, len(contexts))
 	var guessing sync.WaitGroup
 	for i, context := range contexts {
@@ -76,36 +130,36 @@ func (o *order) lines(counts []int32) []bet.Line {
 		if context == 0 {
 			of = "the share of runs that repeat the one before"
 		}
-		lines[i] = bet.On(nil, of)
-		guessing.Go(func() { lines[i].Bet = o.guess(context, slices.Clone(counts)) })
+		guessing.Go(func() { lines[i] = bet.On(o.guess(context, slices.Clone(counts)), of) })
 	}
 	guessing.Wait()
 	return lines
 }
 
-// guess bets that an outcome follows its context as it did the last time. Past
-// the first runs only a long repeat is worth the time, and one context in 64 finds it.
+// guess bets that an outcome follows its context as it did the last time. Given
+// the outcomes that are left, the next is a draw without replacement, so the odds are known.
+// Past the first runs only a long repeat is worth the time, and one context in 64 finds it.
 func (o *order) guess(context int, left []int32) *bet.Bet {
-	type memory struct{ check, next int32 }
+	type memory struct{ tag, next int32 }
 	ids, b := o.ids, new(bet.Bet)
 	if context < slices.Max(contexts[:]) {
 		ids = ids[:min(len(ids), mostRemembered)]
 	}
-	size := min(16, 5*context+5) // a short context has few values
+	size := min(16, 5*context+5) // in bits; a short context has few values
 	table := make([]memory, 1<<size)
-	// The hash sheds an outcome by shifting it out, and with no context takes in none.
-	hash, shift, gear := uint64(0), (63+context)/max(1, context), hashBase*uint64(min(1, context))
+	// An outcome is shifted out of the hash after context more. With no context, none goes in.
+	hash, shift, factor := uint64(0), (63+context)/max(1, context), hashBase*uint64(min(1, context))
 	for i, id := range ids {
 		if i < mostRemembered || hash>>58 == 0 {
 			mixed := (hash ^ hash>>32) * hashBase
-			seen, check := &table[mixed>>(64-size)], int32(mixed>>8)|1
-			if seen.check == check {
+			seen, tag := &table[mixed>>(64-size)], int32(mixed>>8)|1
+			if seen.tag == tag {
 				b.Event(1, float64(left[seen.next])/float64(len(o.ids)-i), indicator(id == seen.next), 1)
 			}
-			*seen = memory{check, id}
+			*seen = memory{tag, id}
 		}
 		left[id]--
-		hash = hash<<uint(shift) + uint64(id+1)*gear
+		hash = hash<<uint(shift) + uint64(id+1)*factor
 	}
 	return b
 }

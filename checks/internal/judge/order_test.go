@@ -5,8 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
+
+	"example.com/polya/checks/internal/bet"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 )
@@ -71,6 +76,76 @@ func TestASharedSeedShowsInFinalValues(t *testing.T) {
 	if order := named(t, checks, checkOrder); order.Verdict != result.Pass {
 		t.Errorf("independent runs of another rule: %s", order.Verdict)
 	}
+}
+
+func TestMirroredRunsFail(t *testing.T) {
+	for rule, sample := range map[string]sampler{
+		"polya": each(plain.run), "polya:b=3": each(recipe{extra: [2]float64{0, 2}}.run), "fair-coin": drawing(func(_, _ float64) float64 { return 0.5 }),
+	} {
+		for _, draws := range []int{1, 40} {
+			paths := antithetic(sample)(random(1), 20_000, draws) // a lopsided urn's mirror is only mildly opposite
+			for _, data := range []feed{sequences(paths), values(reds(paths))} {
+				if got := named(t, fed(t, options(rule, draws), data).judgeIndependence(), checkOrder); !strings.Contains(got.Reason, "antithetic") {
+					t.Errorf("%s, %d draws: %+v", rule, draws, got)
+				}
+			}
+		}
+	}
+	// Every run has the same count, so only its draws can show the mirror.
+	wantFailure(t, judged(t, options("without-replacement:r=50,b=50", 100), sequences(antithetic(emptying(red, 0))(random(1), 2000, 100))), checkOrder)
+}
+
+// Over all orders of some runs, the crossings must have the mean that the bet expects,
+// and stray from it no more readily than the binomial whose bound it takes.
+func TestCrossingsAgainstEveryOrder(t *testing.T) {
+	const runs = 12
+	for highs := 1; highs < runs; highs++ {
+		var fair *bet.Bet
+		var crossings []float64
+		for _, places := range combin.Combinations(runs, highs) {
+			o := order{values: make([]float64, runs)}
+			for _, i := range places {
+				o.values[i] = 1
+			}
+			fair = o.crossings()
+			crossings = append(crossings, fair.Observed)
+		}
+		if mean := stat.Mean(crossings, nil); fair.Stake != float64(min(highs, runs-highs)) || math.Abs(mean-fair.Expected) > 1e-12 {
+			t.Errorf("%d highs cross %v times on average, and the bet is %+v", highs, mean, fair)
+		}
+		for _, rate := range []float64{-4, -0.5, 0.5, 4} {
+			generating := 0.0
+			for _, k := range crossings {
+				generating += math.Exp(rate*k) / float64(len(crossings))
+			}
+			if binomial := math.Pow(1+fair.Expected/fair.Stake*math.Expm1(rate), fair.Stake); generating > binomial*(1+1e-12) {
+				t.Errorf("%d highs: E exp(%v × crossings) is %v, past the binomial's %v", highs, rate, generating, binomial)
+			}
+		}
+	}
+}
+
+func TestASkipSaysThatIndependenceWasNotChecked(t *testing.T) {
+	counts := reds(each(plain.run)(random(1), 2000, 10))
+	slices.Sort(counts)
+	histogram := func(_ testing.TB, j *Judge) error { return j.AddValues("", []float64{3, 4}, []int64{5, 6}, rowsOf(2)) }
+	for why, data := range map[string]feed{"sorted": values(counts), "order": histogram, "length": sequences([]oracles.Path{{red}, {red, red}})} {
+		got := named(t, fed(t, options("polya", 10), data).judgeIndependence(), checkOrder)
+		if got.Verdict != result.Skipped || !strings.Contains(got.Reason, "was not checked") || !strings.Contains(got.Reason, why) {
+			t.Errorf("%s: %+v", why, got)
+		}
+	}
+}
+
+func TestDependenceShowsThoughNoRunsAreAlike(t *testing.T) {
+	// Each run begins as the one before did, and is then its own.
+	paths := drawing(func(_, _ float64) float64 { return 0.5 })(random(1), 2000, 60)
+	for i := 1; i < len(paths); i += 2 {
+		copy(paths[i], paths[i-1][:10])
+	}
+	j := fed(t, options("fair-coin", 60), sequences(paths))
+	j.Strict = true
+	wantVerdict(t, j.judgeIndependence(), result.Inconclusive)
 }
 
 func TestCopiesGetNoDiagnosis(t *testing.T) {

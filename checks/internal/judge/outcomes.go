@@ -1,10 +1,10 @@
 package judge
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -12,6 +12,7 @@ import (
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
+	"example.com/polya/sims"
 )
 
 const (
@@ -59,20 +60,35 @@ func (f *finals) place(o outcome, row int) (int32, error) {
 	return int32(len(f.list) - 1), nil
 }
 
-// smallID is the number of a small count that has been placed, without the hashing; or else -1.
-func (f *finals) smallID(x float64) int32 {
-	if k := uint(int(x)) % uint(len(f.small)); float64(int(k)) == x {
-		return f.small[k] - 1
-	}
-	return -1
-}
-
+// placeValue is place for a single value. It spares small counts the hashing.
 func (f *finals) placeValue(x float64, row int) (int32, error) {
+	k := int(x)
+	small := float64(k) == x && k >= 0 && k < len(f.small)
+	if small && f.small[k] > 0 {
+		return f.small[k] - 1, nil
+	}
 	id, err := f.place(outcome{values: []float64{x}}, row)
-	if x >= 0 && x < float64(len(f.small)) && x == math.Trunc(x) {
-		f.small[int(x)] = id + 1
+	if small {
+		f.small[k] = id + 1
 	}
 	return id, err
+}
+
+// sampleOf counts the runs by a value that each outcome has.
+func (f *finals) sampleOf(value func(o *outcome) float64) (sample sims.Sample) {
+	counts := map[float64]int64{}
+	for i := range f.list {
+		if x := value(&f.list[i]); math.IsNaN(x) {
+			sample.Undefined += f.list[i].count
+		} else {
+			counts[x] += f.list[i].count
+		}
+	}
+	sample.Values = slices.Sorted(maps.Keys(counts))
+	for _, x := range sample.Values {
+		sample.Counts = append(sample.Counts, counts[x])
+	}
+	return sample
 }
 
 func outcomeOf(rule *rules.Rule, state *oracles.State) outcome {
@@ -95,18 +111,6 @@ func sizesOf(state *oracles.State) string {
 	return strings.Join(sizes, " ")
 }
 
-// bindPartition measures a partition in several ways: the number of colours alone
-// is right however the old ones are chosen.
-func (j *Judge) bindPartition() error {
-	of := []string{cmp.Or(j.o.Of, "colours")}
-	for _, usual := range []string{"colours", "largest", "having(1)", "having(2)"} {
-		if usual != of[0] {
-			of = append(of, usual)
-		}
-	}
-	return j.bind(of...)
-}
-
 var errNoDraws = errors.New("final values do not say how many draws led to them; give --draws")
 
 // AddValues takes final values and their rows. weights, unless nil, counts the
@@ -115,24 +119,22 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 	if j.o.Draws < 0 {
 		return errNoDraws
 	}
-	if _, declared := j.rule.Definitions[header]; declared && j.runs == 0 && j.o.Of == "" {
-		if err := j.bind(header); err != nil {
-			return err
-		}
-	}
 	if j.runs == 0 && j.o.Of == "" {
-		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
-	}
-	for i, x := range values {
-		id, runs := j.finals.smallID(x), int64(1)
-		if id < 0 {
-			var err error
-			if id, err = j.finals.placeValue(x, rows[i]); err != nil {
+		if _, declared := j.rule.Definitions[header]; declared {
+			if err := j.bind(header); err != nil {
 				return err
 			}
 		}
+		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
+	}
+	for i, x := range values {
+		id, err := j.finals.placeValue(x, rows[i])
+		if err != nil {
+			return err
+		}
+		runs := int64(1)
 		if weights == nil {
-			j.order.add(id)
+			j.order.add(id, x)
 		} else if runs = weights[i]; runs > mostRuns-j.runs {
 			return fmt.Errorf("row %d: the counts add up to more than 2^53 runs", rows[i])
 		}

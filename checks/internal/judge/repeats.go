@@ -15,47 +15,39 @@ const mostRemembered = 1 << 16
 // improbable to come twice. Two given runs share a sequence of probability under
 // 2^-b with probability under 2^-b, and the union bound does the rest, in any order of rows.
 type repeats struct {
-	slots *[2 * mostRemembered]slot // an open-addressed index of known
-	known []original
+	known map[[2]uint64]original // by the key of its draws
 	runs  int64
 
 	bits     float64 // of the most improbable sequence that came twice
-	row, was int
+	row, was int     // where it came again, and where first
 }
 
-// A slot has enough of a key that a miss seldom needs the rest. A tag of 0 is empty.
-type slot struct{ tag, id uint16 }
-
 type original struct {
-	key [2]uint64
+	id  int32
 	row int
 }
 
 // add returns a number for the run's sequence, or -1 once it remembers no more.
-func (r *repeats) add(end *walk.End, row int) int32 {
-	if r.runs++; r.slots == nil {
-		r.slots = new([2 * mostRemembered]slot)
+func (r *repeats) add(key [2]uint64, surprise float64, row int) int32 {
+	if r.runs++; r.known == nil {
+		r.known = map[[2]uint64]original{}
 	}
-	bits, full := min(end.Surprise, walk.KeySurprise)*math.Log2E, r.runs > mostRemembered
+	bits, full := min(surprise, walk.KeySurprise)*math.Log2E, r.runs > mostRemembered
 	if full && bits <= r.bits {
 		return -1
 	}
-	at, tag := end.Key[0], uint16(end.Key[1])|1
-	s := &r.slots[at%uint64(len(r.slots))]
-	for s.tag != 0 && (s.tag != tag || r.known[s.id].key != end.Key) {
-		at++
-		s = &r.slots[at%uint64(len(r.slots))]
-	}
-	if s.tag != 0 && bits > r.bits {
-		r.bits, r.row, r.was = bits, row, r.known[s.id].row
+	first, seen := r.known[key]
+	if seen && bits > r.bits {
+		r.bits, r.row, r.was = bits, row, first.row
 	}
 	switch {
 	case full:
 		return -1
-	case s.tag == 0:
-		*s, r.known = slot{tag, uint16(len(r.known))}, append(r.known, original{end.Key, row})
+	case !seen:
+		first = original{int32(len(r.known)), row}
+		r.known[key] = first
 	}
-	return int32(s.id)
+	return first.id
 }
 
 func (r *repeats) check(falseAlarm float64) result.Check {

@@ -42,7 +42,7 @@ func (j *Judge) AddVectors(columns []string, vectors [][]float64, rows []int) (e
 		if err != nil {
 			return err
 		}
-		j.order.add(id)
+		j.order.add(id, final.values[0])
 		j.finals.list[id].count++
 		j.runs++
 	}
@@ -89,27 +89,31 @@ func (j *Judge) countsReader(columns []string, first [][]float64) (reader, error
 	if j.o.Draws < 0 {
 		return nil, errNoDraws
 	}
-	stateOf, of, meaning := j.drawnState(columns), make([]string, len(columns)), "how often each was drawn"
+	of, stateOf, meaning := make([]string, len(columns)), j.drawnState, "how often each was drawn"
 	for i, column := range columns {
 		of[i] = "drawn(" + strconv.Quote(column) + ")"
 	}
 	isCounter := func(name string) bool { return slotOf(j.rule, name) >= 0 }
 	isName := func(name string) bool { return slices.Contains(j.rule.Names, name) }
-	if all(columns, isCounter) && (!all(columns, isName) || !j.countDraws(stateOf, first)) {
-		stateOf, of, meaning = j.counterState(columns), columns, "the final counters"
+	if all(columns, isCounter) && (!all(columns, isName) || !j.countDraws(columns, first)) {
+		of, stateOf, meaning = columns, j.counterState, "the final counters"
 	}
 	j.details = []string{strings.Join(columns, ", ") + " are taken as " + meaning}
 	if j.o.Of == "" {
 		return func(vector []float64, _ int) (outcome, error) { return outcome{values: vector}, nil }, j.bind(of...)
 	}
+	if err := j.bind(append([]string{j.o.Of}, of...)...); err != nil {
+		return nil, err
+	}
+	read := stateOf(columns)
 	return func(vector []float64, _ int) (outcome, error) {
-		state := stateOf(vector)
+		state := read(vector)
 		value := j.rule.Measures[0].Eval(&state)
 		if halted, _ := j.rule.Halted(&state); !value.Defined() && !halted {
 			return outcome{}, fmt.Errorf("these counts give no value of %s, which %s; leave out --of", j.o.Of, value.Cause())
 		}
 		return outcome{values: append([]float64{value.Float64()}, vector...)}, nil
-	}, j.bind(append([]string{j.o.Of}, of...)...)
+	}, nil
 }
 
 func all(names []string, is func(string) bool) bool {
@@ -121,8 +125,8 @@ func slotOf(rule *rules.Rule, name string) int {
 }
 
 // countDraws reports whether most vectors add up to the draws of a whole run.
-func (j *Judge) countDraws(stateOf func([]float64) oracles.State, vectors [][]float64) bool {
-	whole := 0
+func (j *Judge) countDraws(columns []string, vectors [][]float64) bool {
+	stateOf, whole := j.drawnState(columns), 0
 	for _, vector := range vectors {
 		state := stateOf(vector)
 		if halted, _ := j.rule.Halted(&state); state.N == j.o.Draws || halted && state.N < j.o.Draws {
@@ -132,13 +136,10 @@ func (j *Judge) countDraws(stateOf func([]float64) oracles.State, vectors [][]fl
 	return 2*whole > len(vectors)
 }
 
+// drawnState reads a vector as the count of each of these names.
 func (j *Judge) drawnState(columns []string) func([]float64) oracles.State {
-	var ledger *sims.Ledger
-	var bound *rules.Rule
+	ledger := sims.NewLedger(j.rule)
 	return func(vector []float64) oracles.State {
-		if bound != j.rule {
-			ledger, bound = sims.NewLedger(j.rule), j.rule
-		}
 		counts, draws := make([]number.Number, len(j.rule.Names)), 0.0
 		for i, column := range columns {
 			counts[slices.Index(j.rule.Names, column)] = rules.Counter{Grid: 1}.Value(vector[i])
@@ -148,6 +149,7 @@ func (j *Judge) drawnState(columns []string) func([]float64) oracles.State {
 	}
 }
 
+// counterState reads a vector as the final values of these counters.
 func (j *Judge) counterState(columns []string) func([]float64) oracles.State {
 	absent := number.Undefined("needs more than the columns hold")
 	return func(vector []float64) oracles.State {

@@ -57,17 +57,13 @@ func (r *rival) add(ctx context.Context, paths []oracles.Path) error {
 	return nil
 }
 
-// finalLikelihood is the log-likelihood of the final values under a rule, or NaN if its law takes too long.
-func (j *Judge) finalLikelihood(ctx context.Context, rule *rules.Rule, draws int, effort float64) (float64, *match, error) {
+// rematch sets the final values beside another law, or returns nil if that takes more than this effort.
+func (j *Judge) rematch(ctx context.Context, rule *rules.Rule, draws int, effort float64) (*match, error) {
 	law, err := exactLaw(ctx, rule, draws, effort)
 	if law == nil {
-		return math.NaN(), nil, err
+		return nil, err
 	}
-	m, err := j.match(rule, law, j.round)
-	if err != nil {
-		return 0, nil, err
-	}
-	return m.logLikelihood(), m, nil
+	return j.matchLaw(rule, law, j.matched.round)
 }
 
 // likelihoodRatio weighs the two rules on all the data: whole sequences, or else final values.
@@ -77,10 +73,12 @@ func (j *Judge) likelihoodRatio(ctx context.Context) (result.Finding, error) {
 	if j.paths != nil {
 		own, other = -j.paths.surprise, j.paths.rival.logLikelihood
 	} else if j.matched != nil {
-		var err error
-		own = j.matched.logLikelihood()
-		if other, _, err = j.finalLikelihood(ctx, j.versus, j.lengths.horizon(), lawEffort); err != nil {
+		m, err := j.rematch(ctx, j.versus, j.lengths.horizon(), lawEffort)
+		if err != nil {
 			return finding, fmt.Errorf("--versus: %w", err)
+		}
+		if m != nil {
+			own, other = j.matched.logLikelihood(), m.logLikelihood()
 		}
 	}
 	if math.IsNaN(own) || math.IsNaN(other) {

@@ -29,8 +29,8 @@ func During(window int, of string) *result.Witness {
 // Place is a witness of something measured at the next draw from a view.
 func Place(rule *rules.Rule, view *sims.View, of string) *result.Witness {
 	state := rule.Describe(view.Likeliest())
-	if states, _ := view.Belief(); len(states) > 1 {
-		state += fmt.Sprintf(" (the likeliest of %d hidden states)", len(states))
+	if view.States() > 1 {
+		state += fmt.Sprintf(" (the likeliest of %d hidden states)", view.States())
 	}
 	return &result.Witness{Draw: view.Draws() + 1, State: state, Of: of}
 }
@@ -39,7 +39,7 @@ func Place(rule *rules.Rule, view *sims.View, of string) *result.Witness {
 func (w *Walker) Impossible(path []int32, end *End) *result.Witness {
 	name := path[end.Draws]
 	if w.Seating != nil {
-		name = int32(w.Size(name))
+		name = int32(w.size(name))
 	}
 	witness := Place(w.rule, end.View, "the number of times that "+w.Observer.Label(name)+" came up")
 	witness.Observed, witness.Expected = "1", "0, as it has no chance there"

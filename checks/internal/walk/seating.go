@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -19,14 +20,13 @@ type Seating struct {
 	Latest, Earliest bet.Bet
 
 	colours *rules.Colours
-	from    int       // the first draw that needs no view
 	weights []float64 // by size
 	sizes   []int     // by label
 	state   oracles.State
 }
 
-// Size is the size of a colour at the end of the last walk, or 0 if there is none.
-func (s *Seating) Size(label int32) int {
+// size is that of a colour where the last walk stands, or 0 if there is no such colour.
+func (s *Seating) size(label int32) int {
 	if int(label) >= len(s.sizes) {
 		return 0
 	}
@@ -34,23 +34,23 @@ func (s *Seating) Size(label int32) int {
 }
 
 // seat is Walk for a partition. Paths seldom meet, so each draw is reported as it comes.
-func (w *Walker) seat(ctx context.Context, path oracles.Path, end *End) (err error) {
+func (w *Walker) seat(ctx context.Context, path oracles.Path, end *End) error {
 	w.sizes, w.state = w.sizes[:0], oracles.State{Groups: w.state.Groups[:0]}
 	w.arrival(w.colours.Start...)
+	here := func() *sims.View { return w.makeRoom(w.Observer.Seeing(w.state)) }
 	for i, label := range path {
-		stop := &w.pooled
-		if i < w.from || i&0xfff == 0 || !w.weigh(stop) {
-			if stop, err = &w.stop, w.look(ctx); err != nil {
+		if i < w.viewed || i%4096 == 0 || !w.weigh() { // now and then, to heed an interruption
+			if err := cmp.Or(w.arrive(here(), -1), ctx.Err()); err != nil {
 				return err
 			}
 		}
-		size := w.Size(label)
-		taken := stop.find(int32(size))
+		size := w.size(label)
+		taken := w.stop.find(int32(size))
 		if taken < 0 {
 			break
 		}
-		if stop.Counts[taken] = 1; w.visit != nil {
-			w.visit(stop)
+		if w.stop.Counts[taken] = 1; w.visit != nil {
+			w.visit(&w.stop)
 		}
 		if i > 0 && size > 0 {
 			w.back(&w.Latest, path[i-1], label)
@@ -59,50 +59,38 @@ func (w *Walker) seat(ctx context.Context, path oracles.Path, end *End) (err err
 		if end.Surprise < KeySurprise {
 			end.Key[0], end.Key[1] = mix(end.Key[0], end.Key[1], int32(size))
 		}
-		end.Draws, end.Surprise = i+1, end.Surprise-math.Log(stop.Chances[taken])
+		end.Draws, end.Surprise = i+1, end.Surprise-math.Log(w.stop.Chances[taken])
 		w.grow(label)
 	}
-	end.View, err = w.makeRoom(ctx, w.Observer.Seeing(w.state))
-	return err
+	end.View = here()
+	return nil
 }
 
-// look asks the observer for the next draw's chances.
-func (w *Walker) look(ctx context.Context) error {
-	view, err := w.makeRoom(ctx, w.Observer.Seeing(w.state))
-	if err != nil {
-		return err
-	}
-	return w.arrive(view, -1)
-}
+// mostWeighed is the largest size whose weight is kept.
+const mostWeighed = 1 << 20
 
-// weigh fills in a stop from the weights alone, if all are plain and the urn goes on.
-func (w *Walker) weigh(stop *Stop) bool {
+// weigh fills in the walker's stop without a view, if floats can and the urn goes on.
+func (w *Walker) weigh() bool {
 	if w.rule.Until != nil && weight(w.rule.Until.Eval(&w.state)) != 0 {
 		return false
 	}
-	*stop = Stop{Draws: w.state.N, Previous: -1, Branches: stop.Branches[:0], Chances: stop.Chances[:0], Counts: stop.Counts[:0]}
-	total := 0.0
+	w.stop.begin(ByView, w.state.N, -1)
 	offer := func(size int, weight float64) {
-		if total += weight; weight > 0 {
-			stop.Branches, stop.Chances = append(stop.Branches, sims.Branch{Name: int32(size)}), append(stop.Chances, weight)
-			stop.Counts = append(stop.Counts, 0)
+		if weight != 0 {
+			w.stop.add(sims.Branch{Name: int32(size)}, weight, 0, 0)
 		}
 	}
 	offer(0, weight(w.colours.New.Eval(&w.state)))
 	for _, group := range w.state.Groups {
-		for len(w.weights) <= min(group.Size, 1<<20) {
-			w.weights = append(w.weights, weight(w.colours.Weight.EvalSize(&w.state, len(w.weights))))
-		}
-		if group.Size >= len(w.weights) {
+		if group.Size > mostWeighed {
 			return false
+		}
+		for len(w.weights) <= group.Size {
+			w.weights = append(w.weights, weight(w.colours.Weight.EvalSize(&w.state, len(w.weights))))
 		}
 		offer(group.Size, w.weights[group.Size]*float64(group.Count))
 	}
-	for i := range stop.Chances {
-		stop.Chances[i] /= total
-	}
-	stop.Rough = stop.Chances
-	return total > 0
+	return w.stop.normalise()
 }
 
 func (s *Seating) group(size int) (int, bool) {
@@ -129,7 +117,7 @@ func (s *Seating) arrival(sizes ...int) {
 
 // grow makes a draw.
 func (s *Seating) grow(label int32) {
-	if size := s.Size(label); size == 0 {
+	if size := s.size(label); size == 0 {
 		s.arrival(1)
 	} else {
 		s.sizes[label]++
@@ -142,9 +130,9 @@ func (s *Seating) grow(label int32) {
 
 // back bets on the favourite, if it is one of several colours of the size drawn.
 func (s *Seating) back(b *bet.Bet, favourite, drawn int32) {
-	i, _ := s.group(s.Size(drawn))
+	i, _ := s.group(s.size(drawn))
 	alike, hits := s.state.Groups[i].Count, 0.0
-	if alike < 2 || s.Size(favourite) != s.Size(drawn) {
+	if alike < 2 || s.size(favourite) != s.size(drawn) {
 		return
 	}
 	if favourite == drawn {

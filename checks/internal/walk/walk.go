@@ -1,12 +1,18 @@
-// Package walk follows paths through an observer and counts the draws made from
-// each view, so that a draw costs one increment however much is then computed
-// from the counts. It may import rules, the types in oracles, sims and bet.
+// Package walk follows sequences of draws through a rule, and reports the draws
+// made beside the chances that they had.
+//
+// Early draws go through an observer, whose views the runs share, so a draw costs
+// one increment however much is then computed from the counts. Later there are too
+// many views to keep: a follower works out each draw's chances, and draws with like
+// chances are pooled. A partition's draws are reported one by one. Drift bets on
+// these reports that a measure is a martingale.
+//
+// It may import rules, the types in oracles, sims, bet and checks/result.
 package walk
 
 import (
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
 	"example.com/polya/oracles"
@@ -26,6 +32,43 @@ type Stop struct {
 	Counts   []float64
 }
 
+// Trials is the number of draws counted.
+func (s *Stop) Trials() (trials float64) {
+	for _, count := range s.Counts {
+		trials += count
+	}
+	return trials
+}
+
+// begin empties a stop, and keeps its memory.
+func (s *Stop) begin(grouping Grouping, draws int, previous int32) {
+	s.Grouping, s.View, s.Draws, s.Previous = grouping, nil, draws, previous
+	s.Branches, s.Chances, s.Rough, s.Counts = s.Branches[:0], s.Chances[:0], s.Rough[:0], s.Counts[:0]
+}
+
+func (s *Stop) add(branch sims.Branch, chance, rough, count float64) {
+	s.Branches, s.Counts = append(s.Branches, branch), append(s.Counts, count)
+	s.Chances, s.Rough = append(s.Chances, chance), append(s.Rough, rough)
+}
+
+// normalise scales the chances to a sum of 1, and reports whether they had any.
+func (s *Stop) normalise() bool {
+	total := 0.0
+	for _, chance := range s.Chances {
+		total += chance
+	}
+	for i := range s.Chances {
+		s.Chances[i] /= total
+		s.Rough[i] = s.Chances[i]
+	}
+	return total > 0
+}
+
+// find returns the branch with a name, or -1.
+func (s *Stop) find(name int32) int {
+	return slices.IndexFunc(s.Branches, func(b sims.Branch) bool { return b.Name == name })
+}
+
 // An End is where a path led. It is void after the next Walk.
 type End struct {
 	View  *sims.View
@@ -40,27 +83,36 @@ type End struct {
 // KeySurprise is where a key stops: runs that agree so far are copies, whatever their lengths.
 const KeySurprise = 96 * math.Ln2
 
+// mix stirs a name into each half of a key.
+func mix(a, b uint64, name int32) (uint64, uint64) {
+	a = (a + uint64(name) + 1) * 0x9e3779b97f4a7c15
+	b = (b + uint64(name) + 1) * 0xd1342543de82ef95
+	return a ^ a>>32, b ^ b>>29
+}
+
 // A Walker counts draws until its memory is full or it is told to Settle. So a
 // view may be visited more than once, and the counts then add up.
 type Walker struct {
 	Observer *sims.Observer
-	// Spent is the number of states and branches that it has built and dropped.
-	Spent int
+	*Seating // of a partition, in place of the nodes; else nil
 
-	rule         *rules.Rule
-	visit        func(*Stop)
-	stop, pooled Stop
-	pools        *pools // or nil
-	end          End
-	warming      [Abreast]int32
-	runs         int
+	rule  *rules.Rule
+	visit func(*Stop)
+	stop  Stop
+	end   End
+	runs  int
 
-	width int32 // the edges of each node
+	// A node is known by the place of its first edge. It has an edge for each name.
+	names int32
 	nodes []node
 	edges []edge
-	index map[node]int32 // of each node's first edge
+	index map[node]int32
 
-	*Seating // of a partition, in place of the nodes
+	// These are set by Pool.
+	viewed   int // the draws of a run that go through views
+	mostWork int // see afford
+	follower *follower
+	pools    *pools
 }
 
 type node struct {
@@ -69,7 +121,7 @@ type node struct {
 }
 
 type edge struct {
-	to       int32 // the next node's first edge; 0 until it is first taken
+	to       int32 // the next node; 0 until the edge is first taken
 	count    uint32
 	surprise float64
 }
@@ -80,12 +132,15 @@ const (
 	mostHeld   = 1 << 19
 )
 
-// New returns a walker that reports its counts to visit. It names a partition's
-// draws by the size of the colour drawn.
+// New returns a walker that reports its counts to visit, unless that is nil. It
+// names a partition's draws by the size of the colour drawn.
 func New(rule *rules.Rule, step func(oracles.State) ([]oracles.Move, error), visit func(*Stop)) *Walker {
-	w := &Walker{Observer: sims.NewSizeObserver(rule, step), rule: rule, visit: visit, width: int32(len(rule.Names))}
+	w := &Walker{
+		Observer: sims.NewSizeObserver(rule, step), rule: rule, visit: visit,
+		names: int32(len(rule.Names)), viewed: math.MaxInt, mostWork: math.MaxInt,
+	}
 	if rule.Colours != nil {
-		w.Seating = &Seating{colours: rule.Colours, from: math.MaxInt}
+		w.Seating = &Seating{colours: rule.Colours}
 	}
 	w.clear()
 	return w
@@ -96,19 +151,19 @@ func (w *Walker) clear() {
 	w.place(node{w.Observer.Start(), -1})
 }
 
-// place returns the first edge of a node.
+// place finds a node, or adds it.
 func (w *Walker) place(n node) int32 {
 	at, ok := w.index[n]
 	if !ok {
 		at = int32(len(w.edges))
 		w.index[n], w.nodes = at, append(w.nodes, n)
-		w.edges = append(w.edges, make([]edge, w.width)...)
+		w.edges = append(w.edges, make([]edge, w.names)...)
 	}
 	return at
 }
 
 // Walk counts the draws of one path, up to any that is impossible.
-func (w *Walker) Walk(ctx context.Context, path oracles.Path) (*End, error) {
+func (w *Walker) Walk(ctx context.Context, path oracles.Path) (_ *End, err error) {
 	if w.runs++; w.runs%math.MaxInt32 == 0 { // before a count overflows
 		w.Settle()
 	}
@@ -116,30 +171,19 @@ func (w *Walker) Walk(ctx context.Context, path oracles.Path) (*End, error) {
 	if *end = (End{}); w.Seating != nil {
 		return end, w.seat(ctx, path, end)
 	}
-	var at int32
-	for {
-		if at = w.run(at, path, end); end.Draws == len(path) {
+	for at, possible := int32(0), true; possible && err == nil; {
+		at = w.run(at, path, end)
+		if end.View = w.nodes[at/w.names].view; end.Draws == len(path) {
 			break
 		}
-		if w.pools != nil && end.Draws >= w.pools.from {
-			view := w.stride(ctx, w.nodes[at/w.width].view, path, end)
-			if end.Draws == len(path) {
-				var err error
-				end.View, err = w.makeRoom(ctx, view)
+		if end.Draws >= w.viewed {
+			if err := w.stride(ctx, path, end); err != nil || end.Draws == len(path) {
 				return end, err
 			}
-			at = w.place(node{view, path[end.Draws-1]})
 		}
-		var possible bool
-		var err error
-		if at, possible, err = w.extend(ctx, at, path[end.Draws]); err != nil {
-			return nil, err
-		} else if !possible {
-			break
-		}
+		at, possible, err = w.extend(ctx, path, end)
 	}
-	end.View = w.nodes[at/w.width].view
-	return end, nil
+	return end, err
 }
 
 // run follows the edges that have been taken before. Nearly all the time is spent here.
@@ -160,112 +204,62 @@ func (w *Walker) run(at int32, path oracles.Path, end *End) int32 {
 	return at
 }
 
-// Warm brings the edges of some paths into the processor's cache. One path must
-// wait for each edge to learn the next, but several can wait together.
-func (w *Walker) Warm(paths []oracles.Path) {
-	if w.pools == nil {
-		return
+// extend opens the edge for a path's next draw, if that is possible, and returns the node that it leaves.
+func (w *Walker) extend(ctx context.Context, path oracles.Path, end *End) (at int32, possible bool, err error) {
+	name, previous := path[end.Draws], int32(-1)
+	if end.Draws > 0 {
+		previous = path[end.Draws-1]
 	}
-	length := w.pools.from
-	for _, path := range paths {
-		length = min(length, len(path))
-	}
-	if length < 32 { // so few edges stay in the cache
-		return
-	}
-	edges, at := w.edges, w.warming[:len(paths)]
-	clear(at)
-	for i := range length {
-		for k, path := range paths {
-			at[k] = edges[at[k]+path[i]].to
-		}
-	}
-}
-
-// Abreast is the number of paths that Warm takes.
-const Abreast = 4
-
-// mix stirs a name into each half of a key.
-func mix(a, b uint64, name int32) (uint64, uint64) {
-	a = (a + uint64(name) + 1) * 0x9e3779b97f4a7c15
-	b = (b + uint64(name) + 1) * 0xd1342543de82ef95
-	return a ^ a>>32, b ^ b>>29
-}
-
-// stir adds a number to a hash.
-func stir(hash, x uint64) uint64 { return (bits.RotateLeft64(hash, 29) + x) * 0x9e3779b97f4a7c15 }
-
-// extend opens the edge for a name. It returns the node's place, which moves if memory was full.
-func (w *Walker) extend(ctx context.Context, at, name int32) (int32, bool, error) {
-	from := w.nodes[at/w.width]
-	view, err := w.makeRoom(ctx, from.view)
-	if err != nil {
+	if err := w.afford(ctx, end.View.States(), path, end); err != nil {
 		return 0, false, err
 	}
-	if view != from.view {
-		at = w.place(node{view, from.previous})
-	}
-	if err := w.arrive(view, from.previous); err != nil {
+	end.View = w.makeRoom(end.View)
+	if err := w.arrive(end.View, previous); err != nil {
 		return 0, false, err
 	}
 	taken := w.stop.find(name)
 	if taken < 0 {
-		return at, false, nil
+		return 0, false, nil
 	}
-	to := w.place(node{w.stop.Branches[taken].To, name})
+	at, to := w.place(node{end.View, previous}), w.place(node{w.stop.Branches[taken].To, name})
 	e := &w.edges[at+name] // after a stride it may be open already, and have a count
 	e.to, e.surprise = to, -math.Log(w.stop.Chances[taken])
 	return at, true, nil
 }
 
-func (w *Walker) full() bool {
-	return w.Observer.Held() > heldPerRun*min(w.runs, mostHeld/heldPerRun)+sims.MaxBelief
-}
-
-// makeRoom settles and forgets all but one view, if memory is full.
-func (w *Walker) makeRoom(ctx context.Context, keep *sims.View) (*sims.View, error) {
-	if w.full() {
+// makeRoom settles and forgets all but one view, if memory is full. It returns what then stands for that view.
+func (w *Walker) makeRoom(keep *sims.View) *sims.View {
+	if w.Observer.Held() > heldPerRun*min(w.runs, mostHeld/heldPerRun)+sims.MaxBelief {
 		w.Settle()
-		w.Spent += w.Observer.Held()
 		keep = w.Observer.Forget(keep)[0]
 		w.clear()
 	}
-	return keep, ctx.Err()
+	return keep
 }
 
-// arrive fills in the walker's stop, with no draws counted.
+// arrive fills in the walker's stop from a view, with no draws counted.
 func (w *Walker) arrive(view *sims.View, previous int32) error {
 	branches, err := w.Observer.Next(view)
-	s := &w.stop
-	*s = Stop{View: view, Draws: view.Draws(), Previous: previous, Branches: branches, Chances: s.Chances[:0], Counts: s.Counts[:0]}
-	total := 0.0
+	w.stop.begin(ByView, view.Draws(), previous)
+	w.stop.View = view
 	for _, branch := range branches {
-		total += branch.Chance.Float64()
+		w.stop.add(branch, branch.Chance.Float64(), 0, 0)
 	}
-	for _, branch := range branches {
-		s.Chances, s.Counts = append(s.Chances, branch.Chance.Float64()/total), append(s.Counts, 0)
-	}
-	s.Rough = s.Chances
+	w.stop.normalise() // the urn may have halted unseen
 	return err
-}
-
-func (s *Stop) find(name int32) int {
-	for i := range s.Branches {
-		if s.Branches[i].Name == name {
-			return i
-		}
-	}
-	return -1
 }
 
 // Settle reports the draws counted since it was last called.
 func (w *Walker) Settle() {
+	if w.visit == nil {
+		return
+	}
 	if w.pools != nil {
-		w.drainAll()
+		w.pools.drainAll()
 	}
 	for i, n := range w.nodes {
-		edges := w.edges[i*int(w.width):][:w.width]
-		if w.visit == nil || !slices.ContainsFunc(edges, func(e edge) bool { return e.count > 0 }) {
+		edges := w.edges[i*int(w.names):][:w.names]
+		if !slices.ContainsFunc(edges, func(e edge) bool { return e.count > 0 }) {
 			continue
 		}
 		_ = w.arrive(n.view, n.previous) // it succeeded when the draw was made

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -27,16 +28,12 @@ type ledger struct {
 func walked(t *testing.T, rule *rules.Rule, paths []oracles.Path, pooled bool) ledger {
 	l := ledger{Observed: map[[3]int]float64{}, Expected: map[[3]int]float64{}}
 	w := New(rule, chain.New(rule).Step, func(s *Stop) {
-		trials := 0.0
-		for _, count := range s.Counts {
-			trials += count
-		}
 		cells := map[Grouping][]int{ByChance: {Window(s.Draws)}, ByPhase: {-1 - s.Draws%Cycle}, ByView: {Window(s.Draws), -1 - s.Draws%Cycle}}
 		for _, cell := range cells[s.Grouping] {
 			for i, branch := range s.Branches {
 				key := [3]int{cell, int(s.Previous), int(branch.Name)}
 				l.Observed[key] += s.Counts[i]
-				l.Expected[key] += trials * s.Chances[i]
+				l.Expected[key] += s.Trials() * s.Chances[i]
 			}
 		}
 	})
@@ -68,7 +65,7 @@ func TestPoolingChangesNoSum(t *testing.T) {
 		rule := ruletest.Load(t, spec)
 		t.Run(spec, func(t *testing.T) {
 			draws := 130
-			if rule.Colours != nil || newStrider(rule, nil) == nil {
+			if rule.Colours != nil || len(rule.Draws) > len(rule.Names) || !onGrids(rule) {
 				draws = 25
 			}
 			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 4, draws)
@@ -87,6 +84,51 @@ func TestPoolingChangesNoSum(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestFollowingHiddenStateChangesNoSum(t *testing.T) {
+	for why, text := range map[string]string{
+		"additions that are formulas, on a grid of halves": `start = { a = 1, b = 1 }
+			draw = [{ name = "a", adds = { a = "1/2" } }, { name = "a", adds = { b = "n % 3" } }, { name = "b", weight = "a + b", adds = { b = "min(a, 2)" } }]`,
+		"a halt that some states have reached": `start = { a = 1, b = 1 }
+			until = "a >= 9"
+			draw = [{ name = "a", weight = "9 - a", adds = { a = 1 } }, { name = "a", weight = 2, adds = { b = 1 } }, { name = "b", adds = { b = 1 } }]`,
+		"a weight too small for floats, in only some states": `start = { a = 1, b = 1 }
+			draw = [{ name = "a", adds = { a = 1 } }, { name = "a", adds = { b = 1 } }, { name = "b", weight = "a == 7 ? 1e-150 : b", adds = { b = 1 } }]`,
+		"an addition too large for the sheet": `start = { a = 1, b = 1 }
+			draw = [{ name = "a", weight = 1, adds = { a = "n == 9 ? 1e12 : 1" } }, { name = "a", weight = 1, adds = { b = 1 } }, { name = "b", weight = "b/a", adds = { b = 1 } }]`,
+	} {
+		rule, r := ruletest.Parse(t, text), rand.New(rand.NewPCG(1, 2))
+		paths := make([]oracles.Path, 3)
+		for i := range 3 * 18 {
+			paths[i%3] = append(paths[i%3], r.Int32N(2))
+		}
+		if diff := cmp.Diff(walked(t, rule, paths, false), walked(t, rule, paths, true), cmpopts.EquateApprox(1e-9, 1e-15)); diff != "" {
+			t.Errorf("%s: %s", why, diff)
+		}
+	}
+}
+
+func TestALongHiddenRunIsRefusedNearItsStart(t *testing.T) {
+	for _, c := range []struct {
+		why, rule string
+		draws     int
+		refusedBy int // or 0
+	}{
+		{"about n states after n draws", "play-the-winner", 1500, 0},
+		{"101 states past the first 64 are too many, as the end of a leg shows", "play-the-winner", 1_000_000, leg},
+		{"a counter off any grid has no follower, and a lower limit", "play-the-winner:initial=sqrt(2)", 100_000, 100},
+		{"a state that can be seen has no limit", "polya", 3_000_000, 0},
+	} {
+		rule, path := ruletest.Load(t, c.rule), make(oracles.Path, c.draws)
+		for i := range path {
+			path[i] = int32(i % 3 / 2)
+		}
+		end, err := New(rule, chain.New(rule).Step, nil).Pool(10).Walk(t.Context(), path)
+		if refused := err != nil && strings.Contains(err.Error(), "shorter runs"); refused != (c.refusedBy > 0) || refused && end.Draws > c.refusedBy {
+			t.Errorf("%s: it made %d draws, with the error %v", c.why, end.Draws, err)
+		}
 	}
 }
 
