@@ -63,6 +63,10 @@ func (l *layer) appendStates(states []oracles.State) []oracles.State {
 
 // add returns the index of a state, copying it in if it is new.
 func (l *layer) add(s *oracles.State) (index int, isNew bool) {
+	// With two colours, every other move leads to the newest state, which needs no key to find.
+	if newest := l.len() - 1; newest >= 0 && len(s.Counters) > 0 && slices.Equal(s.Counters, l.counters[l.entries[newest].counters:]) {
+		return newest, false
+	}
 	if 2*len(l.entries) > len(l.table) {
 		l.rehash()
 	}
