@@ -137,7 +137,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestGridsHoldEveryValue(t *testing.T) {
 	for add, want := range map[string]int64{
-		"1": 1, "0.1 + n/4": 20, "floor(black / 3)": 1, "n > 2 ? 1/2 : 1/3": 6, "(black/2)^2": 4, "(black/2) * (n/2)": 4,
+		"1": 1, "0.1 + n/4": 20, "floor(black / 3)": 1, "n > 2 ? 1/2 : 1/3": 6, "(black/2)^2": 4, "(black/2) * (n/3)": 6,
+		"min(n/2, abs(black/3))": 6, "(n/2) % (1/3)": 6, "(n/2) / (3/5)": 6, "sqrt(n)": 0,
 		"-red/2": 0, "1/black": 0, "sqrt(2)": 0, "2^-n": 0,
 	} {
 		rule := ruletest.Parse(t, strings.Replace(urn, `{ red = "c" }`, fmt.Sprintf("{ red = %q }", add), 1))

@@ -1,10 +1,13 @@
 package rules_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"example.com/polya/rules"
+	"example.com/polya/rules/ruletest"
 )
 
 func TestFormulasMeanWhatMathematicsDoes(t *testing.T) {
@@ -19,6 +22,7 @@ func TestFormulasMeanWhatMathematicsDoes(t *testing.T) {
 		"1e-400 * 1e400": "1", strings.Repeat("9", 500) + " + 1 == 10^500": "1", "1/1e400^2 * 10^800": "1",
 		"exp(-800) > 0": "1", "exp(-800)^2 > 0": "1", "0^(sqrt(2)^2 - 2)": "1", "(sqrt(2)^2 - 2)^2 == 0": "1",
 		"not (1 > 2)": "1", "1 > 2 ? 1/0 : 5": "5", "1 > 2 and 1/0 > 1": "0", "true or 1/0 > 1": "1", "1 + (2 > 1)": "2",
+		"1 > 2 or 2 > 1": "1", "2 > 1 and 1 > 2": "0", "not (true ? 1 > 2 : true)": "1",
 	} {
 		if got, err := rules.Value(text); err != nil || got.String() != want {
 			t.Errorf("%s = %v, %v; want %s", text, got, err, want)
@@ -30,7 +34,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		"2R": "2*red", "2 (1)": "2*red", "R²": "red^2", "1 − 2": "ASCII", "if 1 > 0 then 1 else 2": "condition ? a : b",
 		"true ?: 2": "condition ? a : b", "1; 2": "not arithmetic", "1..3": "not an operator", "let x = 1; x": "not arithmetic",
-		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
+		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "not (true ? true : 2)": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
 		"|1 - 2| > 0": "abs(x)", "1 > 0 & 2 > 0": "the words and, or", "ifelse(1 > 0, 1, 2)": "condition ? a : b",
 		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
 		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "too imprecise", "floor(1e15*sqrt(2)) % 2 == 1": "too imprecise",
@@ -61,6 +65,36 @@ func TestWhatFloatsCannotSettleIsNoFraction(t *testing.T) {
 	for _, text := range []string{"max(1, exp(1e-20))", "min(1, exp(-1e-20))", "floor(1e12*exp(1e-20))"} {
 		if got, err := rules.Value(text); err != nil || got.Exact() {
 			t.Errorf("%s = %v, %v; want an approximation", text, got, err)
+		}
+	}
+}
+
+// Binding folds whatever is constant, so each formula is read twice: with x and y as parameters, and as counters.
+func TestFoldingChangesNoValue(t *testing.T) {
+	values := []string{"0", "1", "-3/2"}
+	for _, text := range []string{
+		"x + y", "x - y", "x * y", "x / y", "x % y", "x ^ y", "x * (1 / y)", "(1 / x) ^ y", "x * log(y)",
+		"x > 0 and y > 0", "x > 0 or y > 0", "x > 0 or 1 / y > 0", "x > 0 ? y : 1 / y",
+	} {
+		for _, x := range values {
+			for _, y := range values {
+				var got []string
+				for _, tables := range [][2]string{{"params", "params"}, {"params", "start"}, {"start", "params"}, {"start", "start"}} {
+					rule := ruletest.Parse(t, fmt.Sprintf("%s.x = %q\n%s.y = %q\ndraw = [{ name = 'a', weight = 1 }]", tables[0], x, tables[1], y), text)
+					got = append(got, after(rule))
+				}
+				if len(slices.Compact(slices.Clone(got))) != 1 {
+					t.Errorf("%s at x = %s, y = %s gives %v", text, x, y, got)
+				}
+			}
+		}
+	}
+}
+
+func TestColoursAreCountedBySize(t *testing.T) {
+	for of, want := range map[string]string{"colours": "4", "largest": "5", "having(1)": "2", "having(2)": "0", "having(largest)": "1"} {
+		if got := after(ruletest.Parse(t, "[colours]\nstart = [1, 5, 3, 1]", of)); got != want {
+			t.Errorf("%s is %s, want %s", of, got, want)
 		}
 	}
 }

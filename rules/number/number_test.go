@@ -117,3 +117,84 @@ func TestEveryPerfectPowerHasAnExactRoot(t *testing.T) {
 		}
 	}
 }
+
+var operations = map[string]func(x, y number.Number) number.Number{
+	"add": number.Number.Add, "sub": number.Number.Sub, "mul": number.Number.Mul, "div": number.Number.Div,
+	"mod": number.Number.Mod, "max": number.Number.Max,
+	"abs":    func(x, _ number.Number) number.Number { return x.Abs() },
+	"floor":  func(x, _ number.Number) number.Number { return x.Floor() },
+	"ceil":   func(x, _ number.Number) number.Number { return x.Ceil() },
+	"cube":   func(x, _ number.Number) number.Number { return x.Pow(number.Int(3)) },
+	"invert": func(x, _ number.Number) number.Number { return x.Pow(number.Int(-2)) },
+}
+
+// The operands lie at the very edges of their errors, which are wide enough to reach past zero and whole numbers.
+func TestEveryOperationEnclosesWhatItsOperandsAllow(t *testing.T) {
+	type operand struct{ ball, truth number.Number }
+	var operands []operand
+	for _, mid := range []int64{-20, -3, 0, 1, 7, 8, 33} { // in eighths
+		for _, off := range []int64{-10, -1, 1, 10} {
+			operands = append(operands, operand{number.Approx(float64(mid)/8, math.Abs(float64(off))/8), number.Fraction(mid+off, 8)})
+		}
+	}
+	for name, op := range operations {
+		for _, x := range operands {
+			for _, y := range operands {
+				got, truth := op(x.ball, y.ball), op(x.truth, y.truth)
+				if got.Defined() && (!truth.Defined() || !encloses(got, truth.Rat())) {
+					t.Fatalf("%s of %v and %v is %v, but got %v ± %v", name, x.truth, y.truth, truth, got, got.Radius())
+				}
+			}
+		}
+	}
+}
+
+func TestUndefinedSpoilsEveryOperation(t *testing.T) {
+	bad := number.Undefined("is a test")
+	for _, good := range []number.Number{number.Int(0), number.Int(2).Sqrt()} {
+		for i, got := range []number.Number{
+			bad.Add(good), good.Sub(bad), bad.Mul(good), good.Mul(bad), bad.Div(good), good.Div(bad), bad.Mod(good),
+			bad.Pow(good), good.Pow(bad), bad.Abs(), bad.Ceil(), bad.Exp(), bad.Log(),
+		} {
+			if got.Cause() != bad.Cause() {
+				t.Errorf("operation %d with %v gives %v, because it %q", i, good, got, got.Cause())
+			}
+		}
+	}
+}
+
+// A weight of zero times an irrational must rule its draw out, not leave it in doubt.
+func TestZeroTimesAnApproximationIsExact(t *testing.T) {
+	zero, root := number.Int(0), number.Int(2).Sqrt()
+	if zero.Mul(root) != zero || root.Mul(zero) != zero || zero.Div(root) != zero || zero.Pow(root) != zero {
+		t.Error("a product with an exact zero is not exactly zero")
+	}
+}
+
+func TestAPowerIsExactUpToTheLimitOfBits(t *testing.T) {
+	half, long := number.Fraction(1, 2), number.Int(3).Pow(number.Int(30_000))
+	if !half.Pow(number.Int(number.MaxBits-2)).Exact() || half.Pow(number.Int(number.MaxBits)).Exact() {
+		t.Error("the limit is not where MaxBits says")
+	}
+	// Written out, this would have three billion bits.
+	if got := long.Pow(number.Int(60_000)); !strings.Contains(got.Cause(), "too large") {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestKeysTellNumbersApart(t *testing.T) {
+	third, long := number.Fraction(1, 3), number.Int(3).Pow(number.Int(50))
+	seen := map[string]bool{}
+	for _, x := range []number.Number{
+		number.Int(0), number.Int(3), third, third.Neg(), long, long.Neg(), number.Approx(1, 0), number.Approx(1+0x1p-42, 0), number.Undefined("is a test"),
+	} {
+		key := string(x.AppendKey(nil))
+		if seen[key] {
+			t.Errorf("%v has another's key", x)
+		}
+		seen[key] = true
+	}
+	if !seen[string(number.Approx(1-0x1p-52, 0).AppendKey(nil))] {
+		t.Error("two sums that differ only by rounding would be two states")
+	}
+}

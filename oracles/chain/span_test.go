@@ -1,0 +1,82 @@
+package chain
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"math/rand"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// blurred returns some true values, and a span that is as wrong about them as its
+// summary allows. They come from a short list, so that ties and cancellation are common.
+func blurred(random *rand.Rand) ([]number.Number, span) {
+	sizes := []float64{1, 3, 1000, 1000 + 0x1p-30, 1e6, 0.375, 0x1p-150, 0x1p150}
+	relative := []float64{0, 0x1p-50, 0x1p-45, 0x1p-37}[random.Intn(4)]
+	signs := [][]float64{{1}, {1, 0}, {1, 0, -1}}[random.Intn(3)]
+	sizes = sizes[:1+random.Intn(len(sizes))]
+	var truths []number.Number
+	s := span{summary: newSummary()}
+	for range 2*block + 1 {
+		truth := sizes[random.Intn(len(sizes))] * signs[random.Intn(len(signs))]
+		value := truth * (1 + 0.75*relative*float64(random.Intn(3)-1))
+		truths, s.values = append(truths, number.FromRat(new(big.Rat).SetFloat64(truth))), append(s.values, value)
+		s.include(value, relative)
+	}
+	return truths, s
+}
+
+// misstates says how a span's cell is untrue to its summary, or is empty.
+func misstates(s span, i int, truth number.Number) string {
+	const higherOrders = 1 + 0x1p-10
+	value := s.values[i]
+	switch {
+	case !(value >= 0) && !s.odd, value == 0 && !s.zeros, value > 0 && (value < s.least || value > s.most):
+		return fmt.Sprintf("%v is outside %+v", value, s.summary)
+	case math.IsNaN(value):
+		return ""
+	case !truth.Defined() || value != 0 && !inRange(value):
+		return fmt.Sprintf("%v should have been left to exact arithmetic", value)
+	}
+	if gap := number.FromRat(new(big.Rat).SetFloat64(value)).Sub(truth).Abs().Float64(); gap > higherOrders*s.relative*math.Abs(value) {
+		return fmt.Sprintf("%v is not within %g of %v", value, s.relative, truth.Float64())
+	}
+	return ""
+}
+
+func TestEveryOperatorOnSpansKeepsWithinItsBound(t *testing.T) {
+	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
+	for op := formula.Add; op <= formula.Not; op++ {
+		if op == formula.Pow || op == formula.Exp {
+			continue // they are left to exact arithmetic, like Sqrt, and their truths are slow to find
+		}
+		properties.Property(fmt.Sprint("operator ", op), prop.ForAll(func(seed int64) string {
+			random := rand.New(rand.NewSource(seed))
+			xs, x := blurred(random)
+			ys, y := blurred(random)
+			if op >= formula.Neg {
+				ys, y = xs, x
+			}
+			results := []span{carefully(op, make([]float64, len(xs)), x, y)}
+			if quick, ok := quickly(op, make([]float64, len(xs)), x, y); ok {
+				results = append(results, quick)
+			}
+			for _, result := range results {
+				for i := range xs {
+					if problem := misstates(result, i, op.Apply(xs[i], ys[i])); problem != "" {
+						return fmt.Sprintf("of %v and %v: %s", x.values[i], y.values[i], problem)
+					}
+				}
+			}
+			return ""
+		}, gen.Int64()))
+	}
+	properties.TestingRun(t)
+}
