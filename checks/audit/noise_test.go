@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/polya/checks/internal/bound"
+	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/sims"
@@ -89,20 +91,52 @@ func TestASimulatedTruthCountsBothNoises(t *testing.T) {
 	}
 }
 
-func TestASampleOfAnUnboundedMeasureDecidesNothing(t *testing.T) {
-	c := oneClaim("rule = 'polya'; draws = 20; of = '1 / (red - black + 1/2)'; printed = '99'")
-	tally := simulate(t, c, 0, 100)
-	_, err := readStop(c, sims.Stop{Draws: 20, Tally: &tally}, budget)
-	if reason, _ := err.(undecided); !strings.Contains(string(reason), "no bound on the measure") { //nolint:errorlint // it is not wrapped
-		t.Errorf("got %v", err)
+// Where the chain does not fit, a sample can support a claim or leave it open, but never confirm it.
+func TestVerdictsFromOurOwnSample(t *testing.T) {
+	const one, two = "rule = 'polya'; draws = 2000; ", "rule = 'polya'; draws = [1, 2000]; "
+	for _, test := range []struct {
+		verdictCase
+		urns int64
+	}{
+		{verdictCase{"an unbounded measure", one + "of = '1 / (red - black + 1/2)'; printed = '99'", open, "no bound on the measure"}, 100},
+		{verdictCase{"ten urns leave nearly every mean possible", one + "of = 'share'; printed = '0.80'", open, "so few urns"}, 10},
+		{verdictCase{"and every sd", one + "of = 'share'; statistic = 'sd'; printed = '0.10'", open, "so few urns"}, 10},
+		{verdictCase{"only moments are simulated", one + "statistic = 'max'; printed = '7'", open, "only a mean, sd or variance"}, 100},
+		{verdictCase{"nor are whole laws compared", one + "versus = { rule = 'polya' }", open, "no sample shows"}, 100},
+		{verdictCase{"from 1/6 to 0.29", two + "of = 'share'; statistic = 'sd'; trend = 'rises'", consistent, "noise is counted"}, 10_000},
+		{verdictCase{"which is no fall", two + "of = 'share'; statistic = 'sd'; trend = 'falls'", refuted, ""}, 10_000},
+		{verdictCase{"the mean stays at 1/2", two + "of = 'share'; trend = 'falls'", open, "too close"}, 10_000},
+	} {
+		c, a := oneClaim(test.keys), &auditor{alpha: budget}
+		var stops []sims.Stop
+		for _, tally := range must(sims.Run{}.Tally(t.Context(), must(sims.NewOracle("balls", c.rule)), test.urns, c.horizons)) {
+			stops = append(stops, sims.Stop{Draws: tally.Draws, Tally: &tally})
+		}
+		a.cache.keep(passKey(c), cached{value: stops}) // in place of a pass that was past the chain's budget
+		if got := must(a.judge(t.Context(), c)); got.Verdict != test.want || !strings.Contains(got.Reason, test.reason) {
+			t.Errorf("%s: got %s (%s)", test.why, got.Verdict, got.Reason)
+		}
 	}
 }
 
-// Ten urns leave nearly every mean possible, so a wrong one must not pass for consistent.
-func TestTooFewUrnsDecideNothing(t *testing.T) {
-	c := oneClaim("rule = 'polya'; draws = 20; of = 'share'; printed = '0.80'")
-	tally := simulate(t, c, 0, 10)
-	if got := heldToTally(c, tally); got.ruling != result.Open {
-		t.Errorf("got %+v", got.judgement())
+// The source's sample strays from a truth that is itself known only within bounds, so its noise goes outside those.
+func TestASourcesNoiseWidensOurOwn(t *testing.T) {
+	const urns, alpha = 400, 0.01
+	c, within := oneClaim("rule = 'polya'; draws = 9; of = 'share'; printed = '0'; urns = 400"), estimate.Interval{Low: 0, High: 1}
+	mean, sd := estimate.Interval{Low: 0.5, High: 0.6}, estimate.Interval{Low: 0.3, High: 0.4}
+
+	// Bernstein's tail, at the largest sd, is alpha/2 on each side.
+	got := shownMean(c, mean, sd, within, alpha)
+	for _, stray := range []float64{mean.Low - got.Low, got.High - mean.High} {
+		if tail := math.Exp(-urns * stray * stray / (2 * (sd.High*sd.High + stray/3))); math.Abs(tail-alpha/2) > 1e-12 {
+			t.Errorf("the mean may show %v, which leaves a tail of %g", got, tail)
+		}
+	}
+	// So is Maurer and Pontil's, once an sd that was divided by n is put back to n - 1.
+	got = shownSD(c, sd, within, alpha)
+	for _, stray := range []float64{sd.Low - got.Low*math.Sqrt(urns/(urns-1.0)), got.High - sd.High} {
+		if tail := math.Exp(-(urns - 1) * stray * stray / 2); math.Abs(tail-alpha/2) > 1e-12 || stray < 0 {
+			t.Errorf("the sd may show %v, which leaves a tail of %g", got, tail)
+		}
 	}
 }

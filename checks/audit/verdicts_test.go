@@ -78,6 +78,7 @@ func TestVerdicts(t *testing.T) {
 		{"until halts the urn", "rule = 'polya'; draws = 9; until = 'n == 2'; statistic = 'max'; printed = '2'", confirmed, ""},
 		{"given an unseen draw", "rule = 'polya'; given = '? red'; draws = 7; of = 'share'; printed = '2/3'", confirmed, ""},
 		{"given, in floats", "rule = 'power:alpha=1/2'; given = 'red'; draws = 2; printed = '3 - sqrt(2)'", confirmed, ""},
+		{"an underflow after a given refutes nothing", "rule = 'fair-coin'; given = 'red'; draws = 2000; of = 'drawn(red) == 1'; printed = '2^-1999'", open, "too roughly"},
 		{"a second customer sits alone", "rule = 'pitman-yor:theta=2'; sequence = '1 2'; printed = '2/3'", confirmed, ""},
 		{"no draw follows a halt", "rule = 'without-replacement:r=1,b=1'; sequence = '?*3'; printed = '0/1'", confirmed, ""},
 
@@ -90,6 +91,7 @@ func TestVerdicts(t *testing.T) {
 		{"the complement", "rule = 'polya:r=3'; " + limit + "of = 'drawn(black) / n'; printed = '1/4'", confirmed, ""},
 		{"a narrow band is not missed", "rule = 'polya'; " + limit + "of = 'abs(share - 0.3) < 1e-7'; printed = '2.00e-7'", confirmed, ""},
 		{"a fixed coin's share settles", "rule = 'fair-coin:p=0.3'; " + limit + "of = 'share'; statistic = 'sd'; printed = '0.01'", refuted, "fixed"},
+		{"a first red makes it Beta(2, 1)", "rule = 'polya'; " + limit + "given = 'red'; of = 'share'; printed = '2/3'", confirmed, ""},
 		{"a count has no limit", "rule = 'polya'; " + limit + "printed = '7'", open, "do not approach"},
 		{"a slow limit is not cut short", "rule = 'polya'; " + limit + "of = '1 / log(n)'; printed = '0.0000'", consistent, "approach"},
 		{"parity has no closed form", "rule = 'polya'; " + limit + "of = 'red % 2'; printed = '1/2'", consistent, "approach"},
@@ -114,6 +116,7 @@ func TestVerdicts(t *testing.T) {
 		{"a halt is no missing repeat", "rule = 'polya'; until = 'red == 2'; draws = 5; property = 'mixture'", open, "can halt"},
 		{"an example proves no law", "rule = 'polya'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", consistent, "an example"},
 		{"a false premise refutes nothing", "rule = 'friedman'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", open, "no example"},
+		{"a proof cut short confirms nothing", "rule = 'polya'; draws = 1000; property = 'always'; of = 'red < 900'", open, "could not be checked to 1000"},
 		{"a late exception", "rule = 'polya'; draws = 9; property = 'always'; of = 'red < 10'", refuted, ""},
 		{"another theta, another law", "rule = 'pitman-yor'; draws = 4; versus = { rule = 'hoppe:theta=2', of = 'colours' }", refuted, ""},
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
@@ -23,7 +24,7 @@ func (a *auditor) judgeVersus(ctx context.Context, c *claim) (judgement, error) 
 		return judgement{}, err
 	}
 	j := judgement{Claim: result.Claim{Verdict: result.Confirmed, Basis: result.Proved, Exact: "the same law"}}
-	j.note("beside %s in %s, to %d draws", other.of().Name, other.rule.Name, c.draws())
+	j.note("beside %s in %s, to %s", other.of().Name, other.rule.Name, proof.Draws(c.draws()))
 	for i, draws := range c.horizons {
 		if ours[i].Exact == nil || theirs[i].Exact == nil {
 			j.Basis, j.Exact = result.Within, "the same law, within rounding"
@@ -43,14 +44,19 @@ func (a *auditor) judgeVersus(ctx context.Context, c *claim) (judgement, error) 
 
 func (a *auditor) laws(ctx context.Context, c *claim) ([]sims.Law, error) {
 	stops, err := a.stops(ctx, c)
-	laws := make([]sims.Law, len(stops))
-	for i := 0; i < len(stops) && err == nil; i++ {
-		if stops[i].Law == nil {
-			return nil, undecided(fmt.Sprintf("the chain of %s does not reach %d draws, and no sample shows two laws to be the same", c.rule.Name, stops[i].Draws))
-		}
-		laws[i], err = measured(c, *stops[i].Law)
+	if err != nil {
+		return nil, err
 	}
-	return laws, err
+	laws := make([]sims.Law, len(stops))
+	for i, stop := range stops {
+		if stop.Law == nil {
+			return nil, undecided(fmt.Sprintf("the chain of %s does not reach %d draws, and no sample shows two laws to be the same", c.rule.Name, stop.Draws))
+		}
+		if laws[i], err = measured(c, *stop.Law); err != nil {
+			return nil, err
+		}
+	}
+	return laws, nil
 }
 
 func chanceOf(law sims.Law, value number.Number) number.Number {
