@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,7 @@ func (f file) read(t *testing.T) (reading, error) {
 const digits = "1=red,0=black"
 
 func TestLayouts(t *testing.T) {
+	halting := ruletest.Load(t, "ok-corral", "")
 	for _, f := range []file{
 		{"numbers in every spelling", "", "x/1e+05/−2/+3.0/50%/.5", Options{}, "values 100000 -2 3 0.5 0.5"},
 		{"a header that is a draw's initial", "", "r/3/4", Options{}, "values 3 4"},
@@ -35,6 +37,9 @@ func TestLayouts(t *testing.T) {
 		{"or said to be one", "", "share/0,25/0,5", Options{Layout: asValues}, "values 0.25 0.5"},
 		{"decimal commas in quotes", "", `run,share/1,"0,25"/2,"0,5"`, Options{}, "values 0.25 0.5"},
 		{"a printed list", "", "[3, 4, 10]", Options{Layout: asValues}, "values 3 4 10"},
+		{"or tuple", "", "(3, 4)", Options{Layout: asValues}, "values 3 4"},
+		{"a lone column is no index unless it counts up", "", "run/7/3", Options{}, "values 7 3"},
+		{"a column's number is no heading", "", "1 2 9/2 4 9", Options{Column: "2"}, "values 2 4"},
 		{"row numbers last", "", "x,/3,1/3,2", Options{}, "values 3 3"},
 		{"a column by number", "", "1 3 9/2 4 9", Options{Column: "2"}, "values 3 4"},
 		{"a first 0 that no other run has, said to be a run", "", "0/3/4", Options{Header: new(false)}, "values 0 3 4"},
@@ -59,6 +64,9 @@ func TestLayouts(t *testing.T) {
 		{"printed lists of names", "", "['red', 'black']/['black', 'black', 'red']", Options{}, "sequences [0 1] [1 1 0]"},
 		{"a list in a cell", "", `run,path/1,"red, black"/2,R B B`, Options{}, "sequences [0 1] [0 1 1]"},
 		{"padded with NA", "", "V1,V2,V3/R,B,NA/R,,/B,B,B", Options{}, "sequences [0 1] [0] [1 1 1]"},
+		{"or where the urn may halt before the horizon", "ok-corral", "a,b,a/a,NA,NA", Options{Draws: 3, Labels: "a=" + halting.Names[0] + ",b=" + halting.Names[1]}, "sequences [0 1 0] [0]"},
+		{"labels that differ only by a zero", "", "01,1/1,1", Options{Labels: "01=red,1=black"}, "sequences [0 1] [1 1]"},
+		{"a label outranks the initials that spell it", "", "RBRBR/RBRB", Options{Labels: "RBRBR=black", Layout: asSequences}, "sequences [1] [0 1 0 1]"},
 		{"digits with labels", "", "0110/1111", Options{Labels: digits}, "sequences [1 0 0 1] [0 0 0 0]"},
 		{"NumPy's floats with labels", "", "1.000e+00 0.000e+00/0.000e+00 0.000e+00", Options{Labels: digits}, "sequences [0 1] [1 1]"},
 		{"a pandas array", "", ",0,1/0,1,1/1,0,1", Options{Labels: digits}, "sequences [0 0] [1 0]"},
@@ -79,6 +87,9 @@ func TestLayouts(t *testing.T) {
 
 		{"labels however numbered", "pitman-yor", "7 7 2/0 5 0", Options{Draws: 3}, "sequences [0 0 1] [0 1 0]"},
 		{"or named", "pitman-yor", "V1,V2,V3/oak,elm,oak/t1,t1,t1", Options{}, "sequences [0 1 0] [0 0 0]"},
+		{"in several words", "pitman-yor", "red oak,red oak/ash,ash/elm,ash", Options{}, "sequences [0 0] [0 0] [0 1]"},
+		{"or spelt at length", "pitman-yor", "AAAAAAAAAAAAB/AB", Options{}, "sequences [0 0 0 0 0 0 0 0 0 0 0 0 1] [0 1]"},
+		{"or one to a row", "pitman-yor", "A/B/A", Options{}, "long [0 1 0]"},
 		{"or numbered with a prefix", "pitman-yor", "t1,t2,t1/t1,t1,t3", Options{}, "sequences [0 1 0] [0 0 1]"},
 		{"or spelt", "pitman-yor", "AABA/XYZX", Options{}, "sequences [0 0 1 0] [0 1 2 0]"},
 		{"a first row that counts up is still a run", "pitman-yor", "0,1,2/0,0,1/0,1,2", Options{Draws: 3}, "sequences [0 1 2] [0 0 1] [0 1 2]"},
@@ -136,6 +147,11 @@ func TestRefusals(t *testing.T) {
 		{"infinity", "", "3/1e999/4", Options{}, "row 2|not a finite number"},
 		{"in the first row, where it is no header", "", "Inf/3/4", Options{}, "row 1|not a finite number"},
 		{"nor is a remark under a measure's name", "", "Share/about 0.25/0.5/0.75/0.5", Options{}, `row 2|"about 0.25"`},
+		{"a negative number of runs", "", "k,count/0,3/1,-4", Options{}, "row 3|not a count"},
+		{"more runs than can be counted", "", "k,count/0,9e15/1,9e15", Options{}, "row 3|2^53"},
+		{"no runs at all", "", "k,count/0,0/1,0", Options{}, "no runs"},
+		{"a missing stratum", "", "site,x/a,3/NA,4", Options{By: "site"}, "row 3|stratum"},
+		{"a missing run", "", "run,colour/1,R/1,B/,R", Options{}, `row 4|"run"|missing`},
 		{"a slip in the first row is no header", "", "3x/4/5", Options{}, `row 1|"3x"`},
 		{"nor is this", "", "RRXB/RRBB/RBBB", Options{}, `row 1|"X"|--labels`},
 		{"nor this", "", "red,blak,blak/red,red,red/red,black,red", Options{}, `row 1|"blak"`},
@@ -145,6 +161,13 @@ func TestRefusals(t *testing.T) {
 		{"proportions for counts", "", "k,count/0,.25/1,.75", Options{}, "row 2|not a count"},
 
 		{"two measures", "", "reds;share/3;0,3/4;0,4", Options{}, "row 2|--column reds|--column share"},
+		{"whose headings a shell would split", "", "red balls,share/3,0.3/4,0.4", Options{}, "--column 1,|--column share"},
+		{"or are the same", "", "x,x/3,4", Options{Column: "x"}, "2 columns are headed"},
+		{"too few counts", "three-colour", "1 2/3 0", Options{Layout: asCounts}, "one column for each"},
+		{"too many for a histogram", "", "1 2 3/3 0 1", Options{Layout: asHistogram}, "a histogram has"},
+		{"or for a long form", "", "1 1 1 R/1 1 2 B", Options{Layout: asLong}, "the run, optionally the step"},
+		{"several sequences in a row", "", "RRB,RBB/BBB,RRR", Options{}, "each cell may be a run"},
+		{"a first row of two that has a strange digit", "", "1 2/0 1/1 1", Options{Labels: digits}, `row 1|"2"`},
 		{"unheaded row numbers", "", "1 2/2 0/3 2/4 1", Options{Draws: 2}, "--layout values --column 2|--layout histogram"},
 		{"an index that may be the values", "", ",count/2,27/0,16", Options{}, "--layout histogram"},
 		{"even in order, with a row for each count", "", ",0/0,1/1,2/2,1", Options{Draws: 2}, "--layout histogram"},
@@ -177,6 +200,7 @@ func TestRefusals(t *testing.T) {
 		{"a step twice", "", "run,step,colour/1,1,R/1,1,B", Options{}, "row 2|step 1 twice|--by"},
 		{"a run that comes back late", "", "run,colour/1,R" + strings.Repeat("/2,B", 2*sampleRows) + "/1,R", Options{}, "row 2003|sort"},
 
+		{"labels for a partition", "pitman-yor", "1 1", Options{Labels: digits}, "leave it out"},
 		{"labels or sizes", "pitman-yor", "1 1 1", Options{Draws: 3}, "--layout sequences|--layout counts"},
 		{"labels as digits, or numbers", "pitman-yor", "0010/0123", Options{}, "--layout sequences|--layout values"},
 		{"a word among labels that are numbers", "pitman-yor", "1 1 2/1 2 1/1 1 1/done", Options{Draws: 3}, `row 4|"done"`},
@@ -225,13 +249,39 @@ func TestListsPastTheSampleAreSpreadToo(t *testing.T) {
 	}
 }
 
+func TestWhatTheSampleShowsHoldsPastIt(t *testing.T) {
+	const runs = 2 * sampleRows
+	var byStep strings.Builder
+	for i := range 2 * runs {
+		fmt.Fprintf(&byStep, "/%d,%d,%c", i%runs, i/runs, "RB"[i/runs])
+	}
+	for _, f := range []file{
+		{why: "decimal commas", lines: "share" + strings.Repeat("/0,05", runs), want: "0.05"},
+		{why: "runs sorted by step, of which none comes back in the sample", lines: "run,step,colour" + byStep.String(), want: "[0 1]"},
+	} {
+		if got, err := f.read(t); err != nil || !slices.Equal(got.runs, slices.Repeat([]string{f.want}, runs)) {
+			t.Errorf("%s: got %d runs (%v), want %d of %s", f.why, len(got.runs), err, runs, f.want)
+		}
+	}
+}
+
+func TestNumbersAreDrawsOnlyWithLabels(t *testing.T) {
+	rule := ruletest.Parse(t, "start = { a = 1 }\n[[draw]]\nname = '1st'\nweight = 'a'\n[[draw]]\nname = '2nd'\nweight = 'a'")
+	if got, err := readAll(t, rule, Options{Draws: 20}, "12\n1\n2\n"); err != nil || got.Layout != asValues {
+		t.Errorf("counts that spell the initials were read as %s, %v", got.Layout, err)
+	}
+}
+
 func TestColoursThatAreNotAlikeKeepTheirNumbers(t *testing.T) {
 	rule := ruletest.Parse(t, "[colours]\nstart = [5, 1]\nnew = 1")
-	o := Options{Draws: 3, Layout: asSequences}
-	if got, err := readAll(t, rule, o, "2 3 1\n"); err != nil || got.runs[0] != "[1 2 0]" {
-		t.Errorf("got %v, %v", got.runs, err)
-	}
-	if _, err := readAll(t, rule, o, "2 9 1\n"); err == nil || !strings.Contains(err.Error(), "draw 2") {
-		t.Errorf("a label out of turn gave %v", err)
+	for labels, want := range map[string]string{
+		"2 3 1": "[1 2 0]",
+		"1 2 0": "[1 2 0]", // from 0, since there is one
+		"3 4 5": "[2 3 4]", // each new colour makes way for the next
+		"2 4 1": "draw 2 has a label out of turn",
+	} {
+		if got, err := readAll(t, rule, Options{Draws: 3, Layout: asSequences}, labels); !strings.Contains(fmt.Sprint(got.runs, err), want) {
+			t.Errorf("%s: got %v (%v), want %s", labels, got.runs, err, want)
+		}
 	}
 }

@@ -160,6 +160,27 @@ func TestTheReadingAccountsForEveryRow(t *testing.T) {
 	}
 }
 
+func TestACommentThatIsTheHeaderIsNotPassedOver(t *testing.T) {
+	got, err := file{lines: "# reds/3/4"}.read(t)
+	if diff := cmp.Diff([]string{"row 1 is the header", `values from column "reds"`}, got.Details); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+}
+
+func TestSlackIsHalfTheLastDigit(t *testing.T) {
+	for lines, want := range map[string]string{"3/4.0": "0", "0.25/0.5": "0.005", "2.5E-01": "0.005", "25.0%": "0.0005", "-0.250": "0.0005"} {
+		if got, err := (file{lines: lines}).read(t); err != nil || fmt.Sprintf("%.1g", got.Slack(0.25)) != want {
+			t.Errorf("%s: the slack of 0.25 is %v (%v), not %s", lines, got.Slack(0.25), err, want)
+		}
+	}
+}
+
+func TestAHeaderLongerThanTheSampleStillHasData(t *testing.T) {
+	if got, err := (file{lines: strings.Repeat("x", sampleBytes+1) + "/3/4"}).read(t); err != nil || got.Runs != 2 {
+		t.Errorf("got %d runs, %v", got.Runs, err)
+	}
+}
+
 func TestLongFilesComeInBatches(t *testing.T) {
 	const runs = 30_000
 	var words, long strings.Builder

@@ -130,10 +130,10 @@ func (s *text) closeQuote(first string) (string, error) {
 }
 
 // takeWholes is the quick way through the commonest file, which has a few digits on each line.
-// It leaves the batch's last place to an ordinary row, which sends the batch on.
+// It stops at any other line, or at a full batch, which the next ordinary row sends on.
 func (t *table) takeWholes(s *text) {
 	block, number, values, rows := s.block, s.number, t.batch.Values, t.batch.Rows
-	for len(values) < batchRuns-1 {
+	for len(values) < batchRuns {
 		whole, digits := leadingWhole(block)
 		if digits == 0 || digits == len(block) || block[digits] != '\n' {
 			break
