@@ -39,15 +39,22 @@ func horizonTable(rows []result.Row, varied []string) Section {
 	s.Columns = append(s.Columns, Column{"draws", Whole}, Column{"exact mean", Decimals}, Column{"exact sd", Decimals},
 		Column{"simulated mean", Decimals}, Column{"sd", Decimals}, Column{"urns", Whole})
 
+	// A reason that several rows share is said once, above the table.
+	shared := map[string]bool{}
+	for _, group := range GroupBy(rows, func(row result.Row) string { return row.Reason }) {
+		if reason := group[0].Reason; len(group) > 1 {
+			s.Lines, shared[reason] = append(s.Lines, present(reason)...), true
+		}
+	}
 	for _, line := range GroupBy(rows, func(row result.Row) [2]string { return [2]string{row.Subject, Setting(row, "")} }) {
-		var cells []string
+		var cells, notes []string
 		for _, name := range keys {
 			cells = append(cells, key(line[0], name))
 		}
-		s.Rows = append(s.Rows, Row{Cells: slices.Concat(cells, []string{grouped(line[0].Draws)}, statistics(line))})
-	}
-	for _, sharing := range GroupBy(rows, func(row result.Row) string { return row.Reason }) {
-		s.Lines = append(s.Lines, present(sharing[0].Reason)...)
+		for _, row := range line {
+			notes = append(notes, when(!shared[row.Reason], row.Reason))
+		}
+		s.Rows = append(s.Rows, Row{Cells: slices.Concat(cells, []string{grouped(line[0].Draws)}, statistics(line)), Notes: present(notes...)})
 	}
 	return s.pruned()
 }
