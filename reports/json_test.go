@@ -1,6 +1,7 @@
 package reports_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"math"
@@ -88,7 +89,8 @@ var badDocuments = []struct{ text, want string }{
 	{`{"format": 1, "kind": "guess"}`, `kind "guess" is unknown`},
 	{`{"format": 1, "kind": "sweep"} {"format": 1}`, "after top-level value"},
 	{`{"format": 1, "kind": "law"}`, `needs "values"`},
-	{"{\n\"format\": 1,\n<<<<<<< HEAD\n}", "saved.json:3: "},
+	{"{\n\"format\": 1,\n?\n}", "saved.json:3: "},
+	{"{\n\"kind\": \"unclosed\n}", "saved.json:2: "},
 	{`{"format": 1, "kind": "verify", "verdict": "pass", "checks": [null]}`, "check 1 of 1 lacks its name"},
 }
 
@@ -126,6 +128,24 @@ func TestReadRefusesWhatWouldSwellInMemory(t *testing.T) {
 	text := `{"format": 1, "kind": "sweep", "rows": [` + strings.Repeat("{},", 1_000_000) + "{}]}"
 	if _, err := reports.Read("saved.json", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "1000000 objects") {
 		t.Errorf("got %v", err)
+	}
+}
+
+type spaces struct{}
+
+func (spaces) Read(p []byte) (int, error) { return copy(p, bytes.Repeat([]byte(" "), len(p))), nil }
+
+// What fits within the limit is a whole document here, but the rest must not go unseen.
+func TestReadRefusesAnEndlessFile(t *testing.T) {
+	endless := io.MultiReader(strings.NewReader(`{"format": 1, "kind": "sweep"}`), spaces{})
+	if _, err := reports.Read("saved.json", endless); err == nil || !strings.Contains(err.Error(), "128 MB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestJSONKeepsAListOfNumbersOnOneLine(t *testing.T) {
+	if got, want := render(t, formats["json"], specimen.Simulate(), reports.Options{}), "\n \"values\": [-2,0,2],\n"; !strings.Contains(got, want) {
+		t.Errorf("%q is not in\n%s", want, got)
 	}
 }
 

@@ -1,6 +1,10 @@
 package result
 
-import "testing"
+import (
+	"encoding/json"
+	"math"
+	"testing"
+)
 
 func TestShortKeepsSixDigits(t *testing.T) {
 	for x, want := range map[float64]string{
@@ -11,5 +15,16 @@ func TestShortKeepsSixDigits(t *testing.T) {
 		if got := Short(x); got != want {
 			t.Errorf("Short(%v) = %s, want %s", x, got, want)
 		}
+	}
+}
+
+func TestANumberThatIsNotFiniteIsNeverReadBackAsZero(t *testing.T) {
+	text, err := json.Marshal(Floats([]float64{0.1, math.Inf(-1), math.NaN()}))
+	if string(text) != "[0.1,null,null]" {
+		t.Fatalf("wrote %s, %v", text, err)
+	}
+	var back []Float
+	if err := json.Unmarshal(text, &back); err != nil || back[0] != 0.1 || !math.IsNaN(float64(back[1])) {
+		t.Errorf("read %v, %v", back, err)
 	}
 }

@@ -122,3 +122,10 @@ func TestMergeRefusesAShardOfAnotherRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanTellsRunsApartButNotTheirShards(t *testing.T) {
+	first, second := &Shard{Index: 1, Of: 2}, &Shard{Index: 2, Of: 2}
+	if plan := first.For(1, 23).Plan; plan != second.For(1, 23).Plan || plan == first.For(12, 3).Plan {
+		t.Error("the hash should follow the plan's values, and nothing else")
+	}
+}

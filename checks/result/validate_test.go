@@ -14,6 +14,7 @@ func TestValidateRefusesAnEditedRun(t *testing.T) {
 		`no "format": 1`:                     func(r *Result) { r.Format = 0 },
 		`kind "guess" is unknown`:            func(r *Result) { r.Kind = "guess" },
 		"which polya sweep does not give":    func(r *Result) { r.Kind, r.Verdict = KindSweep, "" },
+		"which polya simulate does not give": func(r *Result) { r.Kind, r.Verdict, r.Checks = KindSimulate, "", r.Checks[:len(r.Claims)] },
 		"which polya law does not give":      func(r *Result) { r.Kind, r.Verdict, r.Part = KindLaw, Pass, Part{} },
 		`claims give "fail"`:                 func(r *Result) { r.Verdict = Pass },
 		`its verdict is ""`:                  func(r *Result) { r.Verdict = "" },

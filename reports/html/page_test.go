@@ -111,3 +111,32 @@ func TestASweepGivesItsPhaseDiagramAndClimb(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestALargeRunUnfoldsItsFirstSubjectAndThoseThatFailed(t *testing.T) {
+	var open []bool
+	for _, s := range newPage(specimen.Suite(5), reports.Options{}).Rules {
+		open = append(open, s.Open)
+	}
+	if diff := cmp.Diff([]bool{true, true, false, false, false}, open); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestASweepDrawsWhatMoves(t *testing.T) {
+	for want, means := range map[string][2]result.Float{
+		"standard deviation of x":            {0.5, 0.5},
+		"mean of x, standard deviation of x": {0.5, 0.6},
+	} {
+		figures := rowFigures([]result.Row{
+			{Of: "x", Draws: 10, Mean: means[0], SD: 0.5}, // alone, this one could be a yes or no
+			{Of: "x", Draws: 20, Mean: means[1], SD: 0.2, Basis: result.Sampled, Bounds: result.Interval{means[1] - 0.01, 1}, SDBounds: result.Between(0.1, 0.3)},
+		})
+		var axes []string
+		for _, figure := range figures {
+			axes = append(axes, figure.Y)
+		}
+		if sampled := figures[len(figures)-1].Series[1]; strings.Join(axes, ", ") != want || sampled.Low[0] != 0.1 || sampled.High[0] != 0.3 {
+			t.Errorf("drew %q with %v, want %q and the bounds on the spread", axes, sampled, want)
+		}
+	}
+}

@@ -63,7 +63,7 @@ func (b bins) series(name string, mark result.Mark, masses []float64) result.Ser
 	series, width := result.Series{Name: name, Mark: mark}, (b.edges[b.count()]-b.edges[0])/float64(b.count())
 	for i, mass := range masses {
 		if b.step > 0 {
-			mass /= max(1, math.Round((b.edges[i+1]-b.edges[i])/b.step))
+			mass /= math.Round((b.edges[i+1] - b.edges[i]) / b.step)
 		}
 		series.X, series.Y = append(series.X, result.Float(b.edges[0]+(float64(i)+0.5)*width)), append(series.Y, result.Float(mass))
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"example.com/polya/checks/result"
 	"example.com/polya/sims"
 )
@@ -55,5 +57,26 @@ func TestThinningKeepsTheWorstGap(t *testing.T) {
 	line := CDFGap("x", sample, law, 0.01)[0].Series[1]
 	if worst := slices.Index(line.Y, slices.Min(line.Y)); len(line.Y) > points || line.X[worst] != 4321 || math.Abs(float64(line.Y[worst])+1e-4) > 1e-9 {
 		t.Errorf("of %d points the lowest is (%v, %v)", len(line.Y), line.X[worst], line.Y[worst])
+	}
+}
+
+func TestAPooledHistogramSaysWhatABarIs(t *testing.T) {
+	for n, want := range map[int]string{bars: "probability", bars + 1: "probability of one value"} {
+		if got := Histogram("x", sims.Sample{}, flat(n, func(i float64) float64 { return i }))[0].Y; got != want {
+			t.Errorf("%d values: the axis is %q, want %q", n, got, want)
+		}
+	}
+}
+
+// The law's tails are too faint to see, but a value that the sample holds is shown wherever it lies.
+func TestASampleStandsUnderItsLaw(t *testing.T) {
+	law := sims.Law{Values: []float64{-50, 0, 1, 50}, P: []float64{faint / 2, 0.5, 0.5, faint / 2}}
+	x := []result.Float{0, 1, 2}
+	want := []result.Series{
+		{Name: "sample", Mark: result.Bars, X: x, Y: []result.Float{0.25, 0, 0.75}},
+		{Name: "exact", Mark: result.Points, X: x, Y: []result.Float{0.5, 0.5, 0}},
+	}
+	if diff := cmp.Diff(want, Histogram("x", sims.Sample{Values: []float64{0, 2}, Counts: []int64{1, 3}}, law)[0].Series); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -71,7 +71,7 @@ func between(ends []string) string { return join(" to ", slices.Compact(ends)...
 // grouped writes a count with commas between its thousands.
 func grouped[N int | int64](n N) string {
 	text := strconv.FormatInt(int64(n), 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+	for i := len(text) - 3; i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]
 	}
 	return text

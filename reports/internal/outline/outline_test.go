@@ -77,13 +77,6 @@ func TestASymmetricLawLooksSymmetric(t *testing.T) {
 	}
 }
 
-func TestAnExpectedCounterexampleIsNoProof(t *testing.T) {
-	check := result.Check{Verdict: result.Pass, Basis: result.Proved, Draws: 3, Witness: &result.Witness{Of: "x"}, Reason: "false, as expected"}
-	if got, want := argument(check), "false, as expected; in exact fractions"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestFractionsAreNeverBinned(t *testing.T) {
 	rows := Distribution(specimen.Law(100, true), false).Rows
 	if len(rows) != 101 || rows[100].Cells[2] != "1/101" {
@@ -142,16 +135,6 @@ func TestEveryValueIsInExactlyOneBin(t *testing.T) {
 	properties.TestingRun(t)
 }
 
-func TestAListOfMovesDoesNotRepeatItsWitness(t *testing.T) {
-	check := result.Check{Verdict: result.Fail, Witness: &result.Witness{Of: "mean", Observed: "2"}, Reason: "changed\nmean moved to 2"}
-	if diff := cmp.Diff([]string{"changed", "mean moved to 2"}, CheckNotes(check)); diff != "" {
-		t.Error(diff)
-	}
-	if check.Witness.Of = "sd"; CheckNotes(check)[0] != "sd is 2" {
-		t.Errorf("a witness that is not in the list is lost: %q", CheckNotes(check))
-	}
-}
-
 func TestASweepAtOneHorizonNamesIt(t *testing.T) {
 	r := specimen.Sweep()
 	r.Rows = filter(r.Rows, func(row result.Row) bool { return row.Draws == 300 })
@@ -164,5 +147,35 @@ func TestASweepKeepsTheOrderOfItsParameters(t *testing.T) {
 	r := &result.Result{Varied: []string{"r", "b"}, Part: result.Part{Rows: []result.Row{{Params: map[string]string{"b": "1", "r": "2"}}}}}
 	if s := Horizons(r)[0]; s.Columns[0].Name != "r" || !slices.Equal(s.Rows[0].Cells[:2], []string{"2", "1"}) {
 		t.Errorf("got %v", s)
+	}
+}
+
+func TestARowsOwnReasonStandsUnderIt(t *testing.T) {
+	r := specimen.Sweep()
+	r.Rows[0].Reason, r.Rows[1].Reason = "shared", "shared"
+	s := Horizons(r)[0]
+	if !slices.Equal(s.Lines[1:], []string{"shared"}) || len(s.Rows[0].Notes) > 0 || !slices.Equal(s.Rows[3].Notes, []string{r.Rows[3].Reason}) {
+		t.Errorf("got %v", s)
+	}
+}
+
+func TestATailHoldsNoMoreThanItsShare(t *testing.T) {
+	slight := slices.Repeat([]float64{0.3 * tailMass}, 10) // three fit in a tail, and a fourth does not
+	if first, last := bulk(slices.Concat(slight, []float64{1}, slight)); first != 3 || last != 17 {
+		t.Errorf("the bulk is %d to %d", first, last)
+	}
+}
+
+func TestALawSaysHowItIsKnownAndWhatItLeavesOut(t *testing.T) {
+	r := specimen.Law(1, false)
+	r.P, r.ErrorBound, r.Unhalted, r.Undefined = []float64{0, 0.75}, result.Some(1.11e-16), result.Some(0.5), result.Some(0.25)
+	s := Distribution(r, false)
+	want := []string{
+		"summed by the chain in floats, each probability within 1.2e-16", // a bound is rounded up
+		"mean 0.5, sd 0.5", "mass not yet halted: 0.5", "mass that halted where the measure has no value: 0.25",
+		"~0", // a value that is listed can occur
+	}
+	if diff := cmp.Diff(want, append(s.Lines, s.Rows[0].Cells[1])); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -51,3 +51,10 @@ func TestReachIsNeverRoundedDown(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAShardDoesNotPassForTheWholeRun(t *testing.T) {
+	r := &result.Result{Verdict: result.Inconclusive, Shard: &result.Shard{Index: 2, Of: 3}}
+	if got, want := strings.Join(Summary(r), "; "), "nothing was checked; shard 2 of 3 only"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
