@@ -15,6 +15,7 @@ func TestValidateRefusesAnEditedRun(t *testing.T) {
 		`kind "guess" is unknown`:            func(r *Result) { r.Kind = "guess" },
 		"which polya sweep does not give":    func(r *Result) { r.Kind, r.Verdict = KindSweep, "" },
 		"which polya simulate does not give": func(r *Result) { r.Kind, r.Verdict, r.Checks = KindSimulate, "", r.Checks[:len(r.Claims)] },
+		"which polya sweep does not":         func(r *Result) { r.Kind, r.Verdict, r.Checks = KindSweep, "", nil },
 		"which polya law does not give":      func(r *Result) { r.Kind, r.Verdict, r.Part = KindLaw, Pass, Part{} },
 		`claims give "fail"`:                 func(r *Result) { r.Verdict = Pass },
 		`its verdict is ""`:                  func(r *Result) { r.Verdict = "" },

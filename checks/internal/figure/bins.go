@@ -12,8 +12,9 @@ import (
 
 // bins divide a stretch of the line.
 type bins struct {
-	edges []float64
-	step  float64 // between the values, if they lie on a lattice; else 0
+	edges  []float64
+	step   float64 // between the values, if they lie on a lattice; else 0
+	pooled bool    // whether some bin holds several points of the lattice
 }
 
 // binsFor covers distinct ascending values. On a lattice the edges fall between
@@ -36,17 +37,13 @@ func binsFor(values []float64) (b bins) {
 	for i := range int(count) + 1 {
 		b.edges = append(b.edges, first+step*(math.Round(float64(i)*lattice/count)-0.5))
 	}
-	b.step = step
+	b.step, b.pooled = step, lattice > count
 	return b
 }
 
 func (b bins) count() int { return len(b.edges) - 1 }
 
-// pooled reports whether some bin holds several points of a lattice.
-func (b bins) pooled() bool {
-	return b.step > 0 && math.Round((b.edges[b.count()]-b.edges[0])/b.step) > float64(b.count())
-}
-
+// masses adds up p in each bin. The last edge has some slack, since rounding may leave it short of the last value.
 func (b bins) masses(values, p []float64) []float64 {
 	masses := make([]float64, b.count())
 	for i, x := range values {

@@ -33,7 +33,7 @@ func Histogram(of string, sample sims.Sample, law sims.Law, curves ...Curve) []r
 	}
 	b := binsFor(values)
 	figure := result.Figure{Kind: "histogram", Title: "The law of " + of, X: of, Y: "probability"}
-	if b.pooled() {
+	if b.pooled {
 		figure.Y = "probability of one value"
 	}
 	mark := result.Bars
@@ -62,7 +62,8 @@ func CDFGap(of string, sample sims.Sample, law sims.Law, limit float64) []result
 		return nil
 	}
 	stretch := (len(values) + points - 1) / points
-	xs, gaps := make([]float64, (len(values)+stretch-1)/stretch), make([]float64, (len(values)+stretch-1)/stretch)
+	stretches := (len(values) + stretch - 1) / stretch
+	xs, gaps := make([]float64, stretches), make([]float64, stretches)
 	frequencies, gap, exact, simulated := frequencies(sample), 0.0, 0, 0
 	for i, x := range values {
 		for ; exact < len(law.Values) && law.Values[exact] <= x; exact++ {

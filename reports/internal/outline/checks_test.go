@@ -17,6 +17,7 @@ func TestNothingReadsAsBetterKnownThanItIs(t *testing.T) {
 		"within rounding":                        {Verdict: result.Pass, Basis: result.Within},
 		"sampled to 9 draws":                     {Verdict: result.Pass, Basis: result.Sampled, Draws: 9},
 		"the rule has changed":                   {Verdict: result.Fail, Basis: result.Within, Reason: "the rule has changed"},
+		"gap 0.5; 1 draw":                        {Verdict: result.Fail, Gap: result.Some(0.5), Draws: 1},
 		"no witness yet":                         {Verdict: result.Inconclusive, Basis: result.Proved, Draws: 9, Reason: "no witness yet"},
 		"gap 0.5, limit 1.01e-12 (mean); 2 runs": {Verdict: result.Fail, Gap: result.Some(0.5), Limit: bound, Unit: "mean", Urns: 2},
 	} {

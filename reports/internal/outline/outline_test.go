@@ -164,6 +164,9 @@ func TestATailHoldsNoMoreThanItsShare(t *testing.T) {
 	if first, last := bulk(slices.Concat(slight, []float64{1}, slight)); first != 3 || last != 17 {
 		t.Errorf("the bulk is %d to %d", first, last)
 	}
+	if first, last := bulk([]float64{-1, -1}); first != last { // an edited file may hold anything
+		t.Errorf("the tails of negative masses cross: %d to %d", first, last)
+	}
 }
 
 func TestALawSaysHowItIsKnownAndWhatItLeavesOut(t *testing.T) {
