@@ -20,7 +20,7 @@ func TestFormulasMeanWhatMathematicsDoes(t *testing.T) {
 		"sqrt(4e40/9)": "200000000000000000000/3", "sqrt(2e40)": "1.41421356237e+20", "1 <= 2": "1", "2 <= 1": "0", "2 != 1": "1", "1 == 2": "0", "2 != 2": "0",
 		"1e400 / 10^399": "10", "2.5E+400 / 1e400": "5/2", "18446744073709551617 - 2^64": "1", "1_000_000_000_000_000_000_000": "1000000000000000000000",
 		"1e-400 * 1e400": "1", strings.Repeat("9", 500) + " + 1 == 10^500": "1", "1/1e400^2 * 10^800": "1",
-		"exp(-800) > 0": "1", "exp(-800)^2 > 0": "1", "0^(sqrt(2)^2 - 2)": "1", "(sqrt(2)^2 - 2)^2 == 0": "1",
+		"exp(-800) > 0": "1", "exp(-800)^2 > 0": "1", "1e-400^1.3 > 0": "1", "0^(sqrt(2)^2 - 2)": "1", "(sqrt(2)^2 - 2)^2 == 0": "1",
 		"not (1 > 2)": "1", "1 > 2 ? 1/0 : 5": "5", "1 > 2 and 1/0 > 1": "0", "true or 1/0 > 1": "1", "1 + (2 > 1)": "2",
 		"1 > 2 or 2 > 1": "1", "2 > 1 and 1 > 2": "0", "not (true ? 1 > 2 : true)": "1",
 	} {
@@ -34,7 +34,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		"2R": "2*red", "2 (1)": "2*red", "R²": "red^2", "1 − 2": "ASCII", "if 1 > 0 then 1 else 2": "condition ? a : b",
 		"true ?: 2": "condition ? a : b", "1; 2": "not arithmetic", "1..3": "not an operator", "let x = 1; x": "not arithmetic",
-		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "not (true ? true : 2)": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
+		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "not (true ? true : 2)": "condition belongs", "not (true ? 2 : true)": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
 		"|1 - 2| > 0": "abs(x)", "1 > 0 & 2 > 0": "the words and, or", "ifelse(1 > 0, 1, 2)": "condition ? a : b",
 		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
 		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "too imprecise", "floor(1e15*sqrt(2)) % 2 == 1": "too imprecise",
@@ -42,7 +42,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		"1e99999": "limit of 9999 digits",
 		strings.Repeat("0 < (", 60) + "1" + strings.Repeat(") < 2", 60): "over 10000 terms", // each level doubles the tree
 		"1/0": "divides by zero", "log(0)": "logarithm", "(-8)^(1/3)": "negative", "9^9^9^9": "too large", "0^-1": "divides by zero",
-		strings.Repeat("(", 20000) + "1" + strings.Repeat(")", 20000): "nesting",
+		strings.Repeat("(", 20000) + "1" + strings.Repeat(")", 20000): "over 10000 terms or brackets",
 	} {
 		if _, err := rules.Value(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30s gives %v; want a mention of %s", text, err, want)

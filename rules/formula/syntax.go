@@ -18,10 +18,11 @@ import (
 // Respell writes each number that is too large for the expression library as an
 // equal product that it can read: 1e400 becomes (0.1 * 10^401).
 func Respell(source string) (string, error) {
-	tokens, _ := lexer.Lex(file.NewSource(source)) // the parser meets any error again
+	tokens := lexer.New()
+	tokens.Reset(file.NewSource(source))
 	text, done := []rune(source), 0
 	var respelt strings.Builder
-	for _, token := range tokens {
+	for token, err := tokens.Next(); err == nil; token, err = tokens.Next() { // the parser meets any error again
 		literal := strings.ToLower(strings.ReplaceAll(token.Value, "_", ""))
 		if token.Kind != lexer.Number || !overflows(literal) {
 			continue
@@ -79,6 +80,9 @@ func (c *census) Visit(node *ast.Node) {
 
 // explain replaces the parser's complaint where the slip is a familiar one.
 func explain(source string, err error) error {
+	if strings.Contains(err.Error(), "exceeds maximum") { // the library's limits are the same as ours
+		return errSize
+	}
 	if placed, ok := errors.AsType[*file.Error](err); ok {
 		message := strings.Replace(placed.Message, "unexpected token EOF", "it ends too soon", 1)
 		err = fmt.Errorf("%s at column %d", message, placed.Column+1)

@@ -180,6 +180,9 @@ func TestAPowerIsExactUpToTheLimitOfBits(t *testing.T) {
 	if got := long.Pow(number.Int(60_000)); !strings.Contains(got.Cause(), "too large") {
 		t.Errorf("got %v", got)
 	}
+	if got := number.Int(1).Div(long).Pow(number.Int(60_000)); got.Exact() || got.Sign() != 1 {
+		t.Errorf("got %v, want a positive approximation", got)
+	}
 }
 
 func TestKeysTellNumbersApart(t *testing.T) {

@@ -28,11 +28,12 @@ func (x Number) Pow(y Number) Number {
 		return x.zeroPow(y)
 	case x.Sign() < 0:
 		return x.negativePow(y)
-	case x == underflow && y.Cmp(Int(1)) >= 0: // its logarithm could be anything
-		return x
 	}
 	if power, ok := x.exactPow(y); ok {
 		return power
+	}
+	if x.Float64() <= tiny && y.Cmp(Int(1)) >= 0 { // x has underflowed, so its logarithm could be anything
+		return underflow
 	}
 	return x.Log().Mul(y).Exp() // which carries the error along
 }
