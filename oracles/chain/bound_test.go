@@ -1,9 +1,11 @@
 package chain
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
+	"example.com/polya/rules"
 	"example.com/polya/rules/ruletest"
 )
 
@@ -20,6 +22,7 @@ func TestRoundingIsTheBoundThatThePackageCommentDerives(t *testing.T) {
 		{"dense, whole weights: 2 for each of two directions", New(ruletest.Load(t, "polya")), 10, 10 * 4},
 		{"and of three", New(ruletest.Load(t, "three-colour")), 10, 10 * 6},
 		{"a rounded weight counts twice", New(ruletest.Load(t, "fair-coin:p=1/3")), 10, 10 * (2 + 4)},
+		{"a cell evaluated exactly: 3 for its chance and 1 for each draw, counted twice", New(ruletest.Parse(t, urn("1", "1 + (red + black) % 2"), "n")), 10, 10 * (2*5 + 4)},
 		{"each join of strips adds 1", New(ruletest.Load(t, "polya")), long + 1, (long+1)*4 + 2},
 	} {
 		got := lawAt(t, c.chain, c.draws, Options{}).Rounding / roundoff / (1 + 0x1p-10)
@@ -38,9 +41,9 @@ func TestDroppedCountsEachMassThatUnderflows(t *testing.T) {
 		dropped   float64
 	}{
 		{"fractions lose only the two final masses", true, 2},
-		{"floats lose one move at the second draw, and three at the third", false, 4},
+		{"floats lose one move at the second draw and three at the third, and add a thousandth", false, 4 * (1 + 0x1p-10)},
 	} {
-		if got := lawAt(t, New(rule), 3, Options{Fractions: c.fractions}).Dropped / smallest; math.Round(got) != c.dropped || got < c.dropped {
+		if got := lawAt(t, New(rule), 3, Options{Fractions: c.fractions}).Dropped / smallest; !(math.Abs(got-c.dropped) < 1e-9) {
 			t.Errorf("%s: got %v", c.why, got)
 		}
 	}
@@ -50,16 +53,28 @@ func TestDroppedCountsEachMassThatUnderflows(t *testing.T) {
 	}
 }
 
-// Black has a true chance of about 1e-15, which the dense sum cannot tell from none.
-func TestTheDenseSumOwnsUpToADoubtfulDraw(t *testing.T) {
-	const draws = 20
-	rule := ruletest.Parse(t, urn("1", "(1e-15 + sqrt(2)) - sqrt(2)"), "n")
-	b := newBudget(t.Context(), 1, 0)
-	p := pass{sum: newDense(newLattice(New(rule), rule.Start()), nil, b), budget: b}
-	if err := p.reach(draws, draws); err != nil {
-		t.Fatal(err)
+// Floats cannot tell this weight from zero. Each draw of it adds the same doubt, in either sum and in any strip.
+func TestDoubtfulDrawsAddUp(t *testing.T) {
+	const unseen = "(1e-15 + sqrt(2)) - sqrt(2)"
+	dropped := func(chain func(*rules.Rule) *Chain, draws int, times ...int) float64 {
+		usual, doubtful := "1", ""
+		for _, n := range times {
+			usual += fmt.Sprintf(" * (n != %d)", n)
+			doubtful += fmt.Sprintf("[[draw]]\nname = 'black'\nweight = 'n == %d ? %s : 0'\nadds.black = 1\n", n, unseen)
+		}
+		return lawAt(t, chain(ruletest.Parse(t, urn("1", usual)+doubtful, "n")), draws, Options{}).Dropped
 	}
-	if law := p.law(draws); len(law.States) != 1 || law.Dropped < draws*1e-15 || law.Dropped > draws*1e-14 {
-		t.Errorf("got %d states and %g dropped", len(law.States), law.Dropped)
+	once := dropped(sparseChain, 5, 3)
+	if truth := 1e-15; once < truth || once > 10*truth {
+		t.Fatalf("%g is no close bound on a chance of %g", once, truth)
+	}
+	for why, c := range map[string]struct{ got, times float64 }{
+		"sparse":                {dropped(sparseChain, 5, 1, 3, 3), 3},
+		"dense":                 {dropped(New, 5, 1, 3, 3), 3},
+		"in each of two strips": {dropped(New, stripWidth+2*stride, 3, stripWidth+100), 1 + 2},
+	} {
+		if !(math.Abs(c.got/once-c.times) < 0.01) {
+			t.Errorf("%s: %v times the doubt of one draw, want %v", why, c.got/once, c.times)
+		}
 	}
 }

@@ -37,7 +37,7 @@ type BudgetError struct {
 func (e *BudgetError) Error() string {
 	remedy := "ask for fewer draws, or simulate"
 	if e.Longest.Exact != nil {
-		remedy = "ask for fewer draws, or leave out --exact"
+		remedy = "ask for fewer draws, leave out --exact, or simulate"
 	}
 	return fmt.Sprintf("%d draws would take the exact chain past %s (it stopped at %d draws and %d states); %s",
 		e.Wanted, e.Limit, e.Longest.Draws, len(e.Longest.States), remedy)

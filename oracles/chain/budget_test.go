@@ -142,23 +142,26 @@ func TestARuleThatWillHaltIsNotRefusedEarly(t *testing.T) {
 // outside source: they hold it the same on every machine, and change only when it is retuned.
 func TestWorkAndMemoryAreCountedAlikeEverywhere(t *testing.T) {
 	for _, c := range []struct {
-		rule, of  string
+		rule      *rules.Rule
 		draws     int
 		fractions bool
 		want      string
 	}{
-		{"power:alpha=1.3", "share", 5000, false, "4.6265e+06 units, 8.8018e+05 bytes"},
-		{"three-colour", "share", 40, false, "1.9064e+05 units, 1.2094e+05 bytes"},
-		{"efron", "imbalance", 200, false, "7.2841e+05 units, 35472 bytes"},
-		{"pitman-yor", "colours", 15, false, "1.8135e+05 units, 19392 bytes"},
-		{"power:alpha=2", "share", 60, true, "2.2636e+06 units, 26730 bytes"},
-		{"ok-corral", "survivors", 30, true, "52034 units, 9806 bytes"},
+		{ruletest.Load(t, "power:alpha=1.3", "share"), 5000, false, "4.6265e+06 units, 8.8018e+05 bytes"},
+		{ruletest.Load(t, "three-colour", "share"), 40, false, "1.9064e+05 units, 1.2094e+05 bytes"},
+		{ruletest.Load(t, "efron", "imbalance"), 200, false, "7.2841e+05 units, 35472 bytes"},
+		{ruletest.Load(t, "pitman-yor", "colours"), 15, false, "1.8135e+05 units, 19392 bytes"},
+		{ruletest.Load(t, "power:alpha=2", "share"), 60, true, "2.2636e+06 units, 26730 bytes"},
+		{ruletest.Load(t, "ok-corral", "survivors"), 30, true, "52034 units, 9806 bytes"},
+		{ruletest.Load(t, "polya:r=2^70", "share"), 20, false, "80372 units, 3632 bytes"},
+		{ruletest.Load(t, "polya:r=2^70", "share"), 20, true, "2.6254e+06 units, 5810 bytes"},
+		{ruletest.Parse(t, urn("1", "red + black > 500 ? 2 : 1"), "n"), 100, false, "54450 units, 17840 bytes"},
 	} {
-		err := New(ruletest.Load(t, c.rule, c.of)).run(t.Context(), Options{Fractions: c.fractions}, nil, func(p *pass) error {
+		err := New(c.rule).run(t.Context(), Options{Fractions: c.fractions}, nil, func(p *pass) error {
 			err := p.reach(c.draws, c.draws)
 			p.budget.keep(p.law(c.draws))
 			if got := fmt.Sprintf("%.5g units, %.5g bytes", p.budget.work, p.budget.kept); got != c.want {
-				t.Errorf("%s: got %s, want %s", c.rule, got, c.want)
+				t.Errorf("%s: got %s, want %s", c.rule.Name, got, c.want)
 			}
 			return err
 		})

@@ -183,6 +183,9 @@ func TestDelicate(t *testing.T) {
 		{"floats lose the last bit of a count", "1 + (2^53 + red) % 2", "black = 0, red = 1, n = 1"},
 		{"a small weight becomes zero", "(red + 0.5 + 1e-15) - (red + 0.5)", "black = 0, red = 0, n = 0"},
 		{"irrational values are no trouble", "sqrt(1 + red) + exp(red) > log(1 + n) + red^1.5 ? 1 : 2", ""},
+		{"nor is a weight that underflows", "exp(-800 - red)", ""},
+		{"in any way", "(red + 1) * 10^-400 * 0.5^(2000 + n) / 1e300", ""},
+		{"nor half of a large count", "2^46 + red + 1/2 > 2^46 + red ? 1 : 2", ""},
 		{"nor is rounding up", "1 + ceil(0.1*red*10)", ""},
 		{"a branch never taken cannot stray", "n < 9 or red/3 < 2/3 + 1e-15 ? 1 : 2", ""},
 	} {

@@ -83,7 +83,8 @@ func (m *imitation) eval(e *formula.Expr) float64 {
 		}
 		fallthrough // unless an operand strayed, the result is the exact one
 	case formula.Const, formula.Counter, formula.N, formula.Size, formula.Colours, formula.Largest, formula.Having:
-		return e.EvalSize(m.state, m.size).Float64()
+		exact := e.EvalSize(m.state, m.size)
+		return offZero(exact.Float64(), exact.Sign() != 0)
 	}
 	x, y := m.eval(e.Args[0]), 0.0
 	if len(e.Args) > 1 {
@@ -98,6 +99,9 @@ func (m *imitation) eval(e *formula.Expr) float64 {
 		return m.decide(e, -tiedFloor(-x))
 	case formula.Mod:
 		rest := tiedSum(x, -float64(y*tiedFloor(x/y)))
+		if bothWhole(x, y) {
+			rest = math.FMA(-y, math.Floor(x/y), x)
+		}
 		if math.Abs(rest-e.EvalSize(m.state, m.size).Float64()) > 0x1p-20*math.Abs(y) { // a jump, not just rounding
 			m.strayed = true
 		}
@@ -113,26 +117,42 @@ func smooth(op formula.Op, x, y float64) float64 {
 		return tiedSum(x, y)
 	case formula.Sub:
 		return tiedSum(x, -y)
+	case formula.Mul:
+		return offZero(x*y, x != 0 && y != 0)
+	case formula.Div:
+		return offZero(x/y, x != 0)
+	case formula.Neg:
+		return -x
+	case formula.Abs:
+		return math.Abs(x)
 	case formula.Min:
 		return min(x, y)
 	case formula.Max:
 		return max(x, y)
 	case formula.Pow:
-		return math.Pow(x, y)
+		return offZero(math.Pow(x, y), x != 0)
 	case formula.Sqrt:
 		return math.Sqrt(x)
 	case formula.Exp:
-		return math.Exp(x)
-	case formula.Log:
-		return math.Log(x)
+		return offZero(math.Exp(x), true)
 	}
-	z, _ := operate(op, x, y, 0, 0)
-	return z
+	return math.Log(x)
 }
 
-// tiedSum is the samplers' rule for ties: floats that cancel to within 2^-44 give 0, unless both are whole.
+// offZero is the samplers' rule for underflow: what is not zero keeps its sign.
+func offZero(x float64, nonZero bool) float64 {
+	if x == 0 && nonZero {
+		return math.Copysign(math.SmallestNonzeroFloat64, x)
+	}
+	return x
+}
+
+func bothWhole(x, y float64) bool { return x == math.Floor(x) && y == math.Floor(y) }
+
+// tiedSum is the samplers' rule for ties: floats that cancel to within 2^-44
+// of their size, and to within 2^-6, give 0 unless both are whole.
 func tiedSum(x, y float64) float64 {
-	if math.Abs(x+y) < 0x1p-44*math.Abs(x) && (x != math.Floor(x) || y != math.Floor(y)) {
+	if math.Abs(x+y) < min(0x1p-44*math.Abs(x), 0x1p-6) && !bothWhole(x, y) {
 		return 0
 	}
 	return x + y

@@ -5,7 +5,7 @@
 // # Two sums
 //
 // The sparse sum serves every rule. It walks the reachable states layer by
-// layer (walk.go), evaluates each formula exactly (step.go), and carries masses
+// layer (walk.go), evaluates each formula exactly (weigh.go, step.go), and carries masses
 // along in either arithmetic (floats.go, fractions.go).
 //
 // The dense sum takes over, in floats, when a rule never halts and its
@@ -28,12 +28,13 @@
 //     plus k·u for the product and the additions, where at most k moves enter a state;
 //   - dense: e[t] is 2r + 2m·u, for m directions whose weights have relative
 //     error r: r each for a weight and the total, m-1 additions for the total, a
-//     division, a product, and m-1 additions of mass. Joining strips adds u.
+//     division, a product, and m-1 additions of mass. Joining strips (strips.go) adds u.
 //
 // Other errors are absolute. A draw never enlarges the summed size of such
 // errors, so they add up, to Law.Dropped: 2^-1022 for each mass set to zero
-// before it goes subnormal, and the uncertain part of any chance that is known
-// to fewer than 36 bits. A chance or a counter uncertain by more than 1e-6 is an error.
+// before it goes subnormal, the uncertain part of any chance that is known to
+// fewer than 36 bits, and the whole of any chance that cannot be told from zero.
+// A chance or a counter uncertain by more than 1e-6 is an error.
 //
 // The bound rests on package number where values are irrational: Exp and Log
 // are taken to be right to 4u, values within rounding of each other compare as
