@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -44,6 +46,10 @@ func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
 		{"[colours]\nstart = [1]\nweight = 'size^400'", "too large for the simulator"},
 		{"[colours]\nstart = [1]\nweight = 'size^-400'", "too small for the simulator"},
 		{"[colours]\nweight = 'size'\nnew = '1/(3 - n)'", "divides by zero"},
+		{"[colours]\nweight = 'size'\nnew = '1 + having(1/(3 - n))'", "divides by zero"},
+		{"[colours]\nweight = 'size'\nnew = '2.5 - n'", "is negative (-0.5)"},
+		{"[colours]\nweight = 'size'\nnew = '1e-300'", "too small for the simulator"},
+		{"until = 'log(3 - n) > 9'\n[colours]\nstart = [1]\nweight = 'size'", "takes the logarithm"},
 	} {
 		s := New(load(t, c.rule))
 		for _, size := range jobSizes {
@@ -78,13 +84,39 @@ func TestAFaultThatNoUrnMeetsIsNoError(t *testing.T) {
 	}
 }
 
+// Each job has been handed on to its last method when it is cancelled.
 func TestEveryMethodHeedsItsContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	for _, spec := range []string{"polya", "power:alpha=2", "efron", urn("a^2", "b", "c"), urn("1"), "attachment"} {
-		tallier, _ := New(load(t, spec)).Tallier(10_000, []int{1000})
-		if err := tallier.Add(ctx, seed(0), tallier.Block()); !errors.Is(err, context.Canceled) {
+	for _, spec := range []string{"polya", "three-colour", "power:alpha=2", "efron", urn("a*b", "b", "c"), urn("a^2", "b", "c"), "attachment"} {
+		tallier, _ := New(load(t, spec)).Tallier(1000, []int{500_000})
+		if err := tallier.Add(&impatient{t.Context(), 100}, seed(0), tallier.Block()); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s gave %v", spec, err)
+		}
+	}
+}
+
+// An impatient context is cancelled once it has been asked so often.
+type impatient struct {
+	context.Context
+	asks int32
+}
+
+func (c *impatient) Err() error {
+	if atomic.AddInt32(&c.asks, -1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// Tables for so many draws would take gigabytes.
+func TestPlanningALongJobTakesLittleMemory(t *testing.T) {
+	const unmoved = "start.k = 1\n[[draw]]\nname = 'x'\nweight = 'k^2'\n[[draw]]\nname = 'y'\nweight = 1\n[[draw]]\nname = 'z'\nweight = 2"
+	for _, spec := range []string{"power:alpha=2", urn("a^2", "b", "c"), unmoved} {
+		rule := load(t, spec)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		choosePlan(rule, 1e6, 4*mostEntries)
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 16*mostEntries {
+			t.Errorf("%s took %d bytes", spec, after.TotalAlloc-before.TotalAlloc)
 		}
 	}
 }

@@ -76,6 +76,31 @@ func TestLargeCountsKeepTheirFractions(t *testing.T) {
 	}
 }
 
+// Random formulas seldom have ranges that just touch, or end at zero.
+func TestEveryOperatorHoldsItsValuesOnEverySmallRange(t *testing.T) {
+	var ranges []column
+	for low := -2.0; low <= 3; low++ {
+		for high := low; high <= 3; high++ {
+			ranges = append(ranges, column{low, high})
+		}
+	}
+	for op := formula.Add; op < formula.If; op++ {
+		for pair := range len(ranges) * len(ranges) {
+			xs, ys := ranges[pair/len(ranges)], ranges[pair%len(ranges)]
+			n := node{op: op, args: [3]*node{{values: xs}, {values: ys}}}
+			low, high := n.enclose(xs, ys)
+			for x := xs[0]; x <= xs[1]; x += 0.5 {
+				for y := ys[0]; y <= ys[1]; y += 0.5 {
+					value := column{0}
+					if apply(op, value, column{x}, column{y}); !math.IsNaN(low) && !(low <= value[0] && value[0] <= high) {
+						t.Fatalf("operator %v on %v and %v gave [%v, %v], but is %v at %v and %v", op, xs, ys, low, high, value, x, y)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestIntervalsHoldEveryValue(t *testing.T) {
 	forRandomFormulas(t, func(rule *rules.Rule, e *formula.Expr, random *rand.Rand) bool {
 		held := newColumns(3, 2)

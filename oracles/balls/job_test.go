@@ -21,6 +21,39 @@ func (m minced) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
 	return made, err
 }
 
+// scattered is a sampler whose blocks are so small that it holds the urns apart almost from the start.
+type scattered struct{ oracles.Sampler }
+
+func (s scattered) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
+	made, err := s.Sampler.Tallier(urns, horizons)
+	if err == nil {
+		made.(*tallier).block = 20
+	}
+	return made, err
+}
+
+// The weights jump at every draw, so a method that weighed a neighbouring state
+// would be far out. So would blocks that shared any random bits.
+func TestUrnsHeldApartWeighTheirOwnStates(t *testing.T) {
+	const urns = 2000
+	for method, text := range map[string]string{
+		"linear":              "polya:r=1/9,b=1/5",
+		"linear, three ways":  "three-colour:r=1/9,b=1/5,g=1/7",
+		"brackets, tabled":    urn("9^(a % 2)", "9^(b % 3)"),
+		"brackets, by n":      urn("30^(n % 2)", "5"),
+		"brackets, evaluated": urn("9^((a + 2*b) % 3)", "9^((n + a) % 2)"),
+		"separate":            urn("9^(a % 2)", "9^(b % 3)", "9^(c % 2)"),
+		"batches":             urn("9^(n % 2)", "9^(a % 3)", "9^((b + c) % 2)"),
+	} {
+		t.Run(method, func(t *testing.T) {
+			rule := load(t, text)
+			for _, got := range mustTally(t, scattered{New(rule)}, urns, 1, 2, 9, 40) {
+				agrees(t, rule, got, urns)
+			}
+		})
+	}
+}
+
 func TestPartsFollowTheDefinitionOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for method, spec := range map[string]string{

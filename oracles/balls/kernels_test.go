@@ -68,7 +68,13 @@ var unhurried = &kernels{
 // A job that the plan sent another way would test nothing, and a user's would be slow.
 func TestEachJobTakesTheMethodItIsNamedFor(t *testing.T) {
 	for _, job := range jobs {
-		took, spy := "line crowd", *portable
+		took, spy, settled := "batches", *portable, 0
+		spy.settle = func(noise []uint16, lots []lot, depth int) int32 {
+			if settled++; settled == 2*job.horizons[len(job.horizons)-1] { // once for each draw of both blocks
+				took = "line crowd"
+			}
+			return settle(noise, lots, depth)
+		}
 		slid := func([]uint16, [][4]uint32, *fixed, []int32, int, *[tile / 8]byte) { took = "linear" }
 		spy.slide = [...]slideKernel{slid, slid, slid}
 		spy.sift = func(_ []uint16, counts []int32, _ []uint32, _, _ int, _, _ []uint32) int {

@@ -98,11 +98,9 @@ func (s *sizes) widen() {
 
 // change alters a group's count. Sums are made afresh, so they never drift.
 func (s *sizes) change(g, by int) {
-	group, total := &s.groups[g], 0.0
-	if group.count += by; group.count > 0 {
-		total = float64(float64(group.count) * group.weight)
-	}
-	sums := s.sums
+	group := &s.groups[g]
+	group.count += by
+	sums, total := s.sums, float64(float64(group.count)*group.weight)
 	i := len(sums)/2 + g
 	for ; i > 1; i >>= 1 {
 		sums[i] = total

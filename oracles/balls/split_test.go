@@ -87,18 +87,22 @@ func TestTheUrnsOfALotDrawIndependently(t *testing.T) {
 	})
 }
 
-// The chance is 21845 and 1/4 in 65536, so an urn whose first sixteen digits are 21845 is under it one time in four.
+// Every urn is made to tie on two prefixes, by noise that spells the chance's own
+// digits. Its later digits are 1/4, so the urn is then under it one time in four.
 func TestALotsTieKeepsTheRestOfItsProbability(t *testing.T) {
+	const chance = (0x5555_1234 + 0.25) / (1 << 32)
 	eachSplitter(t, func(t *testing.T, s *splitter) {
-		fill, planted, under := s.prefixes.fill, false, int64(0)
+		var planted []uint16
+		fill, under := s.prefixes.fill, int64(0)
 		s.prefixes.fill = func(state *[3*streams + 1]uint64, out []uint16) {
-			if fill(state, out); !planted {
-				planted = copy(out, slices.Repeat([]uint16{21845 ^ signBit}, len(out))) > 0
+			if fill(state, out); len(planted) > 0 {
+				copy(out, slices.Repeat([]uint16{planted[0] ^ signBit}, len(out)))
+				planted = planted[1:]
 			}
 		}
 		for range 1000 {
-			lots := []lot{newLot(fewTied, 21845.25/prefixes)}
-			planted = false
+			lots := []lot{newLot(fewTied, chance)}
+			planted = []uint16{0x5555, 0x1234}
 			s.split(lots)
 			under += int64(lots[0].under)
 		}

@@ -133,7 +133,7 @@ func TestFaults(t *testing.T) {
 		{"(x + 1)^400", "1", "too large for a float when x = 5", true},
 		{"(x + 1)^-400", "1", "too small for a float when x = 5", true},
 		{"1", "2^52", "too large for a float", true},
-		{"1", "2^49 + 1/7", "too large for a float", true}, // floats there step by eighths
+		{"1", "2^49 + 1/7", "too large for a float when x = 0", true}, // floats there step by eighths
 		{"1 + (2^53 + x) % 2", "1", "too large for a float", true},
 	} {
 		text := fmt.Sprintf("start.x = 0\n[[draw]]\nname = 'up'\nweight = %q\nadds.x = %q", c.weight, c.adds)

@@ -1,0 +1,119 @@
+package balls
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A kernel may settle a draw only as full precision would. Random noise seldom
+// comes near enough to a cut to show a bound that is slightly too tight, so these
+// tests go there on purpose.
+
+// randomLinear writes a rule in which every draw adds the same in all, in uneven shares.
+func randomLinear(random *rand.Rand, ways int) string {
+	var starts, draws strings.Builder
+	size := math.Pow(10, 3*random.Float64()-2)
+	for way := range ways {
+		fmt.Fprintf(&starts, "start.%c = %.3f\n", 'a'+way, 0.1+9*random.Float64())
+		fmt.Fprintf(&draws, "[[draw]]\nname = '%c'\n", 'a'+way)
+		left := 1000
+		for i := range ways {
+			share := left
+			if i < ways-1 {
+				share = random.IntN(left + 1)
+			}
+			fmt.Fprintf(&draws, "adds.%c = '%.3f * %d/1000'\n", 'a'+(way+i)%ways, size, share)
+			left -= share
+		}
+	}
+	return starts.String() + draws.String()
+}
+
+func TestSlideSettlesOnlyWhatIsSureBesideACut(t *testing.T) {
+	random, noise, s := rand.New(rand.NewPCG(1, 2)), newNoise(newGenerator(seed(0)), portable), new(stretch)
+	for trial := range 600 {
+		text, n := randomLinear(random, 2+trial%3), int(math.Pow(10, 6*math.Pow(random.Float64(), 3)))-trial%2 // mostly early, where slopes are steep
+		l := linearOf(countingOf(load(t, text), n+longestStretch), n+longestStretch)
+		l.prepare(s, n, longestStretch)
+		prefixes, before, want := noise.take(tile*len(s.draws)), l.newCounts(tile), [tile]times{}
+		for urn := range want {
+			t, left := &want[urn], n
+			for way := range l.cuts() {
+				t[way] = random.IntN(left + 1)
+				left -= t[way]
+			}
+			t[l.cuts()] = left
+			before.set(urn, t)
+			for draw := range s.draws {
+				sums, i := l.sums(t), draw*tile+firstPrefix(urn)
+				if draw == len(s.draws)-1 { // when most rounding has gathered
+					beside := int(sums[random.IntN(l.cuts())]/sums[l.cuts()]*(1<<16)) + random.IntN(17) - 8
+					prefixes[i] = uint16(beside)
+				}
+				t[noise.pick(i, prefixes[i], sums[:len(l.adds)])]++
+			}
+		}
+		for _, k := range supported() {
+			after, doubts := counts{slices.Clone(before.all), before.cuts, before.stride}, [tile / 8]byte{}
+			k.slide[l.cuts()-1](prefixes, s.draws, &s.fixed, after.all, after.stride, &doubts)
+			for urn := range want {
+				var got times
+				if after.get(urn, n+len(s.draws), &got); doubts[urn/8]>>(urn%8)&1 != 0 {
+					after.get(urn, n, &got)
+					l.replay(s, noise, firstPrefix(urn), &got)
+				}
+				if got != want[urn] {
+					t.Fatalf("%s drew %v, want %v, after %d draws of\n%s", k.name, got, want[urn], n, text)
+				}
+			}
+		}
+	}
+}
+
+// The cut is a hair to either side of where the prefix begins or ends, which a float32 cannot see.
+func TestAimSettlesOnlyWhatIsSureBesideACut(t *testing.T) {
+	random, urns, noise := rand.New(rand.NewPCG(1, 2)), new(shelf), make([]uint16, shelfUrns)
+	for urn := range noise {
+		total, cut := 0.1+random.Float64(), 1+random.IntN(prefixes-2)
+		share := (float64(cut) + 1e-4*float64(1-urn%2*2)) / prefixes
+		noise[urn] = uint16(cut - urn%2) // so the cut is inside it
+		for way, weight := range []float64{share / 3, share * 2 / 3, (1 - share) / 7, (1 - share) * 6 / 7} {
+			urns.entries[slot(way, urn)] = uint64(math.Float32bits(float32(weight*total))) << 32
+		}
+	}
+	for _, k := range supported() {
+		k.aim(noise, &urns.entries, &urns.slots, &urns.doubts)
+		if doubts := len(slices.Collect(flagged(urns.doubts[:]))); doubts != shelfUrns {
+			t.Errorf("%s doubted %d ties of %d", k.name, doubts, shelfUrns)
+		}
+	}
+}
+
+func TestABracketHoldsEveryChanceInItsRun(t *testing.T) {
+	for _, text := range []string{
+		urn("a^1.3", "b^1.3"), urn("1/a", "n + 1"), urn("a % 3", "1 + b % 2"), urn("1", "2"),
+		urn("9.5 - b", "20"), urn("20", "9.5 - a"), urn("abs(a - 4)", "abs(b - 3)"), urn("1", "1/(n - 7)^2"),
+	} {
+		j := &job{sampler: sampler{load(t, text), portable}, random: newGenerator(seed(0))}
+		b := newBrackets(j, countingOf(j.rule, 100), nil).(*brackets)
+		for n := range 14 {
+			for count := range n + 1 {
+				for run := 1; run <= 3; run++ {
+					low, high := b.bracket(span{n, n + run - 1}, span{count, count}, run)
+					for made := range run {
+						for firsts := count; firsts <= count+made; firsts++ {
+							first, total, err := b.weigh(firsts, n+made-firsts)
+							if err != nil && (low != 0 || high != 1) || err == nil && (first/total < low || first/total > high) {
+								t.Fatalf("[%v, %v] misses %v/%v (%v) at %d of %d draws of\n%s", low, high, first, total, err, firsts, n+made, text)
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+}
