@@ -117,7 +117,7 @@ func (s *search) doubt(tried []attempt, finished bool) string {
 }
 
 func (s *search) judgement(stretches [][2]int, doubt string) judgement {
-	if len(stretches) > 0 && s.best.ruling == result.Confirmed {
+	if s.best.ruling == result.Confirmed { // but only for a value that was inferred
 		s.best.ruling = result.Consistent
 	}
 	j, name := s.best.judgement(), s.unknown.Param

@@ -32,6 +32,9 @@ func TestVerdictsWithAnUnknown(t *testing.T) {
 		{"3r/(r + 5) is 3/2 at r = 5", "rule = 'without-replacement:b=5'; draws = 3; printed = '3/2'; unknown = { r = '1 to 9' }", consistent, "r = 5"},
 		{"and 1.45 at no whole r", "rule = 'without-replacement:b=5'; draws = 3; printed = '1.45'; unknown = { r = '1 to 9' }", refuted, "every whole value"},
 		{"p is at most 0.396", "rule = 'fair-coin'; draws = 1; of = '0.39 + p'; printed = '0.4'; unknown = { p = [0, 0.006] }", consistent, "an end of the range"},
+		{"only the top of the range", "rule = 'fair-coin'; draws = 1; printed = '0.4'; unknown = { p = [0, 0.4] }", consistent, "an end of the range"},
+		{"a cheap law has 200 tries", "rule = 'fair-coin'; draws = 1; printed = '2'; unknown = { p = [0, 1] }", refuted, "steps of 0.005,"},
+		{"and a costly one 10", "rule = 'fair-coin'; draws = 3000; printed = '-9'; unknown = { p = [0, 1] }", refuted, "steps of 0.1,"},
 		{"0.46 and more cut off", "rule = 'fair-coin'; draws = 1; printed = '0.4'; unknown = { p = [0.46, 1] }", consistent, "cut off"},
 		{"untried horizons refute nothing", "rule = 'polya'; of = 'share + (n == 2002 ? 1 : 0)'; printed = '1.5'; urns = 99; unknown = { draws = [1, 3000] }", open, "narrow the range"},
 		{"a narrow range tries them all", "rule = 'polya'; of = 'share + (n == 2002 ? 1 : 0)'; printed = '1.5'; urns = 99; unknown = { draws = [2000, 2009] }", consistent, "draws = 2002"},
@@ -51,6 +54,19 @@ func TestARangeTooLongToTryThroughoutStillHasItsEarlyHull(t *testing.T) {
 	got := audited(t, teeth+"unknown = { draws = [1, 1e6] }").Claims[0]
 	if diff := cmp.Diff(result.Interval{7, 207}, got.Inferred["draws"]); diff != "" {
 		t.Error(diff, got.Reason)
+	}
+}
+
+// One pass in floats gives every horizon's moments. Each must hold the fraction within its stated error.
+func TestEveryHorizonsReadingHoldsTheExactOne(t *testing.T) {
+	for _, question := range []string{"of = 'drawn(red) == n'", "of = 'share - 1/3'", "of = 'share'; statistic = 'sd'", "statistic = 'variance'"} {
+		c, a := oneClaim("rule = 'polya:r=3,b=7'; draws = '0 to 30'; printed = '0'; "+question), &auditor{}
+		every := must(a.readEveryHorizon(t.Context(), c, 0, 30))
+		for draws, exact := range must(a.readings(t.Context(), c)) {
+			if got := every[draws][0]; got.value.Cmp(exact.value) != 0 || !(0 < got.value.Radius() && got.value.Radius() < 1e-5) || got.label != exact.label {
+				t.Errorf("%s is %v ± %g, but %s is %v", got.label, got.value, got.value.Radius(), exact.label, exact.value)
+			}
+		}
 	}
 }
 
@@ -77,6 +93,10 @@ func TestClaimsThatNoOneValueFitsAreRefutedTogether(t *testing.T) {
 	}{
 		{"0.30 is not 0.50", first, red + whole + "printed = '0.50'", []result.Ruling{refuted, refuted}, "no one value of p was found to fit all of c1, c2"},
 		{"0.307 may be cut off to 0.30", first, red + whole + "printed = '0.307'", []result.Ruling{consistent, consistent}, "cut off"},
+		{
+			"a search with gaps cannot show that no value fits both", "rule = 'fair-coin'; until = 'n == 50'; of = 'n'; urns = 9; printed = '7'; unknown = { draws = [1, 1e6] }",
+			"rule = 'fair-coin'; until = 'n == 50'; of = 'n'; urns = 9; printed = '9'; unknown = { draws = [1, 1e6] }", []result.Ruling{open, open}, "but another may",
+		},
 		{"one that fits nothing takes no other with it", first, red + whole + "printed = '7'", []result.Ruling{consistent, refuted}, ""},
 		{"another range is another unknown", first, red + "unknown = { p = [0.4, 1] }; printed = '0.50'", []result.Ruling{consistent, consistent}, ""},
 		{"and so is another experiment's", first, red + whole + "printed = '0.50'; experiment = 'b'", []result.Ruling{consistent, consistent}, ""},

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/ruletest"
 	"example.com/polya/sims"
@@ -56,6 +57,9 @@ func TestGridsAreExactDecimals(t *testing.T) {
 	var got []string
 	for _, subject := range swept(t, Options{Rule: "power:r=2", Vary: []string{"alpha=0.1:0.3:0.1,0.30", " c = 2/3, 1e1"}, Draws: []int{1}}).Subjects {
 		got = append(got, strings.TrimPrefix(subject.Name, "power:"))
+		if math.Abs(6*subject.FalseAlarm-1e-6) > 1e-18 {
+			t.Errorf("%s has %g of the budget, want a sixth", subject.Name, subject.FalseAlarm)
+		}
 	}
 	want := []string{
 		"r=2,c=2/3,alpha=0.1", "r=2,c=10,alpha=0.1", "r=2,c=2/3,alpha=0.2", "r=2,c=10,alpha=0.2", "r=2,c=2/3,alpha=0.3", "r=2,c=10,alpha=0.3",
@@ -67,7 +71,7 @@ func TestGridsAreExactDecimals(t *testing.T) {
 
 // A thousand customers have far too many seatings for the chain. Their tables number 1 + 1/2 + ... + 1/1000 on average.
 func TestASweepSimulatesWhereTheChainDoesNotFit(t *testing.T) {
-	rows := swept(t, Options{Rule: "pitman-yor", Draws: []int{3, 1000}, Urns: 5000, Of: []string{"min(colours, 30)"}}).Rows
+	rows := swept(t, Options{Rule: "pitman-yor", Draws: []int{3, 1000}, Urns: 5000, Of: []string{"min(colours, 30)", "colours > 900"}}).Rows
 	if rows[0].Basis != result.Within || math.Abs(float64(rows[0].Mean)-11.0/6) > 1e-12 {
 		t.Errorf("the short horizon should be exactly 11/6: %+v", rows[0])
 	}
@@ -75,11 +79,25 @@ func TestASweepSimulatesWhereTheChainDoesNotFit(t *testing.T) {
 	if got := rows[1]; got.Basis != result.Sampled || got.Urns != 5000 || !(got.Bounds[0] < tables && tables < got.Bounds[1] && got.Bounds[1]-got.Bounds[0] < 0.6) {
 		t.Errorf("the long horizon should hold %g: %+v", tables, got)
 	}
+	// No urn has so many, so those bounds depend only on the row's share of the budget: one of four.
+	never := estimate.SampledRow(sims.Sample{Values: []float64{0}, Counts: []int64{5000}}, estimate.Hull(0, 1), 1e-6/4)
+	if rows[3].Bounds != never.Bounds {
+		t.Errorf("an event that never came up is within %v, want %v", rows[3].Bounds, never.Bounds)
+	}
 	// The kth opens one with chance 1/k, so the variances are the sums of 1/k - 1/k².
 	for i, sd := range []result.Float{result.Float(math.Sqrt(17.0 / 36)), 2.416927} {
-		if got := *rows[i].SDBounds; !(got[0] <= sd && sd <= got[1] && got[1] < 3*sd) {
+		if got := *rows[i].SDBounds; !(got[0] <= sd && sd <= got[1] && got[1] < 1.5*sd) {
 			t.Errorf("the sd at %d draws is %g, but its bounds are %v", rows[i].Draws, sd, got)
 		}
+	}
+}
+
+// Drawing without replacement from one red and two black, until the red: it comes first a third of the time.
+func TestARowSaysWhichUrnsItLeavesOutOrCountsUnfinished(t *testing.T) {
+	row := swept(t, Options{Rule: "without-replacement:r=1,b=2", Until: "red == 0", Draws: []int{1}, Of: []string{"black / red"}}).Rows[0]
+	const want = "leaves out the 33.3% of urns that halted where the measure has no value; at draw 1 some urns have not halted, and count as they stand"
+	if row.Mean != 1 || row.Reason != want {
+		t.Errorf("got %+v", row)
 	}
 }
 

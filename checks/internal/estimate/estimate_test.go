@@ -10,6 +10,7 @@ import (
 
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
+	"example.com/polya/rules/number"
 	"example.com/polya/rules/ruletest"
 	"example.com/polya/sims"
 )
@@ -133,5 +134,42 @@ func TestWhatWasNeverSeenStillHasRoom(t *testing.T) {
 	unseen := 1 - math.Pow(1e-6, 1.0/1000) // the greatest chance that could be missed so
 	if mean.Low != 0 || sd.Low != 0 || mean.High < unseen || mean.High > 2*unseen || sd.High < math.Sqrt(unseen) || sd.High > 2*math.Sqrt(unseen) {
 		t.Errorf("the mean is in %v and the sd in %v, though %.3g may have gone unseen", mean, sd, unseen)
+	}
+}
+
+// The urns at 0 are a quarter of the way up the range, so none can be more than 3/4 of it from the mean.
+// With none seen, the bound is that distance times the √(2 log(1/α)/n) of a one-sided Chernoff bound.
+func TestTheRoomForAnUnseenSpreadIsSetByTheFurtherEnd(t *testing.T) {
+	_, sd := Sampled(sims.Sample{Values: []float64{0}, Counts: []int64{1e9}}, Interval{-1, 3}, 8e-6)
+	if want := 3 * math.Sqrt(2*math.Log(1e6)/1e9); math.Abs(sd.High/want-1) > 1e-3 {
+		t.Errorf("the sd is at most %g, want %g", sd.High, want)
+	}
+}
+
+// A law of -1 and 1, of which half the mass has no value, has a mean of 0 and an sd of 1.
+func TestALawsErrorsReachItsMoments(t *testing.T) {
+	for _, test := range []struct {
+		why                         string
+		blur, rounding, dropped     float64
+		meanRadius, deviationRadius float64
+	}{
+		{"values that may each move by 0.01 move both by as much", 0.01, 0, 0, 0.01, 0.01},
+		{"masses that are 1% out, and their total too", 0, 0.01, 0, 0.02, 0.02},
+		{"1% of the mass that counts may be 2 away", 0, 0, 0.005, 0.02, math.Sqrt(1.04) - 1},
+	} {
+		law := sims.Law{
+			Values: []float64{-1, 1}, Numbers: []number.Number{number.Approx(-1, test.blur), number.Approx(1, test.blur)},
+			P: []float64{0.25, 0.25}, Undefined: 0.5, Rounding: test.rounding, Dropped: test.dropped,
+		}
+		got := []float64{Mean(law).Float64(), Mean(law).Radius(), SD(law).Float64(), SD(law).Radius()}
+		if diff := cmp.Diff([]float64{0, test.meanRadius, 1, test.deviationRadius}, got, cmpopts.EquateApprox(0, 1e-12)); diff != "" {
+			t.Errorf("%s: %s", test.why, diff)
+		}
+	}
+}
+
+func TestTheRootOfAVarianceNearZeroHoldsAllItMayBe(t *testing.T) {
+	if got := Root(number.Approx(0.01, 0.03)); got.Float64() != 0 || math.Abs(got.Radius()-0.2) > 1e-12 {
+		t.Errorf("got %v ± %g, want 0 ± 0.2", got, got.Radius())
 	}
 }
