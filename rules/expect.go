@@ -90,7 +90,7 @@ func (b *binder) shapes(names []string) ([]number.Number, error) {
 		if err != nil {
 			return nil, err
 		}
-		shapes[at] = f.Eval(nil)
+		shapes[at] = f.Value
 	}
 	if len(b.file.coin) < len(names) {
 		return nil, b.file.coin[0].Errorf("coin needs a value for each of %s", strings.Join(names, ", "))

@@ -37,7 +37,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		"5 // 2": "floor(a / b)", "not 1 > 2": "not (a > b)", "1 ? 2 : 3": "condition belongs", "not (true ? true : 2)": "condition belongs", "not (true ? 2 : true)": "condition belongs", "1 = 1": "==", "1 +": "ends too soon",
 		"|1 - 2| > 0": "abs(x)", "1 > 0 & 2 > 0": "the words and, or", "ifelse(1 > 0, 1, 2)": "condition ? a : b",
 		"": "empty", "flor(1)": `"floor"`, "pow(2, 3)": "a^b", "min(1)": "two or more", "0x10": "not a decimal", `"a"`: "not arithmetic",
-		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "too imprecise", "floor(1e15*sqrt(2)) % 2 == 1": "too imprecise",
+		"1e20*sqrt(2) + 1 - 1e20*sqrt(2) > 1/2": "six sure digits", "floor(1e15*sqrt(2)) % 2 == 1": "six sure digits",
 		"exp(-800) > exp(-801)": "too imprecise", "exp(-800) * exp(700) * exp(100)": "six sure digits", "log(exp(-800))": "six sure digits",
 		"1e99999": "limit of 9999 digits",
 		strings.Repeat("0 < (", 60) + "1" + strings.Repeat(") < 2", 60): "over 10000 terms", // each level doubles the tree
@@ -87,6 +87,18 @@ func TestFoldingChangesNoValue(t *testing.T) {
 					t.Errorf("%s at x = %s, y = %s gives %v", text, x, y, got)
 				}
 			}
+		}
+	}
+}
+
+// Unlike a constant, a part that depends on the state may be vague, so long as nothing is decided by it.
+func TestAVaguePartDecidesNoComparison(t *testing.T) {
+	const vague = "(1e20*sqrt(2 + n) + 1 - 1e20*sqrt(2 + n))"
+	for of, want := range map[string]string{
+		vague: "undefined", vague + " > 1/2": "undefined", "1/2 < " + vague: "undefined", "0 == " + vague: "undefined", vague + " < 1e9": "1",
+	} {
+		if got := after(ruletest.Parse(t, urn, of)); got != want {
+			t.Errorf("%s is %s, want %s", of, got, want)
 		}
 	}
 }

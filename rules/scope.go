@@ -47,13 +47,12 @@ func (b *binder) constant(e entry, role string) (number.Number, error) {
 	return f.fixedValue()
 }
 
-// fixedValue evaluates a formula of the parameters alone, which must be defined.
+// fixedValue is that of a formula of the parameters alone, which must be defined.
 func (f Formula) fixedValue() (number.Number, error) {
-	value := f.Eval(nil)
-	if !value.Defined() {
-		return value, f.Place.Errorf("%s, %.80q, %s", f.Role, f.Source, value.Cause())
+	if !f.Value.Defined() {
+		return f.Value, f.Place.Errorf("%s, %.80q, %s", f.Role, f.Source, f.Value.Cause())
 	}
-	return value, nil
+	return f.Value, nil
 }
 
 func (b *binder) whole(e entry, role string, least, most int64) (int, error) {
@@ -173,9 +172,8 @@ func Value(text string) (number.Number, error) {
 	if err != nil {
 		return number.Number{}, err
 	}
-	value := tree.Eval(nil)
-	if !value.Defined() {
-		return value, fmt.Errorf("%.80s %s", text, value.Cause())
+	if !tree.Value.Defined() {
+		return tree.Value, fmt.Errorf("%.80s %s", text, tree.Value.Cause())
 	}
-	return value, nil
+	return tree.Value, nil
 }

@@ -25,7 +25,7 @@ func New(op Op, args ...*Expr) *Expr {
 		constant = constant && arg.Op == Const
 	}
 	if constant {
-		return &Expr{Op: Const, Value: e.eval(nil, 0), condition: e.condition}
+		return &Expr{Op: Const, Value: e.Eval(nil), condition: e.condition}
 	}
 	if simpler := e.simplified(); simpler != nil {
 		same := *simpler
