@@ -62,10 +62,12 @@ func TestLayouts(t *testing.T) {
 
 		{"ragged initials in any case", "", "RRB/b/rB", Options{}, "sequences [0 0 1] [1] [0 1]"},
 		{"printed lists of names", "", "['red', 'black']/['black', 'black', 'red']", Options{}, "sequences [0 1] [1 1 0]"},
+		{"as JSON writes them", "", `["red", "black"]/["black", "red"]`, Options{}, "sequences [0 1] [1 0]"},
 		{"a list in a cell", "", `run,path/1,"red, black"/2,R B B`, Options{}, "sequences [0 1] [0 1 1]"},
 		{"padded with NA", "", "V1,V2,V3/R,B,NA/R,,/B,B,B", Options{}, "sequences [0 1] [0] [1 1 1]"},
 		{"or where the urn may halt before the horizon", "ok-corral", "a,b,a/a,NA,NA", Options{Draws: 3, Labels: "a=" + halting.Names[0] + ",b=" + halting.Names[1]}, "sequences [0 1 0] [0]"},
 		{"labels that differ only by a zero", "", "01,1/1,1", Options{Labels: "01=red,1=black"}, "sequences [0 1] [1 1]"},
+		{"a label is a number only with a decimal mark", "", "01/001", Options{Labels: digits}, "sequences [1 0] [1 1 0]"},
 		{"a label outranks the initials that spell it", "", "RBRBR/RBRB", Options{Labels: "RBRBR=black", Layout: asSequences}, "sequences [1] [0 1 0 1]"},
 		{"digits with labels", "", "0110/1111", Options{Labels: digits}, "sequences [1 0 0 1] [0 0 0 0]"},
 		{"NumPy's floats with labels", "", "1.000e+00 0.000e+00/0.000e+00 0.000e+00", Options{Labels: digits}, "sequences [0 1] [1 1]"},
@@ -77,6 +79,7 @@ func TestLayouts(t *testing.T) {
 		{"steps first, and out of order", "", "step,urn,colour/2,a,R/2,b,B/1,a,B/1,b,B", Options{}, "long [1 0] [1 1]"},
 		{"an id that repeats is the run", "", "id,draw/1,1/1,0/2,0/2,0", Options{Labels: digits}, "long [0 1] [1 1]"},
 		{"no header", "", "1 1 R/1 2 B/2 1 B", Options{Layout: asLong}, "long [0 1] [1]"},
+		{"with the draws named, and written as digits", "", "1 1/1 0/2 0", Options{Layout: asLong, Column: "2", Labels: digits}, "long [0 1] [1]"},
 		{"an allocation list", "efron", "patient,arm/101,A/102,B/103,B", Options{}, "long [0 1 1]"},
 		{"by site", "efron", "patient,site,arm/1,x,A/2,y,B/3,X,B", Options{By: "site"}, "long [0 1]@x [1]@y"},
 
@@ -158,6 +161,7 @@ func TestRefusals(t *testing.T) {
 		{"a total", "", "k,count/0,3/1,4/2,1/Total,8", Options{}, `row 5|"Total"`},
 		{"a cell too many", "", "run,x/1,3/2,4,5/3,4/4,4", Options{}, "row 3|3 cells"},
 		{"thousands or a decimal", "", "run;x/1;3/2;1,343", Options{}, "row 3|thousands or a decimal"},
+		{"one group is no thousands", "", "3/4_/5", Options{}, "row 2|not a finite number"},
 		{"proportions for counts", "", "k,count/0,.25/1,.75", Options{}, "row 2|not a count"},
 
 		{"two measures", "", "reds;share/3;0,3/4;0,4", Options{}, "row 2|--column reds|--column share"},

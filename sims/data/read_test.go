@@ -108,6 +108,7 @@ var resavings = map[string]func(string) string{
 	"no last newline":   strings.TrimSpace,
 	"empty rows":        strings.NewReplacer("\n", "\n\n").Replace,
 	"capitals":          strings.ToUpper,
+	"padded quotes":     strings.NewReplacer(`",`, `"  , `, `";`, `" ;`).Replace,
 	"no quotes":         strings.NewReplacer(`"`, "").Replace,
 	"a byte-order mark": func(s string) string { return "\ufeff" + s },
 	"a title":           func(s string) string { return "Results of 3 May, with seed 42\n\n" + s },
@@ -258,7 +259,7 @@ func TestReadingStops(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, text := range []string{strings.Repeat("R", maxLine+2*chunk), strings.Repeat("R,", maxCells+1), "PK\x03\x04" + strings.Repeat("x", maxWorkbook)} {
+	for _, text := range []string{strings.Repeat("R", maxLine+2*chunk), strings.Repeat("R,", maxCells+1), "R R\nR R\nR R\n" + strings.Repeat("R\t", maxCells+1), "PK\x03\x04" + strings.Repeat("x", maxWorkbook)} {
 		if _, err := readAll(t, ruletest.Load(t, "polya"), Options{}, text); err == nil || !strings.Contains(err.Error(), "the limit of") {
 			t.Errorf("%.9q: got %v", text, err)
 		}

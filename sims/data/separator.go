@@ -16,7 +16,11 @@ func (t *table) chooseSeparator(lines []string) (string, error) {
 	for _, separator := range separators {
 		p := t.newSplitter(separator.mark)
 		split := len(where(body, func(line string) bool {
-			return strings.Contains(line, separator.mark) && len(p.split(nil, line[:min(len(line), chunk)])) > 1
+			if !strings.Contains(line, separator.mark) {
+				return false
+			}
+			cells, _ := p.split(nil, line[:min(len(line), chunk)])
+			return len(cells) > 1
 		}))
 		if split > most {
 			best, name, most = separator.mark, separator.name, split

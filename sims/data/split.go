@@ -2,12 +2,14 @@ package data
 
 import (
 	"encoding/csv"
-	"slices"
+	"regexp"
 	"strings"
 )
 
 // oneColumn is the separator of a file that has none: no line holds it.
 const oneColumn = "\x1f"
+
+var spaceAfterQuote = regexp.MustCompile(`" +`)
 
 // A splitter cuts lines into cells. Only a line with quotes needs encoding/csv, which takes twice as long.
 type splitter struct {
@@ -26,8 +28,8 @@ func (t *table) newSplitter(separator string) *splitter {
 	return p
 }
 
-// split appends a line's cells.
-func (p *splitter) split(cells []string, line string) []string {
+// split appends a line's cells, unless there are too many.
+func (p *splitter) split(cells []string, line string) (_ []string, ok bool) {
 	if p.separator != "\t" {
 		line = strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
 	}
@@ -35,15 +37,20 @@ func (p *splitter) split(cells []string, line string) []string {
 		line = unwrap(line)
 	}
 	switch {
+	case len(line) > maxCells && strings.Count(line, p.separator) >= maxCells:
+		return nil, false
 	case strings.Contains(line, `"`):
+		if p.separator != " " && strings.Contains(line, `" `) { // CSV allows no space after a closing quote
+			line = spaceAfterQuote.ReplaceAllString(line, `"`)
+		}
 		p.line.Reset(line)
 		record, _ := p.csv.Read() // with lazy quotes, it cannot fail
 		cells = append(cells, record...)
-	case p.separator == " ":
-		cells = slices.AppendSeq(cells, strings.FieldsSeq(line))
 	default:
 		for cell := range strings.SplitSeq(line, p.separator) {
-			cells = append(cells, cell)
+			if cell != "" || p.separator != " " {
+				cells = append(cells, cell)
+			}
 		}
 	}
 	for i, cell := range cells {
@@ -51,7 +58,7 @@ func (p *splitter) split(cells []string, line string) []string {
 			cells[i] = strings.TrimSpace(strings.Trim(strings.TrimSpace(cell), `'"`))
 		}
 	}
-	return cells
+	return cells, true
 }
 
 // unwrap takes the brackets off a printed list or tuple.

@@ -104,10 +104,10 @@ func (s *text) next(r *row, p *splitter) (err error) {
 			return err
 		}
 	}
-	if len(line) > maxCells && strings.Count(line, p.separator) >= maxCells {
+	cells, ok := p.split(r.cells, line)
+	if r.cells = cells; !ok {
 		return tooManyCells(r.number)
 	}
-	r.cells = p.split(r.cells, line)
 	return nil
 }
 

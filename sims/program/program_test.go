@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "a warning")
 	case "crash":
 		fmt.Println("1")
-		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 10_000)+"\x1b[31mIndexError")
+		fmt.Fprintln(os.Stderr, strings.Repeat("noise\n", 10_000)+"\t\x1b[31mIndexError")
 		os.Exit(3)
 	case "flood":
 		for {
@@ -74,7 +74,7 @@ func TestErrors(t *testing.T) {
 		read    func(io.Reader) error
 		want    []string
 	}{
-		"a crash outranks the short output that it leaves": {play("crash"), 0, tooFew, []string{"exit status 3", "  ...\n", "\n  [31mIndexError"}},
+		"a crash outranks the short output that it leaves": {play("crash"), 0, tooFew, []string{"exit status 3", "  ...\n", "\n  \t[31mIndexError"}},
 		"even where the output was enough":                 {play("crash"), 0, drain, []string{"exit status 3"}},
 		"the reader's error shows the program's words":     {play("echo"), 0, tooFew, []string{"too few rows", "a warning"}},
 		"a program that the reader gives up on is stopped": {play("flood"), 0, func(io.Reader) error { return errors.New("bad row") }, []string{"bad row"}},
