@@ -13,6 +13,8 @@ func (t *table) findHeader() error {
 	switch {
 	case first == 0 && t.saidToBeHeader(t.sample[0]), first+1 < len(t.sample) && t.numbersTheColumns(t.sample[first], t.sample[first+1]):
 		first++
+	case len(t.sample) == 1 && len(t.sample[0].cells[0]) > 1 && t.sample[0].width() > 1 && isRowNumbers(t.sample[0].cells[0]):
+		first = 1 // with no data to be unlike, the other headings pass for labels
 	case first > 1 && t.width == 1 && t.measure(t.sample[first-2].cells[0]) != "" && t.measure(t.sample[first-1].cells[0]) == "":
 		first-- // a measure's name is no title, so what follows it is a slip
 	}
@@ -69,7 +71,7 @@ func (t *table) firstRun() int {
 // compare counts a row's cells that are like their column's, and unlike.
 func (t *table) compare(r *row, kinds []kind) (like, unlike int) {
 	// Any heading would pass for a partition's label, so other columns are a better guide.
-	skipLabels := t.rule.Colours != nil && slices.Contains(kinds, aNumber)
+	skipLabels := t.rule.Colours != nil && (slices.Contains(kinds, aNumber) || slices.Contains(kinds, aSequence))
 	for column, want := range kinds {
 		switch cell := r.cell(column); {
 		case cell == "", !want.isData(), want == aDraw && skipLabels:

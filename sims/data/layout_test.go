@@ -100,6 +100,8 @@ func TestLayouts(t *testing.T) {
 		{"or beside runs", "pitman-yor", "run,seat/1,oak/1,elm/2,oak/2,oak", Options{}, "long [0 1] [0 0]"},
 		{"a long list is no title", "pitman-yor", `"[4, 3, 2, 1, 1]"/[11]/[11]/"[4, 3, 2, 1, 1]"`, Options{Draws: 11}, "counts [4 3 2 1 1] [11] [11] [4 3 2 1 1]"},
 		{"but a word above lists is", "pitman-yor", `sizes/"[3, 1]"/"[2, 2]"`, Options{Draws: 4}, "counts [3 1] [2 2]"},
+		{"a column of remarks holds no labels", "pitman-yor", "V1,V2,remark/1,1,fine/1,2,odd", Options{Draws: 2}, "sequences [0 0] [0 1]"},
+		{"nor beside lists", "pitman-yor", `sizes,remark/"[3, 1]",fine/[4],odd`, Options{Draws: 4}, "counts [3 1] [4]"},
 		{"labels in long form", "pitman-yor", "run,customer,table/1,1,x/1,2,y/2,1,y/2,2,y", Options{}, "long [0 1] [0 0]"},
 		{"ragged sizes", "pitman-yor", "3,1/4/1,1,2", Options{}, "counts [3 1] [4] [1 1 2]"},
 		{"sizes padded with zeros", "pitman-yor", "3 1 0/4 0 0", Options{Draws: 4}, "counts [3 1] [4]"},
@@ -208,7 +210,7 @@ func TestRefusals(t *testing.T) {
 		{"labels or sizes", "pitman-yor", "1 1 1", Options{Draws: 3}, "--layout sequences|--layout counts"},
 		{"labels as digits, or numbers", "pitman-yor", "0010/0123", Options{}, "--layout sequences|--layout values"},
 		{"a word among labels that are numbers", "pitman-yor", "1 1 2/1 2 1/1 1 1/done", Options{Draws: 3}, `row 4|"done"`},
-		{"a column of remarks is no label", "pitman-yor", "V1,V2,remark/1,1,fine/1,2,odd", Options{Draws: 2}, "--column"},
+		{"a header alone is no labels", "pitman-yor", "run,sizes", Options{}, "row 1|no data"},
 		{"a missing label", "pitman-yor", "1 NA 1/1 2 1", Options{Draws: 3}, "row 1|missing"},
 	} {
 		got, err := f.read(t)

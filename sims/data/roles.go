@@ -38,6 +38,11 @@ func (t *table) assignRoles() (err error) {
 			t.data = append(t.data, column)
 		}
 	}
+	// A remark would pass for a partition's label, so lists and numbered columns come first.
+	likely := func(column int) bool { return t.kinds[column] == aSequence || isNumbered(t.title(column)) }
+	if t.rule.Colours != nil && t.head != nil && slices.ContainsFunc(t.data, likely) {
+		t.data = where(t.data, func(column int) bool { return likely(column) || t.kinds[column] != aDraw })
+	}
 	t.step = t.findStep()
 	t.run = t.findRun()
 	if chosen != nil {
