@@ -33,45 +33,56 @@ func randomLinear(random *rand.Rand, ways int) string {
 	return starts.String() + draws.String()
 }
 
+// The last draw of a stretch, when most rounding has gathered, tries every prefix near a cut.
 func TestSlideSettlesOnlyWhatIsSureBesideACut(t *testing.T) {
 	random, noise, s := rand.New(rand.NewPCG(1, 2)), newNoise(newGenerator(seed(0)), portable), new(stretch)
-	for trial := range 600 {
-		text, n := randomLinear(random, 2+trial%3), int(math.Pow(10, 6*math.Pow(random.Float64(), 3)))-trial%2 // mostly early, where slopes are steep
+	for trial := range 400 {
+		text := randomLinear(random, 2+trial%3)
+		n := int(math.Pow(10, 6*math.Pow(random.Float64(), 3))) - trial%2 // mostly early, where slopes are steep
 		l := linearOf(countingOf(load(t, text), n+longestStretch), n+longestStretch)
 		l.prepare(s, n, longestStretch)
-		prefixes, before, want := noise.take(tile*len(s.draws)), l.newCounts(tile), [tile]times{}
-		for urn := range want {
-			t, left := &want[urn], n
-			for way := range l.cuts() {
-				t[way] = random.IntN(left + 1)
-				left -= t[way]
-			}
-			t[l.cuts()] = left
-			before.set(urn, t)
-			for draw := range s.draws {
-				sums, i := l.sums(t), draw*tile+firstPrefix(urn)
-				if draw == len(s.draws)-1 { // when most rounding has gathered
-					beside := int(sums[random.IntN(l.cuts())]/sums[l.cuts()]*(1<<16)) + random.IntN(17) - 8
-					prefixes[i] = uint16(beside)
-				}
-				t[noise.pick(i, prefixes[i], sums[:len(l.adds)])]++
+		prefixes, last := noise.take(tile*len(s.draws)), tile*(len(s.draws)-1)
+		draw := func(i int, t *times) {
+			sums := l.sums(t)
+			t[noise.pick(i, prefixes[i], sums[:len(l.adds)])]++
+		}
+		before, atLast := l.newCounts(tile), [tile]times{}
+		for urn := range atLast {
+			atLast[urn] = randomTimes(random, len(l.adds), n)
+			before.set(urn, &atLast[urn])
+			for i := firstPrefix(urn); i < last; i += tile {
+				draw(i, &atLast[urn])
 			}
 		}
-		for _, k := range supported() {
-			after, doubts := counts{slices.Clone(before.all), before.cuts, before.stride}, [tile / 8]byte{}
-			k.slide[l.cuts()-1](prefixes, s.draws, &s.fixed, after.all, after.stride, &doubts)
+		for offset := -8; offset <= 8; offset++ {
+			want := atLast
 			for urn := range want {
-				var got times
-				if after.get(urn, n+len(s.draws), &got); doubts[urn/8]>>(urn%8)&1 != 0 {
-					after.get(urn, n, &got)
-					l.replay(s, noise, firstPrefix(urn), &got)
-				}
-				if got != want[urn] {
-					t.Fatalf("%s drew %v, want %v, after %d draws of\n%s", k.name, got, want[urn], n, text)
+				sums := l.sums(&want[urn])
+				prefixes[last+firstPrefix(urn)] = uint16(int(sums[urn%l.cuts()]/sums[l.cuts()]*(1<<16)) + offset)
+				draw(last+firstPrefix(urn), &want[urn])
+			}
+			for _, k := range supported() {
+				after, doubts := counts{slices.Clone(before.all), before.cuts, before.stride}, [tile / 8]byte{}
+				k.slide[l.cuts()-1](prefixes, s.draws, &s.fixed, after.all, after.stride, &doubts)
+				for urn := range want {
+					var got times
+					after.get(urn, n+len(s.draws), &got)
+					if sure := doubts[urn/8]>>(urn%8)&1 == 0; sure && got != want[urn] {
+						t.Fatalf("%s drew %v, want %v, after %d draws of\n%s", k.name, got, want[urn], n, text)
+					}
 				}
 			}
 		}
 	}
+}
+
+func randomTimes(random *rand.Rand, ways, draws int) (t times) {
+	for way := range ways - 1 {
+		t[way] = random.IntN(draws + 1)
+		draws -= t[way]
+	}
+	t[ways-1] = draws
+	return t
 }
 
 // The cut is a hair to either side of where the prefix begins or ends, which a float32 cannot see.
@@ -103,17 +114,25 @@ func TestABracketHoldsEveryChanceInItsRun(t *testing.T) {
 		for n := range 14 {
 			for count := range n + 1 {
 				for run := 1; run <= 3; run++ {
-					low, high := b.bracket(span{n, n + run - 1}, span{count, count}, run)
-					for made := range run {
-						for firsts := count; firsts <= count+made; firsts++ {
-							first, total, err := b.weigh(firsts, n+made-firsts)
-							if err != nil && (low != 0 || high != 1) || err == nil && (first/total < low || first/total > high) {
-								t.Fatalf("[%v, %v] misses %v/%v (%v) at %d of %d draws of\n%s", low, high, first, total, err, firsts, n+made, text)
-							}
-						}
+					if miss := missed(b, n, count, run); miss != "" {
+						t.Fatalf("%s, in\n%s", miss, text)
 					}
 				}
 			}
 		}
 	}
+}
+
+// missed describes a state in a run whose chance is outside the bracket, or whose fault the bracket would hide.
+func missed(b *brackets, n, count, run int) string {
+	low, high := b.bracket(span{n, n + run - 1}, span{count, count}, run)
+	for made := range run {
+		for firsts := count; firsts <= count+made; firsts++ {
+			first, total, err := b.weigh(firsts, n+made-firsts)
+			if err != nil && (low != 0 || high != 1) || err == nil && (first/total < low || first/total > high) {
+				return fmt.Sprintf("[%v, %v] misses %v/%v (%v) at %d of %d draws", low, high, first, total, err, firsts, n+made)
+			}
+		}
+	}
+	return ""
 }

@@ -64,10 +64,10 @@ func (s slider) resume(counts counts, n int) error {
 // firstPrefix is the place of an urn's noise for the first draw, which alternates between the halves of the tile.
 func firstPrefix(urn int) int { return urn%(tile/2)*2 + urn/(tile/2) }
 
-func (l *linear) costs(*line, int) (rank, draw float64) { return rankCost, slideCost }
+func (slider) costs(*line, int) (rank, draw float64) { return rankCost, slideCost }
 
-func (l *linear) gather(lots []lot, ranks []rank, n int) error {
-	start, gain, other, total := l.first[0], l.gains[0][0], l.gains[1][0], l.total(n)
+func (s slider) gather(lots []lot, ranks []rank, n int) error {
+	start, gain, other, total := s.first[0], s.gains[0][0], s.gains[1][0], s.total(n)
 	for i, r := range ranks {
 		firsts := float64(r.firsts)
 		lots[i] = newLot(r.urns, (start+float64(firsts*gain)+float64((float64(n)-firsts)*other))/total)
