@@ -5,7 +5,10 @@ import (
 	"math"
 	"testing"
 
+	"example.com/polya/oracles"
 	"example.com/polya/rules"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
 	"example.com/polya/rules/ruletest"
 )
 
@@ -76,5 +79,22 @@ func TestDoubtfulDrawsAddUp(t *testing.T) {
 		if !(math.Abs(c.got/once-c.times) < 0.01) {
 			t.Errorf("%s: %v times the doubt of one draw, want %v", why, c.got/once, c.times)
 		}
+	}
+}
+
+func TestDoubtCoversTheGreatestWeightThatMayBeZero(t *testing.T) {
+	rule := ruletest.Parse(t, urn("1", "1"), "n")
+	rule.Draws[0].Weight.Expr = formula.Constant(number.Approx(1e-9, 1e-9)) // from 0 to 2e-9
+	if law := lawAt(t, sparseChain(rule), 1, Options{}); len(law.States) != 1 || law.Dropped < 2e-9 {
+		t.Errorf("got %d states and %g dropped", len(law.States), law.Dropped)
+	}
+}
+
+// Relative errors compound, and enlarge the absolute ones that came before.
+func TestLargeErrorsCompound(t *testing.T) {
+	var law oracles.Law
+	errorBound{relative: 1, absolute: 1}.fill(&law)
+	if law.Rounding < math.E-1 || law.Dropped < math.E {
+		t.Errorf("got rounding %v and dropped %v", law.Rounding, law.Dropped)
 	}
 }
