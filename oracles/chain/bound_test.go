@@ -85,8 +85,9 @@ func TestDoubtfulDrawsAddUp(t *testing.T) {
 func TestDoubtCoversTheGreatestWeightThatMayBeZero(t *testing.T) {
 	rule := ruletest.Parse(t, urn("1", "1"), "n")
 	rule.Draws[0].Weight.Expr = formula.Constant(number.Approx(1e-9, 1e-9)) // from 0 to 2e-9
-	if law := lawAt(t, sparseChain(rule), 1, Options{}); len(law.States) != 1 || law.Dropped < 2e-9 {
-		t.Errorf("got %d states and %g dropped", len(law.States), law.Dropped)
+	st, start := stepper{Chain: New(rule)}, rule.Start()
+	if _, err := st.weigh(&start); err != nil || len(st.options) != 1 || st.doubt < 2e-9/(1+2e-9) {
+		t.Errorf("got %d options, a doubt of %g and %v", len(st.options), st.doubt, err)
 	}
 }
 
