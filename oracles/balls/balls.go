@@ -44,7 +44,7 @@ func (s sampler) Tallier(urns int64, horizons []int) (oracles.Tallier, error) {
 	}
 	t, draws := &tallier{sampler: s}, 1
 	for _, horizon := range horizons {
-		t.sums, draws = append(t.sums, stop{horizon, new(census)}), max(draws, horizon)
+		t.sums, draws = append(t.sums, &stop{horizon: horizon}), max(draws, horizon)
 	}
 	t.plan = choosePlan(s.rule, urns, draws)
 	t.parts = newPartLimits(urns, t.block)
@@ -55,7 +55,7 @@ type tallier struct {
 	sampler
 	plan
 	parts *partLimits
-	sums  []stop
+	sums  []*stop
 }
 
 func (t *tallier) Block() int { return t.block }

@@ -3,7 +3,6 @@ package balls
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -16,8 +15,6 @@ type census struct {
 	ends   []int     // of each row, in cells
 	counts []int64
 	slots  []listing // a hash table
-
-	merging sync.Mutex
 }
 
 // A listing keeps its row's hash, which saves fetching rows that differ.
@@ -83,10 +80,8 @@ func hashOf(row []float64) uint32 {
 	return uint32(hash >> 32)
 }
 
-// merge adds the urns of another census. Several jobs may call it at once.
+// merge adds the urns of another census.
 func (c *census) merge(other *census) {
-	c.merging.Lock()
-	defer c.merging.Unlock()
 	for place, urns := range other.counts {
 		c.add(other.row(place), urns)
 	}

@@ -87,10 +87,10 @@ func (c counts) set(urn int, t *times) {
 
 // record counts the first so many urns at a stop. Where the possible counts are
 // few, a histogram first pools the urns that are alike, far faster than a census.
-func (c *counting) record(urns int, from counts, into stop) {
+func (c *counting) record(urns int, from counts, into *stop) {
 	row, n := make([]float64, len(c.start)), into.horizon
 	var t times
-	add := func(urn int, alike int32) {
+	add := func(from counts, urn int, alike int32) {
 		from.get(urn, n, &t)
 		c.setRow(row, &t)
 		into.add(row, int64(alike))
@@ -98,22 +98,25 @@ func (c *counting) record(urns int, from counts, into stop) {
 	possible := math.Pow(float64(n+1), float64(from.cuts))
 	if possible > 8*float64(urns) {
 		for urn := range urns {
-			add(urn, 1)
+			add(from, urn, 1)
 		}
 		return
 	}
-	histogram := make([]struct{ example, alike int32 }, int(math.Round(possible)))
+	histogram := make([]int32, int(math.Round(possible))) // by an urn's counts, read as digits in base n+1
 	for urn := range urns {
 		cell := 0
 		for at := urn; at < len(from.all); at += from.stride {
 			cell = cell*(n+1) + int(from.all[at])
 		}
-		histogram[cell].example = int32(urn)
-		histogram[cell].alike++
+		histogram[cell]++
 	}
-	for _, cell := range histogram {
-		if cell.alike > 0 {
-			add(int(cell.example), cell.alike)
+	one := counts{make([]int32, from.cuts), from.cuts, 1}
+	for cell, alike := range histogram {
+		if alike > 0 {
+			for cut := one.cuts - 1; cut >= 0; cut, cell = cut-1, cell/(n+1) {
+				one.all[cut] = int32(cell % (n + 1))
+			}
+			add(one, 0, alike)
 		}
 	}
 }

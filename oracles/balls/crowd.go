@@ -17,7 +17,7 @@ type crowd struct {
 	*job
 	*splitter
 	batch     *batch
-	now, next *census
+	now, next census
 	live      int // the urns that have not halted
 
 	// For each state in the batch.
@@ -28,10 +28,7 @@ type crowd struct {
 
 // tallyCrowd runs a job for as long as groups pay, and then hands it on to batches.
 func tallyCrowd(j *job) error {
-	c := &crowd{
-		job: j, splitter: newSplitter(j), batch: newBatch(j.rule, min(j.urns, batchWidth)),
-		now: new(census), next: new(census), live: j.urns,
-	}
+	c := &crowd{job: j, splitter: newSplitter(j), batch: newBatch(j.rule, min(j.urns, batchWidth)), live: j.urns}
 	c.now.add(startRow(j.rule), int64(j.urns))
 	c.batch.halt = c.halt
 	for n := 0; len(j.stops) > 0 && c.live > 0; {
@@ -39,7 +36,7 @@ func tallyCrowd(j *job) error {
 			return err
 		}
 		if n == j.stops[0].horizon {
-			j.stops[0].merge(c.now)
+			j.stops[0].merge(&c.now)
 			j.stops = j.stops[1:]
 			continue
 		}
@@ -63,7 +60,7 @@ func (c *crowd) disperse(n int) error {
 		}
 	}
 	return c.inParts(len(places), n, batchCost, func(part *job, first int) error {
-		return resumeBatches(part, n, c.now, places[first:][:part.urns])
+		return resumeBatches(part, n, &c.now, places[first:][:part.urns])
 	})
 }
 

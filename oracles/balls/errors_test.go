@@ -122,7 +122,7 @@ func TestPlanningALongJobTakesLittleMemory(t *testing.T) {
 }
 
 func TestTheFirstPartAtFaultGivesTheError(t *testing.T) {
-	j := &job{random: newGenerator(seed(0)), stops: []stop{{1, new(census)}}, parts: &partLimits{4, 1, make(chan struct{}, 4)}}
+	j := &job{random: newGenerator(seed(0)), stops: []*stop{{horizon: 1}}, parts: &partLimits{4, 1, make(chan struct{}, 4)}}
 	lastFailed := make(chan struct{})
 	err := j.inParts(4*tile, 0, 1, func(_ *job, first int) error {
 		switch first / tile {

@@ -17,27 +17,38 @@ type job struct {
 	parts  *partLimits
 	random *generator
 	urns   int
-	stops  []stop // those still to come
+	stops  []*stop // those still to come
 }
 
 // A stop is a horizon, and the urns counted there.
 type stop struct {
 	horizon int
-	*census
+	census
+	merging sync.Mutex
+}
+
+// absorb adds the urns of a stop that is finished with. Several jobs may call it at once.
+func (s *stop) absorb(other *stop) {
+	s.merging.Lock()
+	defer s.merging.Unlock()
+	if len(s.counts) < len(other.counts) { // it is quicker to add the smaller to the larger
+		s.census, other.census = other.census, s.census
+	}
+	s.merge(&other.census)
 }
 
 // tallyInto runs a method with stops of its own, and then adds them to sums, which other jobs may share.
-func (j job) tallyInto(sums []stop, method func(*job) error) error {
-	found := make([]stop, len(sums))
+func (j job) tallyInto(sums []*stop, method func(*job) error) error {
+	found := make([]*stop, len(sums))
 	for h, sum := range sums {
-		found[h] = stop{sum.horizon, new(census)}
+		found[h] = &stop{horizon: sum.horizon}
 	}
 	j.stops = found
 	if err := method(&j); err != nil {
 		return err
 	}
 	for h, sum := range sums {
-		sum.merge(found[h].census)
+		sum.absorb(found[h])
 	}
 	return nil
 }

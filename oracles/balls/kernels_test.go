@@ -111,7 +111,7 @@ func TestKernelsMakeTheSameDrawsAfterVeryMany(t *testing.T) {
 		for _, n := range []int{1<<16 - more/2, 1<<25 + 1, 1e9 - more} {
 			rule := load(t, spec)
 			resumed := func(k *kernels) []string {
-				j := &job{sampler: sampler{rule, k}, ctx: t.Context(), random: newGenerator(seed(0)), urns: urns, stops: []stop{{n + more, new(census)}}}
+				j := &job{sampler: sampler{rule, k}, ctx: t.Context(), random: newGenerator(seed(0)), urns: urns, stops: []*stop{{horizon: n + more}}}
 				c := countingOf(rule, n+more)
 				r, counts := newBrackets(j, c, nil), c.newCounts(urns)
 				if l := linearOf(c, n+more); l != nil {

@@ -71,7 +71,7 @@ func (l *line) step() {
 	l.ranks, l.spare = next, l.ranks
 }
 
-func (l *line) record(c *counting, into stop) {
+func (l *line) record(c *counting, into *stop) {
 	row := make([]float64, len(c.start))
 	for _, r := range l.ranks {
 		c.setRow(row, &times{int(r.firsts), into.horizon - int(r.firsts)})

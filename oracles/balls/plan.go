@@ -42,7 +42,8 @@ func choosePlan(rule *rules.Rule, urns int64, draws int) plan {
 		return plan{func(j *job) error { return tallyLine(j, c, newRunner) }, together}
 	}
 	if s := separateOf(c, tables, draws); s != nil {
-		return crowdOr(plan{s.tally, blockSize(urns, max(shelfUrns, min(1<<20, 1<<26/draws)))}, separateCost, c, urns, draws)
+		block := blockSize(urns, max(shelfUrns, min(1<<20, 1<<29/draws))) // smaller ones spend more on merging their many states
+		return crowdOr(plan{s.tally, block}, separateCost, c, urns, draws)
 	}
 	return general
 }
