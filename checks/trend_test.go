@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"example.com/polya/checks/result"
+	"example.com/polya/rules/number"
 	"example.com/polya/rules/ruletest"
+	"example.com/polya/sims"
 )
 
 const monopoly = "max(share, 1 - share) >= 0.99"
@@ -83,5 +85,32 @@ func TestAMalformedTrendIsRefused(t *testing.T) {
 		if _, err := Trends(t.Context(), s, horizons, 1, 1e-6, claim); err == nil {
 			t.Errorf("%+v over %v was accepted", claim, horizons)
 		}
+	}
+}
+
+// Over a range of 1, after 100 draws, a frozen mean may shift by 0.02 either way, and a frozen variance only gain 0.0025.
+func TestAFrozenStatisticHasItsAllowanceAndNoMore(t *testing.T) {
+	coin := func(p float64) sims.Law {
+		return sims.Law{Values: []float64{0, 1}, Numbers: []number.Number{number.Int(0), number.Int(1)}, P: []float64{1 - p, p}}
+	}
+	for statistic, steps := range map[string]map[float64]string{
+		"mean": {0.179: "shrinking", 0.181: "frozen", 0.219: "frozen", 0.221: "climbing"},
+		"sd":   {0.1999: "shrinking", 0.2: "frozen", 0.204: "frozen", 0.205: "climbing"}, // p(1 - p) gains 0.00238, then 0.00298
+	} {
+		for p, want := range steps {
+			moving := trend{TrendClaim: TrendClaim{Statistic: statistic}, horizons: []int{100, 1000}, laws: []sims.Law{coin(0.2), coin(p)}}
+			if got := moving.step(0); got != want {
+				t.Errorf("from a coin of 0.2 to one of %g, the %s is %s, want %s", p, statistic, got, want)
+			}
+		}
+	}
+}
+
+func TestATrendShowsTheHorizonNearestItsLimit(t *testing.T) {
+	passed := func(gap, limit float64) float64 {
+		return strain(result.Check{Verdict: result.Pass, Gap: result.Some(gap), Limit: result.Some(limit)})
+	}
+	if roomy, near := passed(2, 8), passed(0.9, 1); !(roomy < near && near < strain(result.Check{Verdict: result.Fail})) {
+		t.Errorf("a quarter of its limit counts for %g, and nine tenths for %g", roomy, near)
 	}
 }

@@ -26,7 +26,7 @@ func TestAnEntryShowsHowItsVerdictCameAbout(t *testing.T) {
 			Witness: &result.Witness{Of: "the mean of drawn(red) after 3 draws", Observed: "3/5", Expected: "0.7"},
 		},
 		// Both are right, and the second is further from its figure.
-		coin + "draws = [1, 3]; printed = ['0.2', '1']": {
+		coin + "draws = [1, 3]; printed = ['0', '1']": {
 			Verdict: confirmed, Basis: result.Proved, Value: result.Some(0.6), Exact: "3/5", Rounding: result.Between(0.5, 1.5),
 			Reason: "in order, the values are 1/5, 3/5",
 		},

@@ -69,6 +69,13 @@ func TestGridsAreExactDecimals(t *testing.T) {
 	}
 }
 
+func TestParametersKeepTheOrderInWhichTheyAreVaried(t *testing.T) {
+	got := swept(t, Options{Rule: "power", Vary: []string{"c=1,2", "r=1,2", "alpha=1,2"}, Draws: []int{1}}).Varied
+	if diff := cmp.Diff([]string{"c", "r", "alpha"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 // A thousand customers have far too many seatings for the chain. Their tables number 1 + 1/2 + ... + 1/1000 on average.
 func TestASweepSimulatesWhereTheChainDoesNotFit(t *testing.T) {
 	rows := swept(t, Options{Rule: "pitman-yor", Draws: []int{3, 1000}, Urns: 5000, Of: []string{"min(colours, 30)", "colours > 900"}}).Rows
