@@ -33,7 +33,7 @@ func replayed(ids []int32) bool {
 // byTurns reports whether, of several workers that take turns to add a few runs,
 // some always copy the one before, and without them the order is unremarkable.
 func byTurns(ids []int32) bool {
-	const most, changesEach = 64, 24
+	const most, changesEach = 64, 24 // workers, or runs in a turn; and the evidence needed for each worker
 	ids = ids[:min(len(ids), mostRemembered)]
 	for few := 1; few <= most; few++ {
 		turns := slices.Collect(slices.Chunk(ids[:len(ids)/few*few], few))

@@ -59,19 +59,18 @@ func (p *paths) earliestGap() []result.Finding {
 		found, draw = d.sighted.line.Testify(), d.sighted.draw
 	}
 	for k, f := range d.features {
+		if f.cells == together {
+			continue
+		}
 		for cell, line := range bet.Share(sightingLevel, d.cellsOf(k)) {
-			var at int
-			switch {
-			case f.cells == together || !line.Lost():
-				continue
-			case f.cells == byState:
+			at := walk.Cycle + cell // a phase has no first draw, so it yields to any place within one cycle
+			switch f.cells {
+			case byState:
 				at = d.states[cell].Draw
-			case f.cells == byWindow: // vaguer than a state, so it has to be well before one
+			case byWindow: // vaguer than a state, so it has to be well before one
 				at = 4 << cell
-			default:
-				at = walk.Cycle + cell
 			}
-			if at < draw {
+			if at < draw && line.Lost() {
 				found, draw = line.Testify(), at
 			}
 		}
@@ -86,7 +85,7 @@ func (p *paths) earliestGap() []result.Finding {
 	return []result.Finding{{Name: "earliest gap", Value: where, Basis: result.Evidence, Witness: found}}
 }
 
-// biasFigure shows, by window, the first feature that has a lost bet there, or else the first name's share.
+// biasFigure shows, by window, the feature with the worst lost bet there, or else the first name's share.
 func (d *draws) biasFigure(falseAlarm float64) []result.Figure {
 	shown, worst := slices.IndexFunc(d.features, func(f feature) bool { return f.check == checkEarly && f.cells == byWindow }), 1.0
 	level := falseAlarm / walk.Windows

@@ -112,3 +112,41 @@ func TestGoFunctions(t *testing.T) {
 		t.Error("a sampler of NaN is no error")
 	}
 }
+
+func TestVersusWhereARuleCannotGiveTheData(t *testing.T) {
+	for _, c := range []struct {
+		rule, versus string
+		want         any
+	}{
+		{"polya", "fair-coin:p=1", "+Inf"},
+		{"fair-coin:p=1", "polya", "-Inf"},
+		{"fair-coin:p=1", "fair-coin:p=0", nil},
+	} {
+		o := options(c.rule, 2)
+		o.Versus = c.versus
+		for _, data := range []feed{sequences([]oracles.Path{{red, black}}), values([]float64{1})} {
+			got := found(concluded(t, o, data), "log10 likelihood ratio")[0]
+			if got.Value != c.want || c.want != nil && !strings.HasPrefix(got.Reason, "polya can") {
+				t.Errorf("%s versus %s: %+v", c.rule, c.versus, got)
+			}
+		}
+	}
+}
+
+func TestKeptRunsAreEvenlySpaced(t *testing.T) {
+	// A sorted file's first runs alone would fit some wrong parameter.
+	const runs = 100_000
+	var k kept
+	for i := range int32(runs) {
+		k.add(oracles.Path{i}, int64(i))
+	}
+	spacing := runs / len(k.paths)
+	for i, path := range k.paths {
+		if int(path[0]) != i*spacing {
+			t.Fatalf("kept run %d is run %d, want every %dth", i, path[0], spacing)
+		}
+	}
+	if k.size > mostKept || k.size < mostKept/2 {
+		t.Errorf("it keeps %d draws", k.size)
+	}
+}

@@ -39,16 +39,17 @@ type grid struct {
 	rounded bool // whether any value has more digits than were printed
 }
 
+// newGrid takes ascending values, and how far each may be from its printed form.
 func newGrid(values []float64, slack func(float64) float64, round rounding) *grid {
 	g := &grid{values: values, slack: slack}
 	for _, x := range values {
 		printed := x
-		if unit := 2 * slack(x); unit > 0x1p-36*math.Abs(x) && unit > 1e-300 {
+		if unit := 2 * slack(x); unit > 0x1p-36*math.Abs(x) && unit > 1e-300 { // finer digits are the floats' own error
 			printed = round(x, unit)
 			g.rounded = g.rounded || !alike(printed, x)
 		}
-		if last := len(g.cells) - 1; last >= 0 && printed != x && alike(printed, g.printed[last]) || last >= 0 && printed <= g.printed[last] {
-			g.cells[last] = g.printed[last]
+		if last := len(g.cells) - 1; last >= 0 && (printed <= g.printed[last] || printed != x && alike(printed, g.printed[last])) {
+			g.cells[last] = g.printed[last] // a cell of several values is known as it prints
 		} else {
 			g.cells, g.printed = append(g.cells, x), append(g.printed, printed)
 		}

@@ -12,7 +12,7 @@ type lengths struct {
 	wanted             int // or -1
 	shortest, longest  int
 	runs, right, wrong int64
-	short, long        *result.Witness // the first of each
+	short, long        *result.Witness // the first of each; long also stands for a run that has no length
 }
 
 // add takes a run, and whether the rule can halt where it ends.
@@ -44,6 +44,7 @@ func (l *lengths) even() bool {
 	return l.right == l.runs
 }
 
+// horizon is the number of draws wanted, or else the most seen.
 func (l *lengths) horizon() int {
 	if l.wanted < 0 {
 		return l.longest

@@ -1,0 +1,73 @@
+package judge
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"example.com/polya/checks/result"
+	"example.com/polya/oracles"
+)
+
+func TestBadInputIsAnErrorThatNamesTheCause(t *testing.T) {
+	with := func(o Options, change func(*Options)) Options {
+		change(&o)
+		return o
+	}
+	urn, restaurant, one := options("polya", 10), options("pitman-yor", -1), values([]float64{3})
+	for _, c := range []struct {
+		o    Options
+		data feed
+		want string
+	}{
+		{with(urn, func(o *Options) { o.Detect = math.NaN() }), one, "--detect"},
+		{with(urn, func(o *Options) { o.FalseAlarm = 1 }), one, "--false-alarm"},
+		{with(urn, func(o *Options) { o.Draws = -2 }), one, "--draws"},
+		{with(urn, func(o *Options) { o.Urns = -1 }), one, "--urns"},
+		{with(urn, func(o *Options) { o.Versus = "absent" }), one, "--versus"},
+		{with(restaurant, func(o *Options) { o.Versus = "attachment" }), sequences([]oracles.Path{{0}}), "the same colours"},
+		{with(options("pitman-yor", 60), func(o *Options) { o.Versus = "pitman-yor" }), one, "exact law"},
+		{with(urn, func(o *Options) { o.Of = "peak(red)" }), vectors(nil, [][]float64{{4, 6}}), "leave out --of"},
+		{urn, values(nil), "no runs"},
+		{options("polya", -1), vectors(nil, [][]float64{{4, 6}}), "--draws"},
+		{restaurant, vectors(nil, [][]float64{{2, 1}, {1.5, 1.5}}), "row 2: 1.5 is not the size"},
+		{urn, func(_ testing.TB, j *Judge) error {
+			return j.AddValues("", []float64{1, 2}, []int64{1 << 53, 1}, rowsOf(2))
+		}, "row 2: the counts add up"},
+	} {
+		j, err := New(c.o)
+		if err == nil {
+			err = c.data(t, j)
+		}
+		if err == nil {
+			_, err = j.Conclude(t.Context(), result.Reading{})
+		}
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("the error is %v, want it to mention %q", err, c.want)
+		}
+	}
+}
+
+func TestAFunctionMustDrawWhatTheRuleCanName(t *testing.T) {
+	for rule, want := range map[string]string{"polya": `"red" "black"`, "attachment": "from 0"} {
+		_, err := Paths(t.Context(), options(rule, 1), func(*rand.Rand) []string { return []string{"blue"} })
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: the error is %v, want it to mention %s", rule, err, want)
+		}
+	}
+}
+
+func TestSizesThatNoNumberOfDrawsGives(t *testing.T) {
+	// A tree's degrees add up to an even number.
+	checks := judged(t, options("attachment", -1), vectors(nil, [][]float64{{2, 1, 1}, {2, 2, 1}}))
+	if length := named(t, checks, "length"); length.Verdict != result.Fail || length.Witness.Row != 2 {
+		t.Errorf("the check is %+v", length)
+	}
+}
+
+func TestEmptyRunsShowNothing(t *testing.T) {
+	for draws, want := range map[int]result.Verdict{-1: result.Inconclusive, 0: result.Pass} {
+		wantVerdict(t, judged(t, options("polya", draws), sequences(make([]oracles.Path, 2000))), want)
+	}
+}
