@@ -8,8 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"example.com/polya/checks/internal/walk"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
+	"example.com/polya/sims"
 )
 
 func seeds() int {
@@ -179,4 +181,22 @@ func TestTheRunsNeededAreEnoughPastTheChain(t *testing.T) {
 		sizes = append(sizes, final)
 	}
 	wantVerdict(t, judged(t, o, vectors(nil, sizes)), result.Pass)
+}
+
+func TestNoBudgetGoesToStatesPastTheHorizon(t *testing.T) {
+	// Two draws are made from the start, and from one red or one black.
+	if states := fed(t, options("polya", 2), sequences(nil)).paths.states; len(states) != 3 {
+		t.Errorf("%d states have a bet", len(states))
+	}
+}
+
+func TestAScarceNameScoresMore(t *testing.T) {
+	scarce := nameFeatures(red, "red")[2]
+	score := func(chance float64) float64 {
+		return scarce.score(&walk.Stop{Draws: 8, Branches: []sims.Branch{{Name: red}}, Rough: []float64{chance}}, 0)
+	}
+	// Of ten balls, one more red doubles a single one and adds a fifth to five.
+	if one, five := score(0.1), score(0.5); one != 1 || five != 0.2 {
+		t.Errorf("one red scores %v, and five %v", one, five)
+	}
 }

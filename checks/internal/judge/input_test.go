@@ -71,3 +71,27 @@ func TestEmptyRunsShowNothing(t *testing.T) {
 		wantVerdict(t, judged(t, options("polya", draws), sequences(make([]oracles.Path, 2000))), want)
 	}
 }
+
+func TestHowVectorsAreTaken(t *testing.T) {
+	for _, c := range []struct {
+		why, rule string
+		draws     int
+		vector    []float64
+		want      string
+	}{
+		{"they add up to the draws", "polya", 10, []float64{4, 6}, "how often each was drawn"},
+		{"so do none", "polya", 0, []float64{0, 0}, "how often each was drawn"},
+		{"the urn halts with these drawn", "without-replacement:r=2,b=3", 10, []float64{2, 3}, "how often each was drawn"},
+		{"they add up to more", "polya", 10, []float64{5, 7}, "the final counters"},
+		{"they add up to fewer, with no halt", "without-replacement:r=6,b=6", 10, []float64{1, 1}, "the final counters"},
+	} {
+		r := concluded(t, options(c.rule, c.draws), vectors(nil, [][]float64{c.vector}))
+		if got := r.Reading.Details[0]; !strings.HasSuffix(got, c.want) || anyFails(r.Checks) {
+			t.Errorf("%s: %s, and these fail: %q", c.why, got, failures(r.Checks))
+		}
+	}
+	// A table of sizes is often padded with zeros.
+	if j := fed(t, options("pitman-yor", 3), vectors(nil, [][]float64{{2, 1, 0}, {1, 2}})); len(j.finals.list) != 1 {
+		t.Errorf("the outcomes are %+v", j.finals.list)
+	}
+}

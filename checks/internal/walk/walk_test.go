@@ -208,3 +208,37 @@ func TestAKeyCoversJustTheFirstDraws(t *testing.T) {
 		t.Error("the key should change with the first 96 flips, and with no late one")
 	}
 }
+
+func TestAFaultOfTheRuleIsAnErrorAtAnyDraw(t *testing.T) {
+	for why, text := range map[string]string{
+		"a negative weight": `start = { red = 1, black = 1 }
+			draw = [{ name = "red", weight = 9 }, { name = "black", weight = "n == 30 ? -1 : 1" }]`,
+		"a negative weight in a hidden state": `start = { a = 1 }
+			draw = [{ name = "a", weight = 9, adds = { a = 1 } }, { name = "a", weight = 1, adds = { a = 0 } }, { name = "b", weight = "a == 30 ? -1 : 1", adds = { a = 0 } }]`,
+		"a partition with nothing to draw": `colours = { weight = 0, new = "n < 30 ? 1 : 0" }`,
+	} {
+		rule, path := ruletest.Parse(t, text), make(oracles.Path, 40)
+		if rule.Colours != nil {
+			for i := range path {
+				path[i] = int32(i)
+			}
+		}
+		if end, err := New(rule, chain.New(rule).Step, nil).Pool(10).Walk(t.Context(), path); err == nil {
+			t.Errorf("%s: it made %d draws with no error", why, end.Draws)
+		}
+	}
+}
+
+func TestBetsOnAFavouriteColour(t *testing.T) {
+	rule := ruletest.Load(t, "pitman-yor")
+	w := New(rule, chain.New(rule).Step, nil)
+	// The fourth draw is among three single colours, and takes the first rather than the last.
+	// At the fifth neither favourite is single any more.
+	if _, err := w.Walk(t.Context(), oracles.Path{0, 1, 2, 0, 1}); err != nil {
+		t.Fatal(err)
+	}
+	got := [][3]float64{{w.Latest.Observed, w.Latest.Expected, w.Latest.Stake}, {w.Earliest.Observed, w.Earliest.Expected, w.Earliest.Stake}}
+	if diff := cmp.Diff([][3]float64{{0, 1.0 / 3, 1}, {1, 1.0 / 3, 1}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
