@@ -121,3 +121,14 @@ func TestWideScoresShrinkAndBetsJoin(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAFailureShowsItsWorstBetInDigitsThatDiffer(t *testing.T) {
+	var lost, worst, last Bet
+	lost.Event(1, 0.5, 500_200_000, 1e9)
+	worst.Event(1, 0.5, 500_400_000, 1e9)
+	last.Event(1, 0.5, 500_300_000, 1e9)
+	got := Judge("draws", Bias, Share(1e-6, []Line{On(&lost, "lost"), On(&worst, "worst"), On(&last, "last")})).Witness
+	if diff := cmp.Diff(&result.Witness{Of: "worst", Observed: "0.5004", Expected: "0.5"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -43,3 +43,13 @@ func TestAPrintedValueIsPossibleOnlyWithinItsSlack(t *testing.T) {
 		}
 	}
 }
+
+func TestSinglePrecisionIsAllowedFor(t *testing.T) {
+	// A third in single precision is 0.333333343, which is off by twenty times the slack of nine places.
+	for slack, want := range map[float64]bool{0.5e-9: true, 0: false} {
+		g := newGrid([]float64{0, 1.0 / 3}, func(float64) float64 { return slack }, roundings[0])
+		if _, possible := g.snap(0.333333343); possible != want {
+			t.Errorf("with a slack of %g, possible is %v", slack, possible)
+		}
+	}
+}

@@ -32,6 +32,8 @@ func TestBadInputIsAnErrorThatNamesTheCause(t *testing.T) {
 		{urn, values(nil), "no runs"},
 		{options("polya", -1), vectors(nil, [][]float64{{4, 6}}), "--draws"},
 		{restaurant, vectors(nil, [][]float64{{2, 1}, {1.5, 1.5}}), "row 2: 1.5 is not the size"},
+		{restaurant, vectors(nil, [][]float64{{3, -1}}), "-1 is not the size"},
+		{restaurant, vectors(nil, [][]float64{{1e30}}), "1e+30 is not the size"},
 		{urn, func(_ testing.TB, j *Judge) error {
 			return j.AddValues("", []float64{1, 2}, []int64{1 << 53, 1}, rowsOf(2))
 		}, "row 2: the counts add up"},

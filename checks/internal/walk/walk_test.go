@@ -14,6 +14,7 @@ import (
 	"example.com/polya/oracles/balls"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules"
+	"example.com/polya/rules/number"
 	"example.com/polya/rules/ruletest"
 )
 
@@ -240,5 +241,26 @@ func TestBetsOnAFavouriteColour(t *testing.T) {
 	got := [][3]float64{{w.Latest.Observed, w.Latest.Expected, w.Latest.Stake}, {w.Earliest.Observed, w.Earliest.Expected, w.Earliest.Stake}}
 	if diff := cmp.Diff([][3]float64{{0, 1.0 / 3, 1}, {1, 1.0 / 3, 1}}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestOnlyPlainWeightsBecomeFloats(t *testing.T) {
+	for _, c := range []struct {
+		why   string
+		x     number.Number
+		plain bool
+	}{
+		{"an exact zero", number.Int(0), true},
+		{"a fraction", number.Fraction(1, 3), true},
+		{"a large float with a small relative error", number.Approx(1e50, 1e30), true},
+		{"a negative weight is a fault", number.Int(-1), false},
+		{"this may or may not be zero", number.Approx(0, 1e-20), false},
+		{"a small float with a large relative error", number.Approx(1e-20, 1e-25), false},
+		{"its chance could underflow", number.Approx(1e-150, 0), false},
+		{"so could another's beside it", number.Approx(1e150, 0), false},
+	} {
+		if got := weight(c.x); (got == c.x.Float64()) != c.plain || math.IsNaN(got) == c.plain {
+			t.Errorf("%s: %v", c.why, got)
+		}
 	}
 }
