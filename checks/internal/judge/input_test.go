@@ -97,3 +97,17 @@ func TestHowVectorsAreTaken(t *testing.T) {
 		t.Errorf("the outcomes are %+v", j.finals.list)
 	}
 }
+
+func TestAColumnHoldsWhatItIsNamedAfter(t *testing.T) {
+	for _, c := range []struct{ rule, header, want string }{
+		{"polya", "share", "share"},
+		{"polya", "black", "drawn(black)"}, // a counter too, but the default counts draws
+		{"self-exciting", "last", "last"},
+		{"polya", "result", "drawn(red)"},
+	} {
+		j := fed(t, options(c.rule, 10), func(_ testing.TB, j *Judge) error { return j.AddValues(c.header, []float64{1}, nil, rowsOf(1)) })
+		if got := j.Rule().Measures[0].Name; got != c.want {
+			t.Errorf("a column named %s is taken as %s, want %s", c.header, got, c.want)
+		}
+	}
+}

@@ -113,6 +113,21 @@ func sizesOf(state *oracles.State) string {
 
 var errNoDraws = errors.New("final values do not say how many draws led to them; give --draws")
 
+// measureHeaded is the measure in a column with this header, or empty for the default.
+func measureHeaded(rule *rules.Rule, header string) string {
+	_, declared := rule.Definitions[header]
+	switch {
+	case !declared && slices.Contains(rule.Names, header):
+		return drawn(header)
+	case declared || slotOf(rule, header) >= 0:
+		return header
+	}
+	return ""
+}
+
+// drawn is the formula for how often a name came up.
+func drawn(name string) string { return "drawn(" + strconv.Quote(name) + ")" }
+
 // AddValues takes final values and their rows. weights, unless nil, counts the
 // runs with each. header is the name of their column, or empty.
 func (j *Judge) AddValues(header string, values []float64, weights []int64, rows []int) error {
@@ -120,10 +135,8 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 		return errNoDraws
 	}
 	if j.runs == 0 && j.o.Of == "" {
-		if _, declared := j.rule.Definitions[header]; declared {
-			if err := j.bind(header); err != nil {
-				return err
-			}
+		if err := j.bind(measureHeaded(j.rule, header)); err != nil {
+			return err
 		}
 		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
 	}

@@ -91,7 +91,7 @@ func (j *Judge) countsReader(columns []string, first [][]float64) (reader, error
 	}
 	of, stateOf, meaning := make([]string, len(columns)), j.drawnState, "how often each was drawn"
 	for i, column := range columns {
-		of[i] = "drawn(" + strconv.Quote(column) + ")"
+		of[i] = drawn(column)
 	}
 	isCounter := func(name string) bool { return slotOf(j.rule, name) >= 0 }
 	isName := func(name string) bool { return slices.Contains(j.rule.Names, name) }
