@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/polya/checks/internal/bound"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 )
@@ -130,7 +129,7 @@ func (r round) compare(p pair, v view, falseAlarm float64) (checks []result.Chec
 		}
 	}
 	for i := range checks {
-		checks[i].Draws, checks[i].Reason = r.draws, proof.Join(checks[i].Reason, r.reason, v.reason)
+		checks[i].Draws, checks[i].Reason = r.draws, result.Join(checks[i].Reason, r.reason, v.reason)
 	}
 	return checks
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/polya/checks/internal/baseline"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
 )
@@ -73,7 +72,7 @@ func compared(recorded, now baseline.Entry, update string) result.Check {
 		check.Reason = fmt.Sprintf("of the %d draws, the budget covers the law at %d and the order to %d", now.Draws, now.Reach.Law, now.Reach.Order)
 	}
 	if len(added) > 0 {
-		check.Reason = proof.Join(check.Reason, "not yet recorded: "+strings.Join(added, ", "))
+		check.Reason = result.Join(check.Reason, "not yet recorded: "+strings.Join(added, ", "))
 	}
 	return check
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/polya/checks/internal/drift"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -38,8 +37,8 @@ func martingale(ctx context.Context, f drift.Field, draws int) (part result.Part
 		return part, err
 	}
 	found := p.Finding("martingale "+f.Name, kind)
-	found.Reason = proof.Join(p.Short, p.Note) // a witness does not end the search for the direction
-	if p.Doubt != "" {                         // a witness refutes a martingale whatever was left out, but not a drift the other way
+	found.Reason = result.Join(p.Short, p.Note) // a witness does not end the search for the direction
+	if p.Doubt != "" {                          // a witness refutes a martingale whatever was left out, but not a drift the other way
 		found.Basis, found.Reason = result.Evidence, p.Doubt
 	}
 	part.Findings = []result.Finding{found}
@@ -98,11 +97,10 @@ func shareOf(rule *rules.Rule, graph *oracles.Graph) (drift.Field, bool) {
 	if i := slices.IndexFunc(rule.Measures, func(m rules.Measure) bool { return m.Name == "share" }); i >= 0 {
 		return field(rule, graph, rule.Measures[i]), true
 	}
-	for slot, counter := range rule.Counters {
-		if counter.Hidden == "drawn" && counter.Argument == rule.Names[0] {
-			of := formula.New(formula.Div, &formula.Expr{Op: formula.Counter, Slot: slot}, formula.New(formula.N))
-			return field(rule, graph, rules.Measure{Name: counter.Name + "/n", Formula: rules.Formula{Expr: of}}), true
-		}
+	slot := rule.Drawn(0)
+	if slot < 0 {
+		return drift.Field{}, false
 	}
-	return drift.Field{}, false
+	of := formula.New(formula.Div, &formula.Expr{Op: formula.Counter, Slot: slot}, formula.New(formula.N))
+	return field(rule, graph, rules.Measure{Name: rule.Counters[slot].Name + "/n", Formula: rules.Formula{Expr: of}}), true
 }

@@ -32,7 +32,7 @@ type betaLimit struct {
 // limitOf returns the limit of the coin that a rule declares, or the reason why it cannot be used.
 func limitOf(rule *rules.Rule) (l betaLimit, reason string) {
 	shapes := rule.Expect.Coin
-	slot := slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Hidden == "drawn" && c.Argument == rule.Names[0] })
+	slot := rule.Drawn(0)
 	if len(shapes) < 2 || slot < 0 {
 		return l, "the rule declares no Beta or Dirichlet coin"
 	}

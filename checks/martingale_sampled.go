@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/internal/walk"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
@@ -92,5 +91,5 @@ func driftCaveats(reason string, drift *walk.Drift) string {
 	if drift.LeftOut {
 		caveats = append(caveats, "steps that could lead to where the measure has no value are left out")
 	}
-	return proof.Join(caveats...)
+	return result.Join(caveats...)
 }

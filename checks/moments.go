@@ -42,17 +42,15 @@ func (c comparison) moment(kind, unitName, of string, power float64) result.Chec
 		}
 	}
 	observed /= float64(check.Urns)
-	var moment bound.Moment
-	if power == 1 {
-		moment = bound.Mean(law, check.Urns, c.falseAlarm)
-	} else {
-		moment = bound.Squares(law, centre, check.Urns, c.falseAlarm)
+	averaged := law
+	if power == 2 {
+		averaged = law.Squares(centre)
 	}
+	moment := bound.Mean(averaged, check.Urns, c.falseAlarm)
 	b, lead := moment.Facing(observed), (observed-moment.Expected)*c.stretch()
 	if c.others != nil {
-		span := law.Values[len(law.Values)-1] - law.Values[0]
 		b.Limit *= c.stretch()
-		b.Detects = max(b.Limit, math.Pow(span, power)*bound.Pooled(check.Urns, urnsIn(c.others), c.falseAlarm))
+		b.Detects = max(b.Limit, math.Pow(law.Span(), power)*bound.Pooled(check.Urns, urnsIn(c.others), c.falseAlarm))
 	}
 	// The verdict is taken in units, where nothing overflows.
 	low, high := law.Values[0]*unit, law.Values[len(law.Values)-1]*unit

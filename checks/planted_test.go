@@ -84,7 +84,7 @@ func impersonate(t *testing.T, s *Subject, oracle string, rule *rules.Rule, extr
 
 func overrun(horizons []int, extra int) (later []int) {
 	for _, draws := range horizons {
-		later = append(later, draws+extra)
+		later = append(later, max(draws+extra, 0))
 	}
 	return later
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/polya/checks/internal/orderings"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/internal/search"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
@@ -144,7 +143,7 @@ func (p *prober) probe(ctx context.Context, c search.Choice, states int) (result
 func (p *prober) attribute(check result.Check, rule *rules.Rule, c search.Choice) result.Check {
 	if check.Verdict == result.Fail {
 		check.Reason = fmt.Sprintf("%s fails for %s", check.Name, rule.Name)
-		check.Witness.State = proof.Join(p.space.Describe(c), check.Witness.State)
+		check.Witness.State = result.Join(p.space.Describe(c), check.Witness.State)
 	} else {
 		check.Reason = fmt.Sprintf("%s for %s: %s", check.Name, rule.Name, check.Reason)
 	}

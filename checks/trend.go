@@ -118,8 +118,6 @@ func (t trend) figures() (figures []float64) {
 	return figures
 }
 
-func span(law sims.Law) float64 { return law.Values[len(law.Values)-1] - law.Values[0] }
-
 // level is the mean or the variance, with a bound on its error.
 func (t trend) level(law sims.Law) (level, slack float64) {
 	x := estimate.Mean(law)
@@ -134,7 +132,7 @@ func (t trend) level(law sims.Law) (level, slack float64) {
 // at most span²/4n in variance after draw n, and loses none. A mean may shift by
 // 2 span/n: one value at each of two thresholds, in a flat law on n draws.
 func (t trend) frozen(i int) (fall, rise float64) {
-	width, n := span(t.laws[i]), float64(t.horizons[i])
+	width, n := t.laws[i].Span(), float64(t.horizons[i])
 	if t.Statistic == "sd" {
 		return 0, width * width / (4 * n)
 	}

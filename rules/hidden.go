@@ -8,6 +8,11 @@ import (
 	"example.com/polya/rules/number"
 )
 
+// Drawn returns the slot of the hidden counter that answers drawn() for one of the Names, or -1 if the rule has none.
+func (r *Rule) Drawn(name int) int {
+	return slices.IndexFunc(r.Counters, func(c Counter) bool { return c.Hidden == "drawn" && c.Argument == r.Names[name] })
+}
+
 // hide returns the hidden counter that answers drawn, peak or total, adding it at first use.
 func (b *binder) hide(function, argument string, of *formula.Expr) (*formula.Expr, error) {
 	name := function + "(" + argument + ")"

@@ -34,6 +34,18 @@ func (l Law) Mean() float64 { return mean(l.Values, l.P) }
 // SD is the standard deviation where the measure is defined.
 func (l Law) SD() float64 { return deviation(l.Values, l.P) }
 
+// Span is the distance from the least value to the greatest.
+func (l Law) Span() float64 { return l.Values[len(l.Values)-1] - l.Values[0] }
+
+// Squares is the law of the squared distance from centre. Its values are no longer in order.
+func (l Law) Squares(centre float64) Law {
+	squares := make([]float64, len(l.Values))
+	for i, value := range l.Values {
+		squares[i] = (value - centre) * (value - centre)
+	}
+	return Law{Values: squares, P: l.P, Undefined: l.Undefined, Rounding: l.Rounding, Dropped: l.Dropped}
+}
+
 // ErrorBound bounds the error in the probability of any set of values.
 func (l Law) ErrorBound() float64 {
 	return l.Rounding/max(0, 1-l.Rounding) + l.Dropped + float64(len(l.P))*0x1p-53

@@ -6,9 +6,9 @@ import "fmt"
 const (
 	MaxUrns      = 1_000_000_000_000
 	MaxDraws     = 1_000_000_000
-	MaxWork      = 1e15       // urns × draws, for an oracle that makes every draw
-	MaxPathDraws = 10_000_000 // where whole paths are kept
-	MaxStates    = 2_000_000  // the distinct states, or values of a measure, that are held at once
+	maxWork      = 1e15       // urns × draws, for an oracle that makes every draw
+	maxPathDraws = 10_000_000 // where whole paths are kept
+	maxStates    = 2_000_000  // the distinct states, or values of a measure, that are held at once
 )
 
 // Refuse returns an error if urns that make every draw would be past the limits.
@@ -23,13 +23,13 @@ func refuse(urns int64, draws, steps int) error {
 		return fmt.Errorf("%d draws are past the limit of %.0e an urn; lower --draws", draws, float64(MaxDraws))
 	case urns > MaxUrns:
 		return fmt.Errorf("the urns are past the limit of %.0e; lower --urns, or raise --detect", float64(MaxUrns))
-	case float64(urns)*float64(steps) > MaxWork:
+	case float64(urns)*float64(steps) > maxWork:
 		return fmt.Errorf("%d urns of %d draws are past the limit of %.0e draws in all; lower --draws or --urns, or raise --detect",
-			urns, draws, MaxWork)
+			urns, draws, maxWork)
 	}
 	return nil
 }
 
 func crowded(with string) error {
-	return fmt.Errorf("the urns end in too many different %s for the limit of %d; lower --urns or --draws, or raise --detect", with, MaxStates)
+	return fmt.Errorf("the urns end in too many different %s for the limit of %d; lower --urns or --draws, or raise --detect", with, maxStates)
 }

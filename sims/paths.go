@@ -19,8 +19,8 @@ func (r Run) Paths(ctx context.Context, o Oracle, urns int64, draws int, each fu
 	if err := Refuse(urns, draws); err != nil {
 		return err
 	}
-	if draws > MaxPathDraws {
-		return fmt.Errorf("whole paths of %d draws are past the limit of %d; ask for fewer draws", draws, MaxPathDraws)
+	if draws > maxPathDraws {
+		return fmt.Errorf("whole paths of %d draws are past the limit of %d; ask for fewer draws", draws, maxPathDraws)
 	}
 	r.progress(0, urns*int64(draws))
 	size := int64(max(1, drawsPerPathBlock/max(draws, 16)))

@@ -131,7 +131,7 @@ func TestUrnsThatNeverRepeatAreHandedOverInWaves(t *testing.T) {
 	tallier, _ := o.Tallier(urns, []int{30})
 	pair := 2 * tallier.Block()
 	wave := (room + pair - 1) / pair * pair
-	whole, _, err := Run{}.sample(t.Context(), o, rule.Measures[0], urns, 30, MaxStates)
+	whole, _, err := Run{}.sample(t.Context(), o, rule.Measures[0], urns, 30, maxStates)
 	if err != nil || whole.Urns() != urns {
 		t.Fatal(whole.Urns(), err)
 	}
@@ -163,7 +163,7 @@ func TestRunsPastALimitAreRefused(t *testing.T) {
 			t.Errorf("%d urns to %v: got %v, want %q", c.urns, c.horizons, err, c.want)
 		}
 	}
-	if err := (Run{}).Paths(t.Context(), o, 1, MaxPathDraws+1, nil); err == nil {
+	if err := (Run{}).Paths(t.Context(), o, 1, maxPathDraws+1, nil); err == nil {
 		t.Error("paths past their limit were accepted")
 	}
 }

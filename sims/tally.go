@@ -14,7 +14,7 @@ import (
 // Tally runs urns on all cores and counts their states at each of the
 // ascending horizons. States come in a fixed order.
 func (r Run) Tally(ctx context.Context, o Oracle, urns int64, horizons []int) ([]oracles.Tally, error) {
-	tallies, err := r.waves(ctx, o, urns, horizons, MaxStates, func([]oracles.Tally) error { return crowded("states") })
+	tallies, err := r.waves(ctx, o, urns, horizons, maxStates, func([]oracles.Tally) error { return crowded("states") })
 	for i, tally := range tallies {
 		tallies[i] = sorted(tally)
 	}
@@ -30,14 +30,14 @@ func (r Run) Sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, 
 // sampleRoom is how many states may be held with memory to spare.
 func sampleRoom(rule *rules.Rule) int {
 	if rule.Colours != nil { // a partition takes more than a few counters do
-		return MaxStates / 16
+		return maxStates / 16
 	}
-	return MaxStates / 2
+	return maxStates / 2
 }
 
 func (r Run) sample(ctx context.Context, o Oracle, m rules.Measure, urns int64, draws, room int) (sample Sample, running int64, err error) {
 	add := func(tallies []oracles.Tally) error {
-		if len(sample.Values) > MaxStates {
+		if len(sample.Values) > maxStates {
 			return crowded("values of " + m.Name)
 		}
 		wave, err := MeasureTally(o.rule, m, tallies[0])

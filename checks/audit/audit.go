@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/tomlfile"
 	"example.com/polya/sims"
@@ -91,7 +90,7 @@ func (f *File) Audit(ctx context.Context, run sims.Run, falseAlarm float64, only
 		entry := judged[c].Claim
 		entry.Undecided = entry.Verdict == result.Open && !judged[c].undecidable
 		entry.Subject, entry.ID, entry.Says, entry.Expect = f.Name, c.id, c.says, c.expect
-		entry.Printed = join(c.printed, func(f figure) string { return f.text })
+		entry.Printed = listed(c.printed, func(f figure) string { return f.text })
 		entry.Replay = result.Command("audit", f.Name, "--only", c.id, "--seed", run.Seed, "--false-alarm", falseAlarm)
 		part.Claims = append(part.Claims, entry)
 	}
@@ -154,5 +153,5 @@ func (a *auditor) judge(ctx context.Context, c *claim) (*judgement, error) {
 
 // note adds a phrase to the reason.
 func (j *judgement) note(format string, args ...any) {
-	j.Reason = proof.Join(j.Reason, fmt.Sprintf(format, args...))
+	j.Reason = result.Join(j.Reason, fmt.Sprintf(format, args...))
 }

@@ -81,8 +81,8 @@ func (c *claim) draws() int { return c.horizons[len(c.horizons)-1] }
 // of is the measure that the claim is about.
 func (c *claim) of() rules.Measure { return c.rule.Measures[0] }
 
-// join lists items for a reader, and cuts a long list short.
-func join[T any](items []T, text func(T) string) string {
+// listed writes items for a reader, and cuts a long list short.
+func listed[T any](items []T, text func(T) string) string {
 	const most = 12
 	var texts []string
 	for _, item := range items[:min(len(items), most)] {

@@ -29,7 +29,7 @@ func (a *auditor) judgeFigure(ctx context.Context, c *claim) (judgement, error) 
 		j.note("shown is the furthest of %d figures, %s", len(readings), worst.label)
 	}
 	if len(c.printed) > 1 {
-		j.note("in order, the values are %s", join(readings, func(r reading) string { return short(r.value) }))
+		j.note("in order, the values are %s", listed(readings, func(r reading) string { return short(r.value) }))
 	}
 	return j, nil
 }
@@ -50,7 +50,7 @@ var severity = []result.Ruling{result.Confirmed, result.Consistent, result.Open,
 func compareAll(figures []figure, readings []reading) (all []comparison, worst comparison, err error) {
 	if len(figures) > 1 && len(figures) != len(readings) {
 		return nil, worst, fmt.Errorf("printed has %d figures, but the law has %d: %s",
-			len(figures), len(readings), join(readings, func(r reading) string { return r.label }))
+			len(figures), len(readings), listed(readings, func(r reading) string { return r.label }))
 	}
 	for i, r := range readings {
 		if !r.value.Defined() || r.noise != nil && !(r.noise.Width() < math.Inf(1)) {

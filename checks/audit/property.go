@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/polya/checks"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules/number"
@@ -90,7 +89,7 @@ func (a *auditor) decide(ctx context.Context, c *claim, p property) (judgement, 
 		j.note("it holds for %d draws, but could not be checked to %d", found.Draws, c.draws())
 	default:
 		j.Witness = nil // a submartingale's is only of its not being a martingale
-		j.note("it holds up to %s", proof.Draws(found.Draws))
+		j.note("it holds up to %s", result.Count(found.Draws, "draw"))
 	}
 	return j, nil
 }

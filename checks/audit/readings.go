@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"example.com/polya/checks/internal/estimate"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules/number"
@@ -86,7 +85,7 @@ func readStops(ctx context.Context, c *claim, stops []sims.Stop, alpha float64) 
 }
 
 // after names a horizon.
-func after(draws int) string { return "after " + proof.Draws(draws) }
+func after(draws int) string { return "after " + result.Count(draws, "draw") }
 
 // quantity names the claim's statistic of its measure.
 func (c *claim) quantity() string {

@@ -113,7 +113,7 @@ func sequenceReadings(ctx context.Context, c *claim, alpha float64) ([]reading, 
 			return nil, err
 		}
 		readings[i] = frequency(chance.Div(before), c.urns, alpha/float64(len(readings)))
-		readings[i].label = "the probability of " + join(s, func(name string) string { return name })
+		readings[i].label = "the probability of " + listed(s, func(name string) string { return name })
 	}
 	return readings, nil
 }

@@ -91,11 +91,8 @@ func variance(law sims.Law, c *claim, alpha float64) reading {
 		return r
 	}
 	const meanShare = 0.1 // its error enters squared, so it needs little of the budget
-	centre, squares := law.Mean(), law
-	squares.Values = make([]float64, len(law.Values))
-	for i, value := range law.Values {
-		squares.Values[i] = (value - centre) * (value - centre)
-	}
+	centre := law.Mean()
+	squares := law.Squares(centre)
 	least, most := bound.Average(law, c.urns, alpha*meanShare)
 	low, high := bound.Average(squares, c.urns, alpha*(1-meanShare))
 	n, stray := float64(c.urns), max(centre-least, most-centre)

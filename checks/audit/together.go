@@ -40,7 +40,7 @@ func (a *auditor) reconcile(ctx context.Context, group []*claim, judged map[*cla
 	if len(claims) < 2 {
 		return nil
 	}
-	name, ids := claims[0].unknown.Param, join(claims, func(c *claim) string { return c.id })
+	name, ids := claims[0].unknown.Param, listed(claims, func(c *claim) string { return c.id })
 	var remark string
 	if len(claims) < len(group) {
 		remark = fmt.Sprintf("of the claims that share %s, only %s fit at all", name, ids)

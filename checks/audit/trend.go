@@ -47,8 +47,8 @@ func (a *auditor) judgeTrend(ctx context.Context, c *claim) (judgement, error) {
 
 // climb shows a value at each horizon.
 func climb(readings []reading) (j judgement) {
-	j.Basis, j.Exact = result.Within, join(readings, func(r reading) string { return result.Short(r.value.Float64()) })
-	j.note("after %s draws", join(readings, func(r reading) string { return fmt.Sprint(r.draws) }))
+	j.Basis, j.Exact = result.Within, listed(readings, func(r reading) string { return result.Short(r.value.Float64()) })
+	j.note("after %s draws", listed(readings, func(r reading) string { return fmt.Sprint(r.draws) }))
 	if i := slices.IndexFunc(readings, func(r reading) bool { return r.simulated }); i >= 0 {
 		j.Basis = result.Sampled
 		j.note("%s", readings[i].note)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules/number"
 	"example.com/polya/sims"
@@ -24,7 +23,7 @@ func (a *auditor) judgeVersus(ctx context.Context, c *claim) (judgement, error) 
 		return judgement{}, err
 	}
 	j := judgement{Claim: result.Claim{Verdict: result.Confirmed, Basis: result.Proved, Exact: "the same law"}}
-	j.note("beside %s in %s, to %s", other.of().Name, other.rule.Name, proof.Draws(c.draws()))
+	j.note("beside %s in %s, to %s", other.of().Name, other.rule.Name, result.Count(c.draws(), "draw"))
 	for i, draws := range c.horizons {
 		if ours[i].Exact == nil || theirs[i].Exact == nil {
 			j.Basis, j.Exact = result.Within, "the same law, within rounding"

@@ -3,7 +3,6 @@ package result
 import (
 	"encoding/json"
 	"math"
-	"strconv"
 )
 
 // A Float is a number that JSON holds as null when it is not finite.
@@ -40,6 +39,3 @@ func (f *Float) UnmarshalJSON(text []byte) error {
 
 // Between is the interval from low to high.
 func Between(low, high float64) *Interval { return &Interval{Float(low), Float(high)} }
-
-// Short writes x to six significant digits, for a reason or a witness.
-func Short(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }

@@ -1,6 +1,6 @@
 // Package sweep tabulates measures across parameters and horizons: exactly where
 // the chain fits, and otherwise by simulation, with intervals. It imports rules,
-// sims, and of checks only result, estimate and proof.
+// sims, and of checks only result and estimate.
 package sweep
 
 import (
@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/polya/checks/internal/estimate"
-	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/rules"
 	"example.com/polya/sims"
@@ -154,11 +153,11 @@ func measure(rule *rules.Rule, m rules.Measure, stop sims.Stop, alpha float64) (
 		undefined = float64(sample.Undefined) / float64(sample.Urns())
 	}
 	if undefined > 0 {
-		row.Reason = proof.Join(row.Reason, fmt.Sprintf("leaves out the %.3g%% of urns that halted where the measure has no value", 100*undefined))
+		row.Reason = result.Join(row.Reason, fmt.Sprintf("leaves out the %.3g%% of urns that halted where the measure has no value", 100*undefined))
 	}
 	running, err := stop.Running(rule)
 	if running > 0 { // with no figure, so that a table shows it once for each horizon
-		row.Reason = proof.Join(row.Reason, fmt.Sprintf("at draw %d some urns have not halted, and count as they stand", stop.Draws))
+		row.Reason = result.Join(row.Reason, fmt.Sprintf("at draw %d some urns have not halted, and count as they stand", stop.Draws))
 	}
 	return row, err
 }

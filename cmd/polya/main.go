@@ -1,5 +1,6 @@
 // Command polya verifies urns and other reinforcement processes. It turns flags
 // into calls and results into output, and holds no statistics.
+// It may import any package of this module.
 package main
 
 import (

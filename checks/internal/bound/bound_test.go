@@ -81,18 +81,18 @@ func TestFrequencyAndConfidenceHoldAgainstBinomialTails(t *testing.T) {
 				masses, uncovered := binomial(n, p), 0.0
 				low, high := Frequency(p, int64(n), alpha)
 				for k, mass := range masses {
-					if low, high := Confidence(float64(k)/float64(n), int64(n), alpha); p < low || p > high {
+					if low, high := confidence(float64(k)/float64(n), int64(n), alpha); p < low || p > high {
 						uncovered += mass
 					}
 				}
 				if chance := outside(masses, n, low, high); chance > alpha || uncovered > alpha {
-					t.Errorf("n = %d, p = %g: Frequency fails %g and Confidence %g of the time, over %g", n, p, chance, uncovered, alpha)
+					t.Errorf("n = %d, p = %g: Frequency fails %g and confidence %g of the time, over %g", n, p, chance, uncovered, alpha)
 				}
 			}
 		}
 	}
 	// No success in n leaves (1-p)^n = alpha/2 open, where a standard error would say 0 ± 0.
-	if low, high := Confidence(0, 1000, 0.02); low != 0 || math.Abs(high-(1-math.Pow(0.01, 0.001))) > 1e-12 {
+	if low, high := confidence(0, 1000, 0.02); low != 0 || math.Abs(high-(1-math.Pow(0.01, 0.001))) > 1e-12 {
 		t.Errorf("an unseen event lies in [%g, %g]", low, high)
 	}
 	// A billion urns, where the incomplete Beta function fails: Chernoff is sqrt(2 ln(2/alpha)) standard errors.
@@ -188,7 +188,7 @@ func TestMeanAllowsForTheLawsError(t *testing.T) {
 
 func TestSquaresExpectTheVariance(t *testing.T) {
 	die := sims.Law{Values: []float64{1, 2, 3, 4, 5, 6}, P: []float64{1. / 6, 1. / 6, 1. / 6, 1. / 6, 1. / 6, 1. / 6}}
-	if m := Squares(die, 3.5, 100, 0.01); math.Abs(m.Expected-35./12) > 1e-12 {
+	if m := Mean(die.Squares(3.5), 100, 0.01); math.Abs(m.Expected-35./12) > 1e-12 {
 		t.Errorf("a die's variance is 35/12, not %g", m.Expected)
 	}
 }

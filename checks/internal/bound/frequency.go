@@ -37,9 +37,9 @@ func edge(inside, outside float64, within func(float64) bool) float64 {
 	return outside
 }
 
-// Surprise is the logarithm of 1/P, where P bounds the chance that n urns, each
+// surprise is the logarithm of 1/P, where P bounds the chance that n urns, each
 // with probability p of a value, show it as far from np as count, on that side.
-func Surprise(count, n int64, p float64) float64 {
+func surprise(count, n int64, p float64) float64 {
 	return float64(n) * divergence(float64(count)/float64(n), p)
 }
 
@@ -51,10 +51,10 @@ func Frequency(p float64, n int64, alpha float64) (low, high float64) {
 	return edge(p, 0, within), edge(p, 1, within)
 }
 
-// Confidence returns an interval that holds the expectation of n values in
+// confidence returns an interval that holds the expectation of n values in
 // [0, 1] whose mean was observed, except with probability alpha. An event that
 // was never seen gets an upper end above zero.
-func Confidence(observed float64, n int64, alpha float64) (low, high float64) {
+func confidence(observed float64, n int64, alpha float64) (low, high float64) {
 	within := func(p float64) bool { return divergence(observed, p) <= rate(n, alpha/2) }
 	return edge(observed, 0, within), edge(observed, 1, within)
 }
@@ -72,8 +72,8 @@ func Frequencies(counts []int64, n int64, law sims.Law, alpha float64) (worst in
 	}
 	for i, count := range counts {
 		largest = max(largest, law.P[i])
-		if surprise := Surprise(count, n, allowed(i)); surprise > most {
-			worst, most = i, surprise
+		if here := surprise(count, n, allowed(i)); here > most {
+			worst, most = i, here
 		}
 	}
 	low, high := Frequency(allowed(worst), n, alpha)

@@ -17,7 +17,7 @@ var skewed = sims.Law{Values: []float64{0, 1, 2, 9}, P: []float64{0.4, 0.3, 0.25
 // widths are every limit and reach on a law's moments, in the given unit.
 func widths(law sims.Law, unit float64) []float64 {
 	const n, alpha = 500, 1e-4
-	mean, squares := Mean(law, n, alpha), Squares(law, law.Mean(), n, alpha)
+	mean, squares := Mean(law, n, alpha), Mean(law.Squares(law.Mean()), n, alpha)
 	low, high := Average(law, n, alpha)
 	return []float64{
 		mean.Below / unit, mean.Above / unit, mean.Detects / unit, (law.Mean() - low) / unit, (high - law.Mean()) / unit,

@@ -45,8 +45,8 @@ func Mean(law sims.Law, n int64, alpha float64) Moment {
 	upper := tail{law.P, 1 / (mass * max(0, 1-2*rounding-law.Dropped/mass)), law.Dropped / mass}
 	centre := floats.Dot(up, law.P) / mass
 	above, below := upper.ceiling(up, n, alpha/2), 1-upper.ceiling(down, n, alpha/2)
-	least, _ := Confidence(below, n, 2*miss)
-	_, most := Confidence(above, n, 2*miss)
+	least, _ := confidence(below, n, 2*miss)
+	_, most := confidence(above, n, 2*miss)
 	stretch := func(x float64) float64 { return 2*(x*half) + slack }
 	return Moment{
 		Expected: 2 * (low/2 + centre*half),
@@ -54,17 +54,6 @@ func Mean(law sims.Law, n int64, alpha float64) Moment {
 		Above:    stretch(above - centre),
 		Detects:  stretch(max(most-centre, centre-least)+2*rounding+upper.dropped) + slack,
 	}
-}
-
-// Squares is [Mean] for the squared distance from centre. About the law's own
-// mean, its Expected is the variance.
-func Squares(law sims.Law, centre float64, n int64, alpha float64) Moment {
-	squares := make([]float64, len(law.Values))
-	for i, value := range law.Values {
-		squares[i] = (value - centre) * (value - centre)
-	}
-	law.Values = squares
-	return Mean(law, n, alpha)
 }
 
 // Pooled is the reach of a comparison of n values in [0, 1] with m others, in

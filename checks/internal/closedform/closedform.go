@@ -106,7 +106,7 @@ func newDirichlet(rule *rules.Rule, draws int) dirichlet {
 	var all, pool number.Number
 	for name, shape := range rule.Expect.Coin {
 		all = all.Add(shape)
-		slot := slices.IndexFunc(rule.Counters, func(c rules.Counter) bool { return c.Hidden == "drawn" && c.Argument == rule.Names[name] })
+		slot := rule.Drawn(name)
 		if slot < 0 {
 			pool = pool.Add(shape)
 			continue

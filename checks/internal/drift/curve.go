@@ -54,7 +54,7 @@ func (f Field) Figure() (result.Figure, bool) {
 	last := lastDraw(f.Graph)
 	for _, draws := range slices.Compact([]int{last / 4, last / 2, last}) {
 		points := f.curve(draws)
-		series := result.Series{Name: "after " + proof.Draws(draws), Mark: result.Points}
+		series := result.Series{Name: "after " + result.Count(draws, "draw"), Mark: result.Points}
 		shown := min(len(points), mostPoints)
 		for i := range shown {
 			p := points[i*(len(points)-1)/max(shown-1, 1)]

@@ -97,7 +97,7 @@ func (f Field) evaluate(i int, p *proof.Proof) number.Number {
 	case value.Defined():
 	case node.Halted:
 		if note := fmt.Sprintf("steps into halted states where %s has no value are left out", f.Name); !strings.HasSuffix(p.Note, note) {
-			p.Note = proof.Join(p.Note, note)
+			p.Note = result.Join(p.Note, note)
 		}
 	case i == 0:
 		p.Note = fmt.Sprintf("the first draw is left out, as %s has no value before it", f.Name)

@@ -18,7 +18,7 @@ func Mean(law sims.Law) number.Number {
 		mass += law.P[i]
 		radius += law.P[i] * (2*law.Rounding*math.Abs(value-mean) + blur(law, i))
 	}
-	return number.Approx(mean, (radius+law.Dropped*extent(law))/mass)
+	return number.Approx(mean, (radius+law.Dropped*law.Span())/mass)
 }
 
 // Variance is like Mean.
@@ -61,7 +61,7 @@ func roughSD(law sims.Law) number.Number {
 		blurred = math.Hypot(blurred, math.Sqrt(p)*blur(law, i))
 	}
 	sd := law.SD()
-	lost := math.Hypot(sd, math.Sqrt(law.Dropped/mass)*extent(law)) - sd
+	lost := math.Hypot(sd, math.Sqrt(law.Dropped/mass)*law.Span()) - sd
 	return number.Approx(sd, 2*law.Rounding*sd+blurred/math.Sqrt(mass)+lost)
 }
 
@@ -69,5 +69,3 @@ func roughSD(law sims.Law) number.Number {
 func blur(law sims.Law, i int) float64 {
 	return law.Numbers[i].Radius() + math.Abs(law.Values[i])*float64(len(law.Values)+4)*0x1p-52
 }
-
-func extent(law sims.Law) float64 { return law.Values[len(law.Values)-1] - law.Values[0] }

@@ -103,7 +103,7 @@ func (s *Survey) Fit() (Coin, proof.Proof) { return s.process.fit(s) }
 func (s *Survey) tooShort(needs int) proof.Proof {
 	p := s.base
 	p.Witness = s.Exchangeable.Witness
-	p.Doubt = proof.Join(fmt.Sprintf("it takes %d draws to tell one coin from another", needs), p.Short, p.Note)
+	p.Doubt = result.Join(fmt.Sprintf("it takes %d draws to tell one coin from another", needs), p.Short, p.Note)
 	return p
 }
 

@@ -23,6 +23,7 @@ import (
 	"math"
 
 	"example.com/polya/checks/internal/proof"
+	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/number"
@@ -103,13 +104,13 @@ func Take(ctx context.Context, rule *rules.Rule, step Step, draws, budget int) (
 	whole := len(s.levels)
 	s.base.Draws, s.base.Inexact, s.base.Vacuous = whole, e.Inexact, whole == 0
 	if errors.Is(err, errHalts) {
-		s.base.Note, err = "the urn can halt after "+proof.Draws(whole), nil
+		s.base.Note, err = "the urn can halt after "+result.Count(whole, "draw"), nil
 	}
 	if spent(err) {
 		s.base.Stop(whole, draws, "orderings")
 		e.Stop(whole, draws, "orderings")
 		if s.split || whole < 2 {
-			s.base.Doubt = fmt.Sprintf("it holds for %s, but the budget ends there and no swap carries it to %d", proof.Draws(whole), draws)
+			s.base.Doubt = fmt.Sprintf("it holds for %s, but the budget ends there and no swap carries it to %d", result.Count(whole, "draw"), draws)
 		}
 		// Scouts prove nothing, but a witness that they find is real, unless the urn could halt first.
 		if s.budget = budget / 4; whole > 0 && rule.Until == nil {
@@ -119,7 +120,7 @@ func Take(ctx context.Context, rule *rules.Rule, step Step, draws, budget int) (
 	if err != nil && !spent(err) {
 		return nil, err
 	}
-	e.Draws, e.Note, e.Doubt, e.Vacuous = whole, s.base.Note, proof.Join(e.Doubt, s.base.Doubt), whole < 2
+	e.Draws, e.Note, e.Doubt, e.Vacuous = whole, s.base.Note, result.Join(e.Doubt, s.base.Doubt), whole < 2
 	if e.Witness != nil {
 		e.Draws = len(s.levels)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
@@ -65,7 +66,7 @@ func (p *Proof) Cover(ctx context.Context, rule *rules.Rule, graph *oracles.Grap
 		}
 		if (rule.Until == nil || f != *rule.Until) && f.Uses(oneWay) {
 			p.open = fmt.Sprintf("it holds for %s, where the budget ends, but %s (%s) has a branch that they never take; ask for at most %d draws",
-				Draws(p.Draws), f.Role, f.Place, p.Draws)
+				result.Count(p.Draws, "draw"), f.Role, f.Place, p.Draws)
 			return
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"slices"
-	"strings"
 
 	"example.com/polya/checks/result"
 	"example.com/polya/rules"
@@ -80,7 +78,7 @@ func (p *Proof) reason() string {
 	case p.Doubt != "":
 		return p.Doubt
 	}
-	return Join(p.Short, p.Note)
+	return result.Join(p.Short, p.Note)
 }
 
 // Finding reports the property as having the given value.
@@ -105,13 +103,13 @@ func (p *Proof) Check(name string, expected bool) result.Check {
 		check.Verdict = result.Inconclusive
 	case !expected:
 		check.Verdict = result.Inconclusive
-		check.Reason = Join(fmt.Sprintf("expected false, but there is no witness within %s", Draws(p.Draws)), check.Reason)
+		check.Reason = result.Join(fmt.Sprintf("expected false, but there is no witness within %s", result.Count(p.Draws, "draw")), check.Reason)
 	case p.open != "":
 		check.Verdict, check.Reason = result.Inconclusive, p.open
 	case p.Vacuous && p.Short != "":
 		check.Verdict, check.Reason = result.Inconclusive, "the budget ends before there is anything to compare"
 	case p.Vacuous:
-		check = result.Check{Name: name, Verdict: result.Skipped, Reason: Join("nothing to compare within "+Draws(p.Draws), check.Reason)}
+		check = result.Check{Name: name, Verdict: result.Skipped, Reason: result.Join("nothing to compare within "+result.Count(p.Draws, "draw"), check.Reason)}
 	case p.bound > 0:
 		check.Limit = result.Some(p.bound)
 	}
@@ -125,19 +123,6 @@ func Excess(x number.Number) int {
 		return 0
 	}
 	return (x.Rat().Num().BitLen() + x.Rat().Denom().BitLen()) / 64
-}
-
-// Join runs together the remarks that are not empty.
-func Join(remarks ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(remarks), func(remark string) bool { return remark == "" }), "; ")
-}
-
-// Draws writes a number of draws.
-func Draws(n int) string {
-	if n == 1 {
-		return "1 draw"
-	}
-	return fmt.Sprintf("%d draws", n)
 }
 
 // Apart writes two numbers for a witness: as fractions if they are short, and

@@ -44,7 +44,7 @@ func (r remarks) fresh(check result.Check) string {
 		return slices.Contains(r[check.Draws], clause)
 	})
 	r[check.Draws] = append(r[check.Draws], clauses...)
-	return join("; ", clauses...)
+	return result.Join(clauses...)
 }
 
 func checkRow(check result.Check) Row {
@@ -96,23 +96,22 @@ func argument(check result.Check) string {
 	case check.Verdict == result.Fail && check.Basis == result.Within && check.Reason != "" && math.IsNaN(value(check.Limit)):
 		return check.Reason // "within rounding" would make the failure sound slight
 	case check.Verdict == result.Pass && check.Witness == nil:
-		return join("; ", known(check.Basis, check.Limit, check.Draws, true), check.Reason)
+		return result.Join(known(check.Basis, check.Limit, check.Draws, true), check.Reason)
 	}
-	return join("; ", check.Reason, known(check.Basis, check.Limit, 0, false))
+	return result.Join(check.Reason, known(check.Basis, check.Limit, 0, false))
 }
 
 // measurement says in one phrase what a check measured, and how far it reached.
 func measurement(check result.Check) string {
 	texts := Apart(rough, value(check.Gap), value(check.Limit))
-	return join("; ",
-		join(", ", around("gap ", texts[0], ""), around("limit ", texts[1], ""),
-			around("detects ", optional(check.Detects, rough), ""))+around(" (", check.Unit, ")"),
-		join(" of ", when(check.Urns > 0, count(check.Urns, "run")), when(check.Draws > 0, count(check.Draws, "draw"))))
+	return result.Join(join(", ", around("gap ", texts[0], ""), around("limit ", texts[1], ""),
+		around("detects ", optional(check.Detects, rough), ""))+around(" (", check.Unit, ")"),
+		join(" of ", when(check.Urns > 0, result.Count(check.Urns, "run")), when(check.Draws > 0, result.Count(check.Draws, "draw"))))
 }
 
 // known says how a thing is known. What holds is proved up to a horizon; a counterexample is simply exact.
 func known(basis result.Basis, bound *result.Float, draws int, holds bool) string {
-	horizon := when(draws > 0, " to "+count(draws, "draw"))
+	horizon := when(draws > 0, " to "+result.Count(draws, "draw"))
 	switch {
 	case basis == result.Proved && holds:
 		return "proved" + horizon

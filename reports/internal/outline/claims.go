@@ -79,7 +79,7 @@ func Grounds(claim result.Claim) string {
 		return interval(*ends)
 	}
 	distance := Number(math.Abs(value(claim.StandardErrors)), 2)
-	return join("; ", claim.Reason,
+	return result.Join(claim.Reason,
 		around("its digits stand for ", span(claim.Rounding), ""),
 		around("noise allows ", span(claim.Noise), ""),
 		around("", distance, " standard error"+when(distance != "1", "s")+" off"),

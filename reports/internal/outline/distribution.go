@@ -21,7 +21,7 @@ func Distribution(r *result.Result, everyValue bool) Section {
 		return Section{}
 	}
 	s := Section{
-		Title:   d.Of + " after " + count(d.Draws, "draw") + " of " + d.Rule,
+		Title:   d.Of + " after " + result.Count(d.Draws, "draw") + " of " + d.Rule,
 		Lines:   distributionLines(d),
 		Columns: []Column{{"value", Decimals}, {"probability", Decimals}, {"urns", Whole}, {"exactly", Words}},
 	}
@@ -34,7 +34,7 @@ func Distribution(r *result.Result, everyValue bool) Section {
 		bins = singleBins(0, len(d.Values))
 	} else {
 		bins = equalBins(d.Values, mass)
-		s.Lines = append(s.Lines, count(len(d.Values), "value")+" in bins, with bars for the mass per unit of width; --verbose lists each")
+		s.Lines = append(s.Lines, result.Count(len(d.Values), "value")+" in bins, with bars for the mass per unit of width; --verbose lists each")
 	}
 	s.Rows = binRows(d, mass, bins)
 	return s.pruned()
@@ -44,7 +44,7 @@ func distributionLines(d *result.Distribution) []string {
 	method := "summed by the chain in fractions"
 	switch {
 	case d.Counts != nil:
-		method = count(d.Urns, "urn") + " simulated by " + d.Oracle
+		method = result.Count(d.Urns, "urn") + " simulated by " + d.Oracle
 	case len(d.Exact) == 0 && d.ErrorBound != nil:
 		method = "summed by the chain in floats" + around(", each probability within ", roundedUp(value(d.ErrorBound)), "")
 	}
@@ -86,7 +86,7 @@ func binRows(d *result.Distribution, mass []float64, bins []bin) []Row {
 			}
 		}
 		if d.Counts != nil {
-			cells[2] = grouped(sum(d.Counts[b.from:b.to]))
+			cells[2] = result.Grouped(sum(d.Counts[b.from:b.to]))
 		}
 		if len(d.ExactValues) > 0 {
 			cells[0] = d.ExactValues[b.from]

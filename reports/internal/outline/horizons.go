@@ -25,7 +25,7 @@ func ByMeasure(rows []result.Row) [][]result.Row {
 func horizonTable(rows []result.Row, varied []string) Section {
 	s := Section{Title: rows[0].Of + ", by horizon"}
 	if !slices.ContainsFunc(rows, func(row result.Row) bool { return row.Draws != rows[0].Draws }) {
-		s.Title = rows[0].Of + " after " + count(rows[0].Draws, "draw")
+		s.Title = rows[0].Of + " after " + result.Count(rows[0].Draws, "draw")
 	}
 	// A sweep tells its lines apart by the parameters that vary, and anything else by subject.
 	keys, key := []string{"subject"}, func(row result.Row, _ string) string { return row.Subject }
@@ -54,7 +54,7 @@ func horizonTable(rows []result.Row, varied []string) Section {
 		for _, row := range line {
 			notes = append(notes, when(!shared[row.Reason], row.Reason))
 		}
-		s.Rows = append(s.Rows, Row{Cells: slices.Concat(cells, []string{grouped(line[0].Draws)}, statistics(line)), Notes: present(notes...)})
+		s.Rows = append(s.Rows, Row{Cells: slices.Concat(cells, []string{result.Grouped(line[0].Draws)}, statistics(line)), Notes: present(notes...)})
 	}
 	return s.pruned()
 }
@@ -68,7 +68,7 @@ func statistics(line []result.Row) []string {
 			continue
 		}
 		cells[2], cells[3] = plusOrMinus(row.Mean, &row.Bounds), plusOrMinus(row.SD, row.SDBounds)
-		cells[4] = grouped(row.Urns)
+		cells[4] = result.Grouped(row.Urns)
 	}
 	return cells
 }
@@ -88,7 +88,7 @@ func Setting(row result.Row, except string) string {
 	for _, name := range slices.Sorted(maps.Keys(row.Params)) {
 		parts = append(parts, when(name != except, name+"="+row.Params[name]))
 	}
-	return join(", ", append(parts, count(row.Draws, "draw"))...)
+	return join(", ", append(parts, result.Count(row.Draws, "draw"))...)
 }
 
 // GroupBy splits items by key, keeping the order in which the keys first appear.

@@ -68,22 +68,5 @@ func interval(ends result.Interval) string {
 
 func between(ends []string) string { return join(" to ", slices.Compact(ends)...) }
 
-// grouped writes a count with commas between its thousands.
-func grouped[N int | int64](n N) string {
-	text := strconv.FormatInt(int64(n), 10)
-	for i := len(text) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
 // unlessZero writes a count, or nothing for none.
-func unlessZero[N int | int64](n N) string { return when(n > 0, grouped(n)) }
-
-// count writes "1 draw" or "3,000 draws".
-func count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
+func unlessZero[N int | int64](n N) string { return when(n > 0, result.Grouped(n)) }

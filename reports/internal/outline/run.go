@@ -44,7 +44,7 @@ func Reading(r *result.Result) Section {
 	if r.Reading == nil {
 		return Section{}
 	}
-	read := fmt.Sprintf("Read %s from %s as %s", count(r.Reading.Runs, "run"), r.Reading.Source, r.Reading.Layout)
+	read := fmt.Sprintf("Read %s from %s as %s", result.Count(r.Reading.Runs, "run"), r.Reading.Source, r.Reading.Layout)
 	return Section{Lines: []string{join(": ", read, strings.Join(r.Reading.Details, "; ")) + "."}}
 }
 

@@ -26,7 +26,7 @@ func (s Subject) Status() Status { return status(s.Worst()) }
 
 // Title names the subject and its horizon.
 func (s Subject) Title() string {
-	return join(", ", s.Name, when(s.Draws > 0 && !strings.HasSuffix(s.Name, " draws"), count(s.Draws, "draw")))
+	return join(", ", s.Name, when(s.Draws > 0 && !strings.HasSuffix(s.Name, " draws"), result.Count(s.Draws, "draw")))
 }
 
 // Tables lists the subject's every check, finding and claim.
@@ -46,7 +46,7 @@ func overview(subjects []Subject) Section {
 		}
 		passed, skipped := given(subject.Checks, result.Pass), given(subject.Checks, result.Skipped)
 		s.Rows = append(s.Rows, Row{Status: subject.Status(), Cells: []string{
-			subject.Name, unlessZero(subject.Draws), grouped(passed), unlessZero(skipped), subject.Reach(),
+			subject.Name, unlessZero(subject.Draws), result.Grouped(passed), unlessZero(skipped), subject.Reach(),
 		}})
 	}
 	return s.pruned()

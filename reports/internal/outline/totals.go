@@ -15,9 +15,9 @@ func Totals(r *result.Result) []string {
 		return present(when(r.Verdict != "", "nothing was checked"))
 	}
 	return present(
-		around(count(len(r.Checks), "check")+": ", tally(r.Checks), ""),
-		around(count(len(r.Claims), "claim")+": ", rulings(r.Claims), ""),
-		when(r.Verdict != result.Fail, join("; ", reaches(r.Checks), stoppedShort(r.Checks))))
+		around(result.Count(len(r.Checks), "check")+": ", tally(r.Checks), ""),
+		around(result.Count(len(r.Claims), "claim")+": ", rulings(r.Claims), ""),
+		when(r.Verdict != result.Fail, result.Join(reaches(r.Checks), stoppedShort(r.Checks))))
 }
 
 // tally counts checks by verdict: "1 failed, 30 passed, 2 skipped".
@@ -94,5 +94,5 @@ func stoppedShort(checks []result.Check) string {
 		return ""
 	}
 	shortest := slices.MinFunc(short, func(a, b result.Check) int { return cmp.Compare(a.Draws, b.Draws) })
-	return count(len(short), "proof") + " stopped short, " + when(len(short) > 1, "the shortest ") + "at " + count(shortest.Draws, "draw")
+	return result.Count(len(short), "proof") + " stopped short, " + when(len(short) > 1, "the shortest ") + "at " + result.Count(shortest.Draws, "draw")
 }

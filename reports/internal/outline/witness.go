@@ -13,8 +13,8 @@ func Witness(w *result.Witness) string {
 		return ""
 	}
 	where := join(", ",
-		when(w.Row > 0, "in row "+grouped(w.Row)),
-		when(w.Draw > 0, "at draw "+grouped(w.Draw)),
+		when(w.Row > 0, "in row "+result.Grouped(w.Row)),
+		when(w.Draw > 0, "at draw "+result.Grouped(w.Draw)),
 		when(len(w.Versus) == 0, around("after ", sequence(w.Sequence), "")),
 		around("with ", w.State, ""))
 	what := join(", ", w.Of+around(" is ", w.Observed, ""), around("expected ", w.Expected, ""))
