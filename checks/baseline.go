@@ -11,6 +11,7 @@ import (
 	"example.com/polya/checks/internal/baseline"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
+	"example.com/polya/rules"
 )
 
 // UsualDraws is the horizon of a rule file that sets none.
@@ -18,6 +19,16 @@ const UsualDraws = 100
 
 // baselineEffort is the share of the chain's budget that a new entry's law may take.
 const baselineEffort = 0.1
+
+// BaselineInputs names and hashes the baseline beside a rule file, if there is one.
+func BaselineInputs(rule *rules.File) ([]result.Input, error) {
+	path := baseline.Path(rule.Path)
+	file, err := baseline.Read(path)
+	if err != nil || file.SHA256 == "" {
+		return nil, err
+	}
+	return []result.Input{{Name: path, SHA256: file.SHA256}}, nil
+}
 
 // Baseline holds a rule to its entry in the baseline beside its file. It computes
 // any finding that is not already in found.
@@ -28,9 +39,6 @@ func Baseline(ctx context.Context, s *Subject, found []result.Finding) (result.P
 }
 
 func baselineCheck(ctx context.Context, s *Subject, found []result.Finding) (result.Check, error) {
-	if s.Rule.File.Path == "" {
-		return result.Check{Verdict: result.Skipped, Reason: "a rule of the catalogue has no baseline"}, nil
-	}
 	file, err := baseline.Read(baseline.Path(s.Rule.File.Path))
 	if err != nil {
 		return result.Check{}, err

@@ -72,7 +72,7 @@ func (p *plan) addBuiltin() error {
 		if err := p.addRule(f.spec, f.suffix, f.draws, f.detect); err != nil {
 			return err
 		}
-		covered[p.tasks[len(p.tasks)-1].input.Name] = true
+		covered[p.tasks[len(p.tasks)-1].inputs[0].Name] = true
 	}
 	for _, name := range rules.CatalogueNames() {
 		if covered[name] {

@@ -36,7 +36,7 @@ func (v *verification) run(ctx context.Context, run sims.Run, falseAlarm float64
 		return part, err
 	case v.update:
 		v.record = func(ctx context.Context) error { return checks.UpdateBaseline(ctx, s, part.Findings) }
-	case v.rule.File.Path != "" && v.only.mayPick("baseline"):
+	case v.usesBaseline():
 		comparison, err := checks.Baseline(ctx, s, part.Findings)
 		if err != nil {
 			return part, err
@@ -47,6 +47,10 @@ func (v *verification) run(ctx context.Context, run sims.Run, falseAlarm float64
 		return result.Command("verify", v.rule.Name, "--draws", v.draws, "--detect", v.detect,
 			"--seed", run.Seed, "--false-alarm", falseAlarm, "--only", check)
 	}), nil
+}
+
+func (v *verification) usesBaseline() bool {
+	return v.rule.File.Path != "" && v.only.mayPick("baseline")
 }
 
 // runFamilies gives each family the same share of the budget whether or not the

@@ -38,7 +38,7 @@ type Options struct {
 // A task is one subject, ready to run on its share of the budget.
 type task struct {
 	subject result.Subject
-	input   result.Input
+	inputs  []result.Input
 	run     runner
 }
 
@@ -68,8 +68,10 @@ func (p *plan) run(ctx context.Context, kind result.Kind) (*result.Result, error
 	for _, t := range p.tasks {
 		t.subject.FalseAlarm = share(p.FalseAlarm, len(p.tasks))
 		everyone = append(everyone, t.subject)
-		if !slices.Contains(r.Inputs, t.input) {
-			r.Inputs = append(r.Inputs, t.input)
+		for _, input := range t.inputs {
+			if !slices.Contains(r.Inputs, input) {
+				r.Inputs = append(r.Inputs, input)
+			}
 		}
 		if p.Shard.Takes(t.subject.Index) {
 			mine = append(mine, t)

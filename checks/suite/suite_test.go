@@ -70,7 +70,7 @@ func TestTheBuiltinSuiteCoversTheCatalogue(t *testing.T) {
 	}
 	planned := map[string]bool{}
 	for _, task := range p.tasks {
-		planned[task.input.Name] = true
+		planned[task.inputs[0].Name] = true
 	}
 	for _, name := range rules.CatalogueNames() {
 		if !planned[name] {

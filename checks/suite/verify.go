@@ -106,7 +106,15 @@ func (p *plan) addRule(spec, suffix string, draws int, detect float64) error {
 	if p.Update && rule.File.Path == "" {
 		return errUpdateScope
 	}
-	if p.add(ruleTask(v.name, rule, v.draws, v.run)) && p.Update {
+	t := ruleTask(v.name, rule, v.draws, v.run)
+	if v.usesBaseline() {
+		baseline, err := checks.BaselineInputs(rule.File)
+		if err != nil {
+			return err
+		}
+		t.inputs = append(t.inputs, baseline...)
+	}
+	if p.add(t) && p.Update {
 		p.baselines = append(p.baselines, v)
 	}
 	return nil
@@ -115,7 +123,7 @@ func (p *plan) addRule(spec, suffix string, draws int, detect float64) error {
 func ruleTask(name string, rule *rules.Rule, draws int, run runner) task {
 	return task{
 		subject: result.Subject{Name: name, About: rule.File.About, Draws: draws},
-		input:   result.Input{Name: rule.File.Name, SHA256: rule.File.SHA256},
+		inputs:  []result.Input{{Name: rule.File.Name, SHA256: rule.File.SHA256}},
 		run:     run,
 	}
 }

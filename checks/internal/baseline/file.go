@@ -5,6 +5,7 @@ package baseline
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ const (
 type File struct {
 	Format  int     `json:"format"`
 	Entries []Entry `json:"entries"`
+
+	SHA256 string `json:"-"` // of the text that was read; empty if there was none
 }
 
 // An Entry is a rule at one choice of parameters and horizon.
@@ -89,6 +92,7 @@ func (f *File) decode(in io.Reader) error {
 	if len(text) > maxBytes {
 		return fmt.Errorf("it is past the limit of %d MB", maxBytes>>20)
 	}
+	f.SHA256 = fmt.Sprintf("%x", sha256.Sum256(text))
 	// The format comes first, since a newer one may hold anything.
 	if err := json.Unmarshal(text, &struct{ Format *int }{&f.Format}); err != nil {
 		return err
