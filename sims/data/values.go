@@ -35,7 +35,7 @@ func (t *table) values() (reader, error) {
 func (t *table) noteValues(value, weight int) {
 	t.noteUse("values", []int{value}, weight)
 	if title := t.title(value); title != "" {
-		t.header.Columns = []string{cmp.Or(t.measure(title), title)}
+		t.header.Columns = []string{cmp.Or(t.measure(title), t.counted(value), title)}
 	}
 }
 
