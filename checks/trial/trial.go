@@ -64,6 +64,9 @@ func Run(ctx context.Context, o Options) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.doubt != nil && !t.harmless && t.File != "" && r.Verdict == result.Fail { // a header read as a run may be why
+		return nil, t.doubt
+	}
 	r.Inputs = append(r.Inputs, t.input)
 	for i := range r.Checks {
 		r.Checks[i].Replay = t.replay()
@@ -76,6 +79,9 @@ type trial struct {
 	judge   *judge.Judge
 	reading result.Reading
 	input   result.Input
+
+	doubt    error // see data.Header
+	harmless bool
 }
 
 func (t *trial) readFile(ctx context.Context) error {
@@ -105,6 +111,8 @@ func (t *trial) runProgram(ctx context.Context) (err error) {
 		}
 		if runs := t.judge.Runs(); runs < t.Urns {
 			return fmt.Errorf("%s has %d runs, not the %d asked for; pass it {urns}, or give its own number with --urns", name, runs, t.Urns)
+		} else if runs == t.Urns+1 {
+			return t.doubt
 		}
 		return nil
 	})
@@ -113,7 +121,9 @@ func (t *trial) runProgram(ctx context.Context) (err error) {
 func (t *trial) read(ctx context.Context, name string, in io.Reader) (err error) {
 	o := data.Options{Column: t.Column, By: t.By, Labels: t.Labels, Layout: t.Layout, Header: t.Header, Draws: t.Draws}
 	t.reading, t.input, err = data.Read(ctx, name, in, t.judge.Rule(), o, func(h *data.Header, b *data.Batch) error {
-		t.judge.Slack = h.Slack
+		if t.judge.Slack = h.Slack; h.Doubt != nil {
+			t.doubt, t.harmless = fmt.Errorf("%s: %w", name, h.Doubt), h.Harmless
+		}
 		if err := t.add(ctx, h, b); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

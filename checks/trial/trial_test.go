@@ -17,7 +17,12 @@ import (
 const samples = "../../sims/data/testdata/"
 
 // TestMain lets the test binary stand in for a user's program: sample SEED URNS DRAWS REDS.
+// With say TEXT, it prints that.
 func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == "say" {
+		fmt.Print(os.Args[2])
+		return
+	}
 	if len(os.Args) != 6 || os.Args[1] != "sample" {
 		os.Exit(m.Run())
 	}
@@ -70,6 +75,49 @@ func TestAHeaderOfNumbersIsReplayedToo(t *testing.T) {
 	r := run(t, Options{Rule: "polya", File: "-", Stdin: strings.NewReader("0\n3\n0\n"), Draws: 10, Header: new(true)})
 	if r.Reading.Runs != 2 || !strings.Contains(r.Checks[0].Replay, " --header") {
 		t.Errorf("%d runs, and the replay %s", r.Reading.Runs, r.Checks[0].Replay)
+	}
+}
+
+func TestAFirstZeroIsDoubtedOnlyWhereItMatters(t *testing.T) {
+	// Four runs cannot pass. No reds in 100 draws has a chance of 1/101 under the urn, and 2^-100 under the coin.
+	const rare, again, doubt = "0\n48\n53\n50\n", "0\n48\n0\n50\n", "--no-header"
+	for _, c := range []struct {
+		why, rule, text string
+		asked           int64 // of a program, or 0 for standard input
+		want            string
+	}{
+		{"a run that the rule may well give", "polya", rare, 0, "inconclusive"},
+		{"a failure that a header would explain", "fair-coin", rare, 0, doubt},
+		{"a failure that it would not", "fair-coin", again, 0, "fail"},
+		{"as many runs as were asked for", "polya", rare, 4, "inconclusive"},
+		{"so the 0 is one of them", "fair-coin", rare, 4, "fail"},
+		{"one too many", "polya", rare, 3, doubt},
+		{"whether or not a 0 happens to come again", "polya", again, 3, doubt},
+		{"a header does not explain two too many", "polya", rare, 2, "inconclusive"},
+		{"one too many, and nothing like a header", "polya", "1" + rare, 3, "inconclusive"},
+	} {
+		o := Options{Rule: c.rule, File: "-", Stdin: strings.NewReader(c.text), Draws: 100}
+		if c.asked > 0 {
+			o.File, o.Urns, o.Program = "", c.asked, []string{os.Args[0], "say", c.text}
+		}
+		r, err := Run(t.Context(), usual(o))
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = string(r.Verdict)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.why, got, c.want)
+		}
+	}
+}
+
+func TestValuesUnderADrawsNameCountThatDraw(t *testing.T) {
+	// This coin is always red, so it gives no blacks.
+	for _, header := range []string{"black", "Black", "n_black", "blacks"} {
+		r := run(t, Options{Rule: "fair-coin:p=1", File: "-", Stdin: strings.NewReader(header + "\n0\n0\n0\n"), Draws: 10})
+		if r.Verdict == result.Fail {
+			t.Errorf("%s: read as %q", header, r.Reading.Details)
+		}
 	}
 }
 

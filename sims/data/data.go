@@ -59,6 +59,11 @@ type Header struct {
 	// Digits and Decimals are the most significant digits, and the most places,
 	// of the numbers read so far. Both are 0 while all have been whole.
 	Digits, Decimals int
+
+	// Doubt, unless nil, says that the first run may be a header of numbers. It is for
+	// the caller to return where that matters. Harmless says that it is like the other runs.
+	Doubt    error
+	Harmless bool
 }
 
 // Slack is how far x may be from the number that was rounded to print it,

@@ -27,8 +27,8 @@ func (t *table) findHeader() error {
 		titles = titles[:first-1]
 	} else if first == 0 && t.comment != nil && t.comment.width() == t.width && t.adopt(t.comment) {
 		t.comments.rows--
-	} else if err := t.doubtFirstRow(); err != nil {
-		return err
+	} else {
+		t.doubtFirstRow()
 	}
 	if len(titles) > 0 {
 		t.notePassed(passed{len(titles), titles[0].number}, "title row")
@@ -137,26 +137,33 @@ func countsFrom(start int, cells []string) bool {
 	return len(cells) > 0
 }
 
-// doubtFirstRow settles a first row of 0, or of 0,1,2, which is how pandas heads unnamed columns that have no index.
-func (t *table) doubtFirstRow() error {
+// doubtFirstRow weighs a first row of 0, or of 0,1,2, which is how pandas heads unnamed columns that have no index.
+// If it could be a run it stays one, as to drop a run for its value would be a bias.
+func (t *table) doubtFirstRow() {
 	r, rest := t.sample[0], t.sample[1:]
 	if !countsFrom(0, r.filled()) || r.width() < t.width || len(rest) == 0 || t.Header != nil && !*t.Header {
-		return nil
+		return
 	}
 	// One more run of a kind that the file has anyway, or at the end of a histogram's range, does
-	// no harm, whereas to drop a run for its value would be a bias. One more draw shifts all the rest.
-	ordinary := slices.ContainsFunc(rest, func(other *row) bool { return slices.Equal(other.cells, r.cells) }) || t.width == 2 && t.consecutive(0)
+	// no harm. One more draw shifts all the rest.
 	oneDraw := t.Layout == asLong || t.width == 1 && t.Labels != "" && t.Draws != 1
-	sum, common := t.commonSum(t.newSpan(t.columns()))
-	switch {
-	case t.Header == nil && ordinary && !oneDraw:
-		t.note("row %d is taken as data (--header if it only numbers the columns)", r.number)
-	case t.Header != nil, t.width > 1 && common && sum > 0 && int(sum) != r.width()*(r.width()-1)/2: // the others have a total that it lacks
+	harmless := !oneDraw && (t.width == 2 && t.consecutive(0) || slices.ContainsFunc(rest, func(other *row) bool { return slices.Equal(other.cells, r.cells) }))
+	if t.Header != nil || !harmless && t.lacksTotal(r) {
 		t.head, t.width, t.sample = r, r.width(), rest
-	default:
-		return rowError(r.number, "%v", ambiguous("this may be data, or the header that pandas gives to unnamed columns", "--header", "--no-header"))
+		return
 	}
-	return nil
+	t.note("row %d is taken as data (--header if it only numbers the columns)", r.number)
+	t.header.Harmless = harmless
+	t.header.Doubt = rowError(r.number, "%v", ambiguous("this may be data, or the header that pandas gives to unnamed columns", "--header", "--no-header"))
+}
+
+// lacksTotal reports whether the counts of the other rows have a total that 0,1,2 does not. A run that halts may lack it too.
+func (t *table) lacksTotal(r *row) bool {
+	if t.width == 1 || t.Labels != "" || t.rule.Until != nil {
+		return false
+	}
+	sum, common := t.commonSum(t.newSpan(t.columns()))
+	return common && sum > 0 && int(sum) != r.width()*(r.width()-1)/2
 }
 
 // adopt makes a row the header, if it is wide enough.

@@ -180,10 +180,7 @@ func TestRefusals(t *testing.T) {
 		{"or with more runs than there are draws", "", `"","x"/"1",27/"2",16`, Options{Draws: 9}, "--layout histogram"},
 		{"frequencies with no values", "", "27/16/17", Options{Draws: 2}, "values 0 to 2|--layout values"},
 		{"more values than a count can have", "", "lot,x/100,2/101,0/105,2/106,1", Options{Draws: 2}, "--layout values --column x"},
-		{"a header that may be a row of the histogram", "", "0,1/0,27/1,16", Options{Draws: 1}, "--header"},
-		{"a first 0 that no other run has may be pandas' header", "", "0/48/53", Options{}, "row 1|--header|--no-header"},
-		{"and so may one before draws, however ordinary", "", "0/1/0/1", Options{Labels: digits}, "row 1|--no-header"},
-		{"or labels that count up, if no other run's do", "pitman-yor", "0,1,2/0,0,1/0,1,0/0,1,1/0,0,0", Options{Draws: 3}, "row 1|--no-header"},
+		{"a first row that may be a header, and spoils the reading", "", "0,1,2/1,1,R/1,2,B", Options{Layout: asLong}, "row 1|--header"},
 		{"a list of lists is not one run", "", `[["red", "red"], ["black", "red"]]`, Options{}, "row 1|one run a row"},
 		{"NumPy's print of a long array", "", "[3 4 ... 0 7]", Options{}, "row 1|left out"},
 		{"R's print", "", "[1] 3/[1] 4", Options{}, "--column 2"},
@@ -223,7 +220,10 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAMeasureIsSpeltAsTheRuleSpellsIt(t *testing.T) {
-	for lines, want := range map[string]string{"SHARE/0.5": "share", "Share,count/0.5,3": "share", "Reds/3": "Reds"} {
+	for lines, want := range map[string]string{
+		"SHARE/0.5": "share", "Share,count/0.5,3": "share",
+		"Black/3": "black", "n_black/3": "black", "Reds,count/3,2": "red", "x/3": "x",
+	} {
 		if got, err := (file{lines: lines}).read(t); err != nil || !slices.Equal(got.Columns, []string{want}) {
 			t.Errorf("%s: got %q (%v), want %s", lines, got.Columns, err, want)
 		}
@@ -239,11 +239,21 @@ func TestLetterCaseSettlesASharedInitial(t *testing.T) {
 	}
 }
 
-func TestADoubtfulFirstRowIsMentioned(t *testing.T) {
-	for lines, doubtful := range map[string]bool{"0/3/0": true, "1/3/4": false, "x/0/3": false} {
-		got, err := file{lines: lines}.read(t)
-		if mentioned := strings.Contains(strings.Join(got.Details, ";"), "--header"); err != nil || mentioned != doubtful {
-			t.Errorf("%s: read as %q, %v", lines, got.Details, err)
+func TestADoubtfulFirstRowIsARunAndIsMentioned(t *testing.T) {
+	for _, f := range []file{
+		{"a 0 that comes again", "", "0/3/0", Options{}, "harmless"},
+		{"a 0 that no other run has", "", "0/48/53", Options{}, "doubtful"},
+		{"a draw, however ordinary", "", "0/1/0/1", Options{Labels: digits}, "doubtful"},
+		{"labels that count up, if no other run's do", "pitman-yor", "0,1,2/0,0,1/0,1,0/0,1,1/0,0,0", Options{Draws: 3}, "doubtful"},
+		{"draws need not share a total", "", "0,1" + strings.Repeat("/1,1", 11), Options{Labels: digits}, "doubtful"},
+		{"nor need the counts of an urn that halts", "ok-corral", "0,1" + strings.Repeat("/3,2", 11), Options{Layout: asCounts}, "doubtful"},
+		{"pandas counts from 0", "", "1/3/4", Options{}, "sure"},
+		{"there is a header already", "", "x/0/3", Options{}, "sure"},
+	} {
+		got, err := f.read(t)
+		mentioned := strings.Contains(strings.Join(got.Details, ";"), "--header")
+		if doubted := f.want != "sure"; err != nil || mentioned != doubted || (got.Doubt != nil) != doubted || got.Harmless != (f.want == "harmless") || doubted && got.rows[0] != 1 {
+			t.Errorf("%s: read as %+v, %v", f.why, got, err)
 		}
 	}
 }

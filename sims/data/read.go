@@ -45,6 +45,8 @@ func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Op
 	switch {
 	case t.refusal != nil:
 		return t.header.Reading, result.Input{}, t.refusal
+	case err != nil && t.header.Doubt != nil && !t.header.Harmless && t.header.Runs == 0: // that row may have misled it
+		return t.header.Reading, result.Input{}, fmt.Errorf("%s: %w; or give --header if the first row only numbers the columns", name, err)
 	case err != nil:
 		return t.header.Reading, result.Input{}, fmt.Errorf("%s: %w", name, err)
 	}
