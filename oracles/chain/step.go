@@ -79,20 +79,6 @@ type update struct {
 	to   *formula.Expr
 }
 
-// successor is a counter plus an addition. One that replaces the counter, as
-// f - x does, or a peak's max(0, f - x), cancels here: in floats, taking x away
-// and adding it back would double its error at every draw.
-func successor(slot int, add *formula.Expr) *formula.Expr {
-	self := &formula.Expr{Op: formula.Counter, Slot: slot}
-	switch {
-	case add.Op == formula.Sub && add.Args[1].Op == formula.Counter && add.Args[1].Slot == slot:
-		return add.Args[0]
-	case add.Op == formula.Max && add.Args[0].Op == formula.Const && add.Args[0].Value == number.Number{}:
-		return tree(formula.Max, self, successor(slot, add.Args[1]))
-	}
-	return tree(formula.Add, self, add)
-}
-
 // seat grows one colour of the group at index, or starts a colour, and then lets the arrivals in.
 func seat(groups []formula.Group, index int, arrivals []int) []formula.Group {
 	size := 0

@@ -76,3 +76,17 @@ func (e *Expr) Uses(match func(*Expr) bool) bool {
 
 // IsCondition reports whether e is true or false, rather than a number.
 func (e *Expr) IsCondition() bool { return e.condition }
+
+// AddedTo is a counter plus e. An addition that replaces the counter, as
+// f - x does, or a peak's max(0, f - x), cancels here: in floats, taking x away
+// and adding it back would double its error at every draw.
+func (e *Expr) AddedTo(slot int) *Expr {
+	self := &Expr{Op: Counter, Slot: slot}
+	switch {
+	case e.Op == Sub && e.Args[1].Op == Counter && e.Args[1].Slot == slot:
+		return e.Args[0]
+	case e.Op == Max && e.Args[0].Op == Const && e.Args[0].Value == number.Number{}:
+		return &Expr{Op: Max, Args: []*Expr{self, e.Args[1].AddedTo(slot)}}
+	}
+	return &Expr{Op: Add, Args: []*Expr{self, e}}
+}
