@@ -32,7 +32,7 @@ func (o *order) add(id int32, value float64) {
 	if len(o.values) < mostRemembered {
 		o.values = append(o.values, value)
 	} else if len(o.ids) == mostRemembered { // rather than copy a long list again and again
-		o.ids = slices.Grow(o.ids, mostOrdered-mostRemembered)
+		o.ids = append(make([]int32, 0, mostOrdered), o.ids...) // slices.Grow would touch all the memory
 	}
 	if len(o.ids) < mostOrdered {
 		o.ids = append(o.ids, id)
