@@ -48,6 +48,9 @@ func (v *View) Belief() ([]oracles.State, []number.Number) {
 // States is the number of those states.
 func (v *View) States() int { return len(v.belief) }
 
+// State is the ith of them, which the caller must not change.
+func (v *View) State(i int) *oracles.State { return &v.belief[i].state }
+
 // Likeliest is the most probable of those states.
 func (v *View) Likeliest() oracles.State {
 	return slices.MaxFunc(v.belief, func(a, b guess) int { return cmp.Compare(a.weight.Float64(), b.weight.Float64()) }).state

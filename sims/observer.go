@@ -88,17 +88,17 @@ func (o *Observer) Seeing(s oracles.State) *View {
 	return known.seen
 }
 
-// Believing is the view of someone who gives these states these probabilities,
-// with no bound on their rounding. It keeps the states, and has no labels.
+// Believing is the view of someone who gives these states these probabilities, with no bound on their
+// rounding. It keeps the states, and has no labels. As beliefs seldom recur, one of several states is not shared, and has no ID.
 func (o *Observer) Believing(states []oracles.State, weights []float64) *View {
 	if len(states) == 1 {
 		return o.Seeing(states[0])
 	}
-	belief := make([]guess, len(states))
+	belief, spots := make([]guess, len(states)), make([]spot, len(states))
 	for i, state := range states {
-		belief[i] = guess{o.spot(state), number.Approx(weights[i], 0)}
+		spots[i].state, belief[i] = state, guess{&spots[i], number.Approx(weights[i], 0)}
 	}
-	return o.view(belief, 0, nil)
+	return &View{ID: -1, belief: belief}
 }
 
 // Held counts the states and branches in memory.

@@ -8,6 +8,7 @@ import (
 	"example.com/polya/checks/internal/walk"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles"
+	"example.com/polya/rules"
 	"example.com/polya/sims"
 )
 
@@ -77,11 +78,12 @@ func (l *lane) take(ctx context.Context, runs []oracles.Path) error {
 
 func (l *lane) endingAt(view *sims.View) *ending {
 	if view.Note == nil {
-		states, _ := view.Belief()
-		e := &ending{outcome: outcomeOf(l.rule, &states[0]), id: -1}
-		e.unseen = slices.ContainsFunc(states[1:], func(s oracles.State) bool {
-			return !slices.EqualFunc(e.values, outcomeOf(l.rule, &s).values, alike)
-		})
+		e := &ending{outcome: outcomeOf(l.rule, view.State(0)), id: -1}
+		for i := 1; i < view.States() && !e.unseen; i++ {
+			e.unseen = !slices.EqualFunc(e.values, l.rule.Measures, func(x float64, m rules.Measure) bool {
+				return alike(x, m.Eval(view.State(i)).Float64())
+			})
+		}
 		view.Note = e
 	}
 	return view.Note.(*ending)

@@ -3,12 +3,12 @@ package walk
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
+	"example.com/polya/rules/number"
 	"example.com/polya/sims"
 )
 
@@ -31,11 +31,13 @@ type follower struct {
 	pace    int       // the draws of the next leg
 	chances []column  // by name, given that there is a draw
 	belief  []float64 // the probability of each of the first rows, where the path stands
+	perUnit []float64 // that, for each unit of the row's total weight
 
 	// The belief after the next draw, while it is built.
 	next   []float64
 	hashes []uint64 // of its states
 	index  []int32  // an open-addressed table of its rows, from 1
+	fresh  []int32  // the rows that the last move added
 }
 
 func newFollower(rule *rules.Rule) *follower {
@@ -60,10 +62,10 @@ func (f *follower) enter(view *sims.View) bool {
 
 // view is where the path stands.
 func (f *follower) view(o *sims.Observer) *sims.View {
-	states := make([]oracles.State, len(f.belief))
+	states, width := make([]oracles.State, len(f.belief)), len(f.rule.Counters)
+	counters := make([]number.Number, len(states)*width)
 	for row := range states {
-		states[row] = f.state(row)
-		states[row].Counters = slices.Clone(states[row].Counters)
+		states[row] = f.state(row, counters[row*width:][:width:width])
 	}
 	return o.Believing(states, f.belief)
 }
@@ -79,6 +81,9 @@ func (f *follower) follow(path oracles.Path) (made int) {
 	}
 	path = path[:f.trace(path)]
 	f.weigh(len(path))
+	for _, odds := range f.odds {
+		floats.Div(odds, f.totals)
+	}
 	for made < len(path) && f.chances[path[made]][made] > 0 {
 		made++
 	}
@@ -116,12 +121,13 @@ func (f *follower) trace(path oracles.Path) int {
 // infer makes the ith draw of a leg by Bayes' rule. If it cannot, it reports false and stays.
 func (f *follower) infer(name int32, i int) bool {
 	f.weigh(len(f.belief))
+	f.perUnit = floats.DivTo(resized(f.perUnit, len(f.belief)), f.belief, f.totals)
 	for k := range f.chances {
 		f.chances[k][i] = 0
 	}
 	going := 0.0 // the chance that the urn has not halted
 	for d, draw := range f.rule.Draws {
-		chance := floats.Dot(f.belief, f.odds[d])
+		chance := floats.Dot(f.perUnit, f.odds[d])
 		f.chances[draw.Name][i] += chance
 		going += chance
 	}
@@ -137,17 +143,19 @@ func (f *follower) infer(name int32, i int) bool {
 
 // condition moves the belief along each draw with a name, which together had this chance.
 func (f *follower) condition(name int, chance float64) bool {
-	f.next, f.hashes = f.next[:0], f.hashes[:0]
-	f.index = resized(f.index, 2<<bits.Len(uint(min(len(f.belief)*len(f.odds), sims.MaxBelief))))
+	f.next = f.next[:0]
+	f.index = resized(f.index, 2<<bits.Len(uint(min(len(f.belief)*len(f.odds), 2*sims.MaxBelief))))
 	clear(f.index)
 	for d, draw := range f.rule.Draws {
 		if draw.Name != name {
 			continue
 		}
-		for row, mass := range f.belief {
-			if mass *= f.odds[d][row] / chance; mass >= negligible && !f.move(d, row, mass) {
-				return false
-			}
+		known := len(f.next)
+		if !f.move(d, chance) {
+			return false
+		}
+		if f.merge(known); len(f.next) > sims.MaxBelief {
+			return false
 		}
 	}
 	f.belief, f.next = f.next, f.belief
@@ -157,25 +165,61 @@ func (f *follower) condition(name int, chance float64) bool {
 	return true
 }
 
-// move adds mass to the state that a draw makes of a row.
-func (f *follower) move(draw, row int, mass float64) bool {
-	var hash uint64
+// move adds to the next belief what a draw makes of each row, a column at a time.
+func (f *follower) move(draw int, chance float64) bool {
+	known, rows := len(f.next), len(f.belief)
+	f.next, f.hashes = resized(f.next, known+rows), resized(f.hashes, known+rows)
+	masses, hashes, odds, scale := f.next[known:][:rows], f.hashes[known:][:rows], f.odds[draw][:rows], 1/chance
+	for row, mass := range f.perUnit {
+		masses[row], hashes[row] = mass*odds[row]*scale, 0
+	}
 	for _, c := range f.counters {
-		steps, ok := f.after(c, draw, row)
-		if !ok {
-			return false
+		c.next = resized(c.next, known+rows)
+		next, fixed := c.next[known:][:rows], c.fixed[draw]
+		if c.amounts[draw] == nil {
+			for row, steps := range c.steps[:rows] {
+				next[row], hashes[row] = steps+fixed, stir(hashes[row], uint64(steps+fixed))
+			}
+			continue
 		}
-		c.next, hash = append(c.next[:len(f.next)], steps), stir(hash, uint64(steps))
-	}
-	mask := uint64(len(f.index) - 1)
-	at := hash >> 40 & mask
-	for ; f.index[at] != 0; at = (at + 1) & mask {
-		if known := f.index[at] - 1; f.hashes[known] == hash {
-			f.next[known] += mass
-			return true
+		for row, mass := range masses {
+			if mass < negligible {
+				continue
+			}
+			steps, ok := f.after(c, draw, row)
+			if next[row], hashes[row] = steps, stir(hashes[row], uint64(steps)); !ok {
+				return false
+			}
 		}
 	}
-	f.next, f.hashes = append(f.next, mass), append(f.hashes, hash)
-	f.index[at] = int32(len(f.next))
-	return len(f.next) <= sims.MaxBelief
+	return true
+}
+
+// merge joins each row of the next belief, past those known to differ, to any earlier one with its state.
+func (f *follower) merge(known int) {
+	masses, hashes, index, fresh := f.next, f.hashes, f.index, f.fresh[:0]
+	mask := uint64(len(index) - 1)
+	for row := known; row < len(masses); row++ {
+		mass, hash := masses[row], hashes[row]
+		if mass < negligible {
+			continue
+		}
+		at := hash >> 40 & mask
+		for index[at] != 0 && hashes[index[at]-1] != hash {
+			at = (at + 1) & mask
+		}
+		if index[at] != 0 {
+			masses[index[at]-1] += mass
+			continue
+		}
+		to := known + len(fresh)
+		masses[to], hashes[to], index[at], fresh = mass, hash, int32(to+1), append(fresh, int32(row))
+	}
+	for _, c := range f.counters {
+		next := c.next
+		for i, row := range fresh {
+			next[known+i] = next[row]
+		}
+	}
+	f.next, f.fresh = masses[:known+len(fresh)], fresh
 }

@@ -21,29 +21,29 @@ type sheet struct {
 	varying  []*counter // those to which some draw adds a formula
 	weights  []*memo    // by draw
 	until    *memo      // or nil
+	memos    []*memo    // all of them
+	register register
 
-	odds [][]float64 // the chance of each draw in each row, as weigh left it
+	// These are set by weigh.
+	odds   [][]float64 // the weight of each draw in each row
+	totals []float64
 
 	keys    []int64
-	totals  []float64
+	halted  []float64
 	scratch []number.Number
 }
 
-// A counter is a column of the sheet, in whole steps of its grid.
+// A counter is a column of the sheet, in whole steps of its grid. If it has none, it holds places in the register.
 type counter struct {
+	grid    int64
 	steps   []int64
 	next    []int64 // a second column, to build in
 	fixed   []int64 // what each draw adds
-	amounts []*memo // in place of that, where it is not nil
+	amounts []*memo // in place of that, where it is not nil; with no grid, the new value itself
 }
 
 // mostSteps is the largest addition, so that a whole path of them stays below 2^63.
 const mostSteps = 1 << 31
-
-// onGrids reports whether a sheet can hold the rule's counters.
-func onGrids(rule *rules.Rule) bool {
-	return !slices.ContainsFunc(rule.Counters, func(c rules.Counter) bool { return c.Grid == 0 })
-}
 
 func newSheet(rule *rules.Rule) *sheet {
 	draws := len(rule.Draws)
@@ -52,11 +52,16 @@ func newSheet(rule *rules.Rule) *sheet {
 		s.counters = append(s.counters, &counter{fixed: make([]int64, draws), amounts: make([]*memo, draws)})
 	}
 	for slot, c := range s.counters[:len(rule.Counters)] {
-		inSteps := func(x number.Number) float64 { return stepsOf(x, rule.Counters[slot].Grid, mostSteps) }
+		c.grid = rule.Counters[slot].Grid
+		inSteps := func(x number.Number) float64 { return stepsOf(x, c.grid, mostSteps) }
 		for d, draw := range rule.Draws {
-			if add := draw.Adds[slot]; add.Op == formula.Const && !math.IsNaN(inSteps(add.Value)) {
+			switch add := draw.Adds[slot]; {
+			case add.Op == formula.Const && add.Value == number.Number{}:
+			case c.grid == 0:
+				c.amounts[d] = s.newMemo(add.AddedTo(slot), s.register.place)
+			case add.Op == formula.Const && !math.IsNaN(inSteps(add.Value)):
 				c.fixed[d] = int64(inSteps(add.Value))
-			} else {
+			default:
 				c.amounts[d] = s.newMemo(add.Expr, inSteps)
 			}
 		}
@@ -77,7 +82,7 @@ func (s *sheet) n() *counter { return s.counters[len(s.counters)-1] }
 
 // weight is x, if it is exactly zero or a float that is positive, precise and safe to add; and otherwise NaN.
 func weight(x number.Number) float64 {
-	if f := x.Float64(); x.Exact() && x.Sign() == 0 || f > 1e-100 && f < 1e100 && x.Radius() < 1e-12*f {
+	if f := x.Float64(); x.Exact() && x.Sign() == 0 || f > 1e-100 && f < 1e100 && x.Radius() < 1e-7*f {
 		return f
 	}
 	return math.NaN()
@@ -98,13 +103,24 @@ func resized[T any](list []T, length int) []T {
 
 // load makes these the rows, and reports whether they fit.
 func (s *sheet) load(states []oracles.State) bool {
+	if s.register.bytes > mostRegistered/2 {
+		s.register = register{}
+		for _, m := range s.memos {
+			m.cache = nil
+		}
+	}
 	for _, c := range s.counters {
 		c.steps = resized(c.steps, len(states))
 	}
 	for row, state := range states {
 		for slot, value := range state.Counters {
-			steps := stepsOf(value, s.rule.Counters[slot].Grid, 1<<53)
-			if s.counters[slot].steps[row] = int64(steps); math.IsNaN(steps) {
+			c, steps := s.counters[slot], 0.0
+			if c.grid == 0 {
+				steps = s.register.place(value)
+			} else {
+				steps = stepsOf(value, c.grid, 1<<53)
+			}
+			if c.steps[row] = int64(steps); math.IsNaN(steps) {
 				return false
 			}
 		}
@@ -113,17 +129,22 @@ func (s *sheet) load(states []oracles.State) bool {
 	return true
 }
 
-// state is that of a row. Its memory is reused.
-func (s *sheet) state(row int) oracles.State {
-	for slot, c := range s.rule.Counters {
-		if s.scratch[slot] = number.Int(s.counters[slot].steps[row]); c.Grid > 1 {
-			s.scratch[slot] = s.scratch[slot].Div(number.Int(c.Grid))
+// state is that of a row, with its counters in the memory given.
+func (s *sheet) state(row int, counters []number.Number) oracles.State {
+	for slot := range counters {
+		switch c := s.counters[slot]; c.grid {
+		case 0:
+			counters[slot] = s.register.values[c.steps[row]]
+		case 1:
+			counters[slot] = number.Int(c.steps[row])
+		default:
+			counters[slot] = number.Fraction(c.steps[row], c.grid)
 		}
 	}
-	return oracles.State{N: int(s.n().steps[row]), Counters: s.scratch}
+	return oracles.State{N: int(s.n().steps[row]), Counters: counters}
 }
 
-// weigh sets the odds in the first rows. They are all 0 where the urn has halted.
+// weigh sets the odds and their totals in the first rows. Where the urn has halted they are 0 out of 1.
 func (s *sheet) weigh(rows int) {
 	s.totals = resized(s.totals, rows)
 	clear(s.totals)
@@ -132,31 +153,32 @@ func (s *sheet) weigh(rows int) {
 		s.evaluate(m, 0, s.odds[d])
 		floats.Add(s.totals, s.odds[d])
 	}
-	for _, odds := range s.odds {
-		floats.Div(odds, s.totals)
-	}
 	if s.until == nil {
 		return
 	}
-	halted := s.totals
-	s.evaluate(s.until, 0, halted)
-	for _, odds := range s.odds {
-		for row := range odds {
-			if halted[row] != 0 {
-				odds[row] = 0 * halted[row] // NaN stays NaN
+	s.halted = resized(s.halted, rows)
+	s.evaluate(s.until, 0, s.halted)
+	for row, halted := range s.halted {
+		if halted != 0 {
+			s.totals[row] = 1 + 0*halted // NaN stays NaN
+			for _, odds := range s.odds {
+				odds[row] = 0
 			}
 		}
 	}
 }
 
-// after is a counter after a draw from a row, if that is on its grid.
+// after is a counter after a draw from a row, if the sheet can hold that.
 func (s *sheet) after(c *counter, draw, row int) (steps int64, ok bool) {
 	if c.amounts[draw] == nil {
 		return c.steps[row] + c.fixed[draw], true
 	}
 	var amount [1]float64
 	s.evaluate(c.amounts[draw], row, amount[:])
-	return c.steps[row] + int64(amount[0]), !math.IsNaN(amount[0])
+	if steps = int64(amount[0]); c.grid != 0 {
+		steps += c.steps[row]
+	}
+	return steps, !math.IsNaN(amount[0])
 }
 
 // A memo remembers a formula's exact value by the counters that it reads.
@@ -183,6 +205,7 @@ func (s *sheet) newMemo(e *formula.Expr, convert func(number.Number) float64) *m
 			m.reads = append(m.reads, c)
 		}
 	}
+	s.memos = append(s.memos, m)
 	return m
 }
 
@@ -196,7 +219,7 @@ func (s *sheet) evaluate(m *memo, first int, values []float64) {
 	for i, key := range s.keysOf(m, first, len(values)) {
 		entry := &cache[uint64(key+key>>memoBits)%uint64(len(cache))] // neighbouring counts stay neighbours in memory
 		if entry.key != key {
-			*entry = remembered{key, m.convert(m.expr.Eval(new(s.state(first + i))))}
+			*entry = remembered{key, m.convert(m.expr.Eval(new(s.state(first+i, s.scratch))))}
 		}
 		values[i] = entry.value
 	}

@@ -25,7 +25,7 @@ func (w *Walker) Pool(views float64) *Walker {
 		w.viewed = int(math.Log2(views))
 		return w
 	}
-	if w.names > mostNames || !onGrids(w.rule) {
+	if w.names > mostNames {
 		return w
 	}
 	w.follower, w.mostWork = newFollower(w.rule), mostFollowed

@@ -58,7 +58,10 @@ func walked(t *testing.T, rule *rules.Rule, paths []oracles.Path, pooled bool) l
 }
 
 func TestPoolingChangesNoSum(t *testing.T) {
-	specs := []string{"power:alpha=1.3", "power:alpha=60", "polya:c=1/3", "polya:c=1e12"}
+	specs := []string{
+		"power:alpha=1.3", "power:alpha=60", "polya:c=1/3", "polya:c=1e12",
+		"polya:r=sqrt(2)", "time-dependent:growth=sqrt(2)", "play-the-winner:initial=sqrt(2)", "randomly-reinforced:many=sqrt(2)",
+	}
 	for _, file := range rules.Catalogue() {
 		specs = append(specs, file.Name)
 	}
@@ -66,7 +69,7 @@ func TestPoolingChangesNoSum(t *testing.T) {
 		rule := ruletest.Load(t, spec)
 		t.Run(spec, func(t *testing.T) {
 			draws := 130
-			if rule.Colours != nil || len(rule.Draws) > len(rule.Names) || !onGrids(rule) {
+			if rule.Colours != nil || len(rule.Draws) > len(rule.Names) {
 				draws = 25
 			}
 			paths, err := balls.New(rule).Paths(t.Context(), oracles.Seed{1, 2, 3, 4}, 4, draws)
@@ -97,6 +100,8 @@ func TestFollowingHiddenStateChangesNoSum(t *testing.T) {
 			draw = [{ name = "a", weight = "9 - a", adds = { a = 1 } }, { name = "a", weight = 2, adds = { b = 1 } }, { name = "b", adds = { b = 1 } }]`,
 		"a weight too small for floats, in only some states": `start = { a = 1, b = 1 }
 			draw = [{ name = "a", adds = { a = 1 } }, { name = "a", adds = { b = 1 } }, { name = "b", weight = "a == 7 ? 1e-150 : b", adds = { b = 1 } }]`,
+		"a counter on no grid that is replaced, and one that cannot be added to in some states": `start = { a = 1, b = 1 }
+			draw = [{ name = "a", weight = 1, adds = { a = "sqrt(b) - a" } }, { name = "a", weight = "b != 5 ? 1 : 0", adds = { a = "1/abs(b - 5)" } }, { name = "b", weight = "a", adds = { b = 1 } }, { name = "b", weight = 1, adds = { b = 0 } }]`,
 		"an addition too large for the sheet": `start = { a = 1, b = 1 }
 			draw = [{ name = "a", weight = 1, adds = { a = "n == 9 ? 1e12 : 1" } }, { name = "a", weight = 1, adds = { b = 1 } }, { name = "b", weight = "b/a", adds = { b = 1 } }]`,
 	} {
@@ -119,7 +124,7 @@ func TestALongHiddenRunIsRefusedNearItsStart(t *testing.T) {
 	}{
 		{"about n states after n draws", "play-the-winner", 1500, 0},
 		{"101 states past the first 64 are too many, as the end of a leg shows", "play-the-winner", 1_000_000, leg},
-		{"a counter off any grid has no follower, and a lower limit", "play-the-winner:initial=sqrt(2)", 100_000, 100},
+		{"a counter off any grid has the same limit", "play-the-winner:initial=sqrt(2)", 3000, 0},
 		{"a state that can be seen has no limit", "polya", 3_000_000, 0},
 	} {
 		rule, path := ruletest.Load(t, c.rule), make(oracles.Path, c.draws)
@@ -145,6 +150,26 @@ func TestForgettingLosesNoDraw(t *testing.T) {
 	// The urn draws n reds running with probability 1/(n+1).
 	if counted != draws || math.Abs(l.Surprise-math.Log(draws+1)) > 1e-9 {
 		t.Errorf("it counted %v draws, with a surprise of %v", counted, l.Surprise)
+	}
+}
+
+func TestCountersOffAnyGridAreFollowedInBoundedMemory(t *testing.T) {
+	// Each draw gives a new value, and the register holds about 110,000. An error that doubled at each would soon leave no digits.
+	const draws = 250_000
+	rule := ruletest.Parse(t, `start = { red = "sqrt(2)" }
+		draw = [{ name = "red", adds = { red = "(red + 1) - red" } }, { name = "black", weight = 1, adds = { red = 0 } }]`)
+	steps := 0
+	w := New(rule, func(s oracles.State) ([]oracles.Move, error) {
+		steps++
+		return chain.New(rule).Step(s)
+	}, nil).Pool(10)
+	end, err := w.Walk(t.Context(), make(oracles.Path, draws))
+	// The chances r/(r+1), (r+1)/(r+2), ... multiply to r/(r+n).
+	if want := math.Log(1 + draws/math.Sqrt2); err != nil || end.Draws != draws || math.Abs(end.Surprise-want) > 1e-8 {
+		t.Errorf("%d draws with a surprise of %v, not %v (%v)", end.Draws, end.Surprise, want, err)
+	}
+	if held := len(w.follower.register.values); held > draws/2 || steps > 20 {
+		t.Errorf("it holds %d values, and left %d draws to the observer", held, steps)
 	}
 }
 
@@ -216,6 +241,8 @@ func TestAFaultOfTheRuleIsAnErrorAtAnyDraw(t *testing.T) {
 			draw = [{ name = "red", weight = 9 }, { name = "black", weight = "n == 30 ? -1 : 1" }]`,
 		"a negative weight in a hidden state": `start = { a = 1 }
 			draw = [{ name = "a", weight = 9, adds = { a = 1 } }, { name = "a", weight = 1, adds = { a = 0 } }, { name = "b", weight = "a == 30 ? -1 : 1", adds = { a = 0 } }]`,
+		"an addition with no value, off any grid": `start = { a = "sqrt(2)" }
+			draw = [{ name = "a", weight = 9, adds = { a = "1/(n - 30)" } }, { name = "b", weight = 1, adds = { a = 0 } }]`,
 		"a partition with nothing to draw": `colours = { weight = 0, new = "n < 30 ? 1 : 0" }`,
 	} {
 		rule, path := ruletest.Parse(t, text), make(oracles.Path, 40)
