@@ -39,7 +39,7 @@ func ExampleSequences() {
 	urntest.Sequences(t, "polya:c=3", 50, urn)
 	// Output:
 	// ok
-	// polya:c=3: fail
+	// polya:c=3: FAIL 13 checks: 7 failed, 6 passed; seed 1, false-alarm budget 1e-6
 }
 
 func ExampleValues() {
@@ -48,5 +48,5 @@ func ExampleValues() {
 	urntest.Values(t, "polya", 10, func(random *rand.Rand) float64 { return float64(random.IntN(12)) })
 	// Output:
 	// ok
-	// polya: fail
+	// polya: FAIL 5 checks: 4 failed, 1 passed; seed 1, false-alarm budget 1e-6
 }

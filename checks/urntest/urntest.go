@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"example.com/polya/checks/internal/judge"
@@ -91,17 +92,24 @@ func (s settings) trial(rule string, draws int) judge.Options {
 // conclude fails an inconclusive run too: it has not shown what was asked.
 func conclude(t T, rule string, r *result.Result, err error) {
 	t.Helper()
-	var report strings.Builder
-	if err == nil {
-		err = reports.Text(&report, r, reports.Options{})
-	}
-	text := strings.TrimSpace(report.String())
 	switch {
 	case err != nil:
 		t.Errorf("%v", err)
 	case r.Verdict != result.Pass:
-		t.Errorf("%s: %s\n%s", rule, r.Verdict, text)
+		t.Errorf("%s: %s\n%s", rule, reports.Conclusion(r), troubles(*r))
 	default:
 		t.Logf("%s: %s", rule, reports.Conclusion(r))
 	}
+}
+
+// troubles reports only the checks that neither passed nor were skipped, with their subjects' findings.
+func troubles(r result.Result) string {
+	r.Checks = slices.DeleteFunc(slices.Clone(r.Checks), func(c result.Check) bool { return c.Verdict == result.Pass || c.Verdict == result.Skipped })
+	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f result.Finding) bool {
+		return !slices.ContainsFunc(r.Checks, func(c result.Check) bool { return c.Subject == f.Subject })
+	})
+	r.Figures, r.Verdict = nil, ""
+	var report strings.Builder
+	_ = reports.Text(&report, &r, reports.Options{}) // a Builder cannot fail
+	return strings.TrimSpace(report.String())
 }

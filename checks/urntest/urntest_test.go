@@ -17,11 +17,19 @@ type recorder struct {
 func (r *recorder) Errorf(format string, args ...any) { r.failure = fmt.Sprintf(format, args...) }
 
 func TestWhatIsNotAPassFailsTheTest(t *testing.T) {
-	for rule, want := range map[string]string{"absent.toml": "absent.toml", "power:alpha=2": "inconclusive"} {
+	for rule, want := range map[string]string{"absent.toml": "absent.toml", "power:alpha=2": "INCONCLUSIVE"} {
 		r := &recorder{T: t}
 		if urntest.Verify(r, rule, urntest.Draws(1), urntest.Detect(0.2)); !strings.Contains(r.failure, want) {
 			t.Errorf("%s reports %q, want a mention of %s", rule, r.failure, want)
 		}
+	}
+}
+
+func TestAFailureShowsOnlyWhatDidNotPass(t *testing.T) {
+	r := &recorder{T: t}
+	urntest.Verify(r, "power:alpha=2", urntest.Draws(1), urntest.Detect(0.2))
+	if t.Log(r.failure); !strings.Contains(r.failure, "expected false") || strings.Contains(r.failure, "ks chain-balls") {
+		t.Error("want the undecided exchangeability, and none of the passes")
 	}
 }
 
