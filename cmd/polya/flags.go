@@ -44,12 +44,21 @@ type shardFlag struct {
 }
 
 type measureFlags struct {
+	Draws *count `placeholder:"N" help:"The horizon (default: the file's)."`
 	Of    string `placeholder:"FORMULA" help:"The measure (default: how often the first draw came up)."`
 	Until string `placeholder:"CONDITION" help:"Halt an urn here, in place of the file's condition."`
 }
 
-func (m measureFlags) load(spec string) (*rules.Rule, error) {
-	return rules.Load(spec, rules.Options{Of: []string{m.Of}, Until: m.Until})
+func (m measureFlags) load(spec string) (rule *rules.Rule, draws int, err error) {
+	switch rule, err = rules.Load(spec, rules.Options{Of: []string{m.Of}, Until: m.Until}); {
+	case err != nil:
+		return nil, 0, err
+	case m.Draws != nil:
+		return rule, int(*m.Draws), nil
+	case rule.Horizon == 0:
+		return nil, 0, fmt.Errorf("%s sets no draws of its own; give --draws", rule.File.Name)
+	}
+	return rule, rule.Horizon, nil
 }
 
 // A count is a whole number, which may be typed 1e6 or 40_000.

@@ -7,7 +7,6 @@ import (
 
 type lawCommand struct {
 	Rule  string `arg:"" help:"A catalogue name or a .toml file, with optional parameters."`
-	Draws count  `required:"" placeholder:"N" help:"The horizon."`
 	Exact bool   `help:"Sum in fractions, not floats."`
 	measureFlags
 	outputFlags
@@ -22,11 +21,11 @@ func (*lawCommand) Help() string {
 }
 
 func (c *lawCommand) Run(call *invocation) error {
-	rule, err := c.load(c.Rule)
+	rule, draws, err := c.load(c.Rule)
 	if err != nil {
 		return err
 	}
 	return c.deliver(call, nil, func(progress) (*result.Result, error) {
-		return describe.Law(call.ctx, rule, int(c.Draws), c.Exact)
+		return describe.Law(call.ctx, rule, draws, c.Exact)
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 type simulateCommand struct {
 	Rule   string   `arg:"" help:"A catalogue name or a .toml file, with optional parameters."`
-	Draws  count    `required:"" placeholder:"N" help:"The horizon."`
 	Urns   positive `required:"" placeholder:"M" help:"How many urns to run."`
 	Oracle string   `default:"balls" placeholder:"NAME" help:"The sampler: ${oracles} (default ${default})."`
 	measureFlags
@@ -24,12 +23,12 @@ func (*simulateCommand) Help() string {
 }
 
 func (c *simulateCommand) Run(call *invocation) error {
-	rule, err := c.load(c.Rule)
+	rule, draws, err := c.load(c.Rule)
 	if err != nil {
 		return err
 	}
 	return c.deliver(call, nil, func(report progress) (*result.Result, error) {
 		run := sims.Run{Seed: uint64(c.Seed), Subject: rule.Name, Progress: report}
-		return describe.Simulate(call.ctx, rule, run, c.Oracle, int(c.Draws), int64(c.Urns))
+		return describe.Simulate(call.ctx, rule, run, c.Oracle, draws, int64(c.Urns))
 	})
 }
