@@ -78,7 +78,7 @@ func closedForm(ctx context.Context, s *Subject, survey *orderings.Survey) (resu
 		switch {
 		case law.Draws == s.Draws:
 		case s.Rule.Until != nil && law.Draws == survey.Exchangeable.Draws:
-			held.Short, held.Note = survey.Exchangeable.Short, survey.Exchangeable.Note
+			held.Short, held.Note, held.Halts = survey.Exchangeable.Short, survey.Exchangeable.Note, survey.Exchangeable.Halts
 		default:
 			held.Stop(law.Draws, s.Draws, "the formula")
 		}

@@ -26,7 +26,7 @@ func TestCoinFindsTheSecretCoin(t *testing.T) {
 		{"no reinforcement", "fair-coin:p=1/3", "fixed(1/3, 2/3) proved 12"},
 		{"only one colour is ever drawn", "polya:b=0", "fixed(1, 0) proved 12"},
 		{"stick-breaking", "pitman-yor:theta=3,d=1/4", "Pitman–Yor(3, 1/4) proved 12"},
-		{"a coin never makes a repeat less likely", "without-replacement:r=1,b=1", "none proved 2: [red] 0 not at least 1/2"},
+		{"a coin never makes a repeat less likely", "without-replacement:r=1,b=1", "none proved 2: [red] 0 not at least 1/2, as under any coin"},
 		{"the first draw decides the rest", "elephant:p=1", "none proved 2: [right] 1 not less than 1"},
 		{"two draws fit Beta(1/3, 1/3), and the third does not", "power:alpha=2", "none proved 3: [red red red] 9/25 not 7/20"},
 	} {

@@ -20,7 +20,7 @@ func (s *Subject) survey(ctx context.Context) (*orderings.Survey, error) {
 }
 
 // Exchangeable finds whether every ordering of the same draws is as likely. Its
-// value is a bool, and the witness of false is the shortest pair that differ.
+// value is a bool or "undecided", and the witness of false is the shortest pair that differ.
 func Exchangeable(ctx context.Context, s *Subject) (result.Finding, error) {
 	survey, err := s.survey(ctx)
 	if err != nil {
@@ -30,7 +30,11 @@ func Exchangeable(ctx context.Context, s *Subject) (result.Finding, error) {
 }
 
 func exchangeable(survey *orderings.Survey) result.Finding {
-	return survey.Exchangeable.Finding("exchangeable", survey.Exchangeable.Witness == nil)
+	p := &survey.Exchangeable
+	if p.Vacuous && !p.Decided() {
+		return p.Finding("exchangeable", "undecided")
+	}
+	return p.Finding("exchangeable", p.Witness == nil)
 }
 
 // orderChecks holds a survey to what the rule expects.

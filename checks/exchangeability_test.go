@@ -63,3 +63,22 @@ func TestAFaultyWeightIsAnErrorWithTheDrawsThatLeadThere(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnEarlyHaltDoesNotVouchForTheHorizon(t *testing.T) {
+	// The weight red^2 is not exchangeable, but that takes three draws to show.
+	for _, c := range []struct {
+		why, until string
+		want       result.Verdict
+		found      any
+	}{
+		{"one draw has no orderings", "black == 2", result.Inconclusive, "undecided"},
+		{"two draws have, and they agree", "black == 3", result.Pass, true},
+	} {
+		s := ruleAt(t, twoColours("n < 2 ? red : red^2", "expect.exchangeable = true\nuntil = '"+c.until+"'"), 40)
+		check := lineOf(t, s, exactOrderings, "exchangeability")
+		found, err := Exchangeable(t.Context(), s)
+		if err != nil || check.Verdict != c.want || !check.StoppedShort || found.Value != c.found {
+			t.Errorf("%s: %+v, %+v, %v", c.why, check, found, err)
+		}
+	}
+}

@@ -115,7 +115,7 @@ func (s *Survey) concentration(at *site, first option, again number.Number) (num
 	observed, chance := proof.Apart(again, first.chance)
 	switch {
 	case p.Compare(again, first.chance) < 0:
-		expected = "at least " + chance
+		expected = "at least " + chance + ", as under any coin"
 	case p.Compare(again, first.chance) == 0:
 		expected = "more than " + chance
 	case p.Compare(again, one) >= 0:

@@ -105,6 +105,9 @@ func Take(ctx context.Context, rule *rules.Rule, step Step, draws, budget int) (
 	s.base.Draws, s.base.Inexact, s.base.Vacuous = whole, e.Inexact, whole == 0
 	if errors.Is(err, errHalts) {
 		s.base.Note, err = "the urn can halt after "+result.Count(whole, "draw"), nil
+		if s.base.Halts, e.Halts = true, true; whole < 2 && draws >= 2 {
+			e.Doubt = s.base.Note + ", before there are two orderings to compare"
+		}
 	}
 	if spent(err) {
 		s.base.Stop(whole, draws, "orderings")
