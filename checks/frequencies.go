@@ -74,7 +74,7 @@ func (e *enumeration) hold(ctx context.Context, s *Subject, o sims.Oracle, false
 	c := versusLaw(sample, e.law)
 	c.falseAlarm, c.state = falseAlarm, func(cell float64) string { worst = int(cell); return "" }
 	check := c.values()
-	check.Name, check.Draws = name, e.draws
+	check.Name, check.Draws, check.Reason = name, e.draws, "this tests the sampler against the chain, whether or not the rule is exchangeable"
 	if w := check.Witness; w != nil {
 		if w.Of = "the frequency of these draws"; worst == len(e.paths) {
 			w.Of = "the frequency of these and other impossible draws"

@@ -114,7 +114,7 @@ func (s scope) Name(name string) (*formula.Expr, error) {
 
 func (s scope) outOfReach(name string) error {
 	if s.reach == onSize {
-		return fmt.Errorf("a colour's weight may use only size and parameters, not %s", name)
+		return fmt.Errorf("a colour's weight may use only size and parameters, not %s; divide a factor that all colours share out of new instead", name)
 	}
 	return fmt.Errorf("this is fixed before the first draw, so it may use only parameters, not %s", name)
 }

@@ -83,10 +83,10 @@ func (a *auditor) decide(ctx context.Context, c *claim, p property) (judgement, 
 	case !holds:
 	case p.denied:
 		j.Verdict = result.Open
-		j.note("there is no witness within %d draws, though there may be one later", found.Draws)
+		j.note("there is no witness within %s, though there may be one later", result.Count(found.Draws, "draw"))
 	case found.Draws < c.draws():
 		j.Verdict = result.Open
-		j.note("it holds for %d draws, but could not be checked to %d", found.Draws, c.draws())
+		j.note("it holds for %s, but could not be checked to %d", result.Count(found.Draws, "draw"), c.draws())
 	default:
 		j.Witness = nil // a submartingale's is only of its not being a martingale
 		j.note("it holds up to %s", result.Count(found.Draws, "draw"))

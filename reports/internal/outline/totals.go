@@ -36,10 +36,11 @@ func given(checks []result.Check, verdict result.Verdict) int {
 
 // rulings counts claims by verdict: "30 confirmed, 2 refuted".
 func rulings(claims []result.Claim) string {
+	surprising := slices.ContainsFunc(claims, func(c result.Claim) bool { return c.Verdict == result.Refuted && c.Expect != result.Refuted })
 	var parts []string
 	for _, ruling := range result.Rulings {
 		n := len(filter(claims, func(c result.Claim) bool { return c.Verdict == ruling }))
-		parts = append(parts, around("", unlessZero(n), " "+string(ruling)))
+		parts = append(parts, around("", unlessZero(n), " "+string(ruling)+when(ruling == result.Refuted && !surprising, " as expected")))
 	}
 	return join(", ", parts...)
 }
