@@ -14,6 +14,9 @@ func (t *table) counts() (reader, error) {
 	t.noteUse("counts", t.data)
 	if t.header.Columns = t.countNames(); t.header.Columns == nil {
 		names := strings.Join(t.rule.Names, ", ")
+		if named := where(t.data, func(column int) bool { return t.counted(column) != "" }); len(named) > 1 && len(t.data) > max(len(named), len(t.rule.Names)) {
+			return reader{}, fmt.Errorf("not all of %s are counts; list those that are, as in %s", t.describe(t.data...), t.flag(named...))
+		}
 		if len(t.data) != len(t.rule.Names) {
 			return reader{}, fmt.Errorf("counts need one column for each of %s, but the file has %s; "+
 				"head them with the names of draws or counters, or list them in --column", names, t.describe(t.data...))

@@ -117,13 +117,17 @@ func (t *table) describe(columns ...int) string {
 	return "columns " + strings.Join(titles, ", ")
 }
 
-// flag is the --column that picks a column, and needs no quotes in a shell.
-func (t *table) flag(column int) string {
-	title := t.title(column)
-	if title == "" || len(title) > 40 || strings.ContainsFunc(title, func(r rune) bool { return outsideWords(r) && r != '_' }) {
-		title = strconv.Itoa(column + 1)
+// flag is the --column that picks some columns, and needs no quotes in a shell.
+func (t *table) flag(columns ...int) string {
+	var titles []string
+	for _, column := range columns {
+		title := t.title(column)
+		if title == "" || len(title) > 40 || strings.ContainsFunc(title, func(r rune) bool { return outsideWords(r) && r != '_' }) {
+			title = strconv.Itoa(column + 1)
+		}
+		titles = append(titles, title)
 	}
-	return "--column " + title
+	return "--column " + strings.Join(titles, ",")
 }
 
 // find returns the column that a flag names by its header, or else by its number.

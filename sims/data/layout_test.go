@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,6 +22,14 @@ type file struct {
 func (f file) read(t *testing.T) (reading, error) {
 	f.Draws = cmp.Or(f.Draws, -1)
 	return readAll(t, ruletest.Load(t, cmp.Or(f.rule, "polya"), ""), f.Options, strings.ReplaceAll(f.lines, "/", "\n")+"\n")
+}
+
+// numbered is so many lines of a row number and a draw.
+func numbered(rows int) (lines string) {
+	for i := range rows {
+		lines += "/" + strconv.Itoa(i) + ",R"
+	}
+	return lines
 }
 
 const digits = "1=red,0=black"
@@ -81,6 +90,12 @@ func TestLayouts(t *testing.T) {
 		{"no header", "", "1 1 R/1 2 B/2 1 B", Options{Layout: asLong}, "long [0 1] [1]"},
 		{"with the draws named, and written as digits", "", "1 1/1 0/2 0", Options{Layout: asLong, Column: "2", Labels: digits}, "long [0 1] [1]"},
 		{"an allocation list", "efron", "patient,arm/101,A/102,B/103,B", Options{}, "long [0 1 1]"},
+		{"many trials, as pandas melts them", "efron", "trial,patient,arm/0,0,A/1,0,B/2,0,B/0,1,B/1,1,B/2,1,A", Options{}, "long [0 1] [1 1] [1 0]"},
+		{"or with their patients out of order", "efron", "patient,trial,arm/2,1,A/1,1,B/1,2,A/2,2,A", Options{}, "long [1 0] [0 0]"},
+		{"or numbered from 101", "efron", "trial,patient,arm/1,101,A/1,102,B/2,101,B/2,102,B", Options{}, "long [0 1] [1 1]"},
+		{"or numbered straight through", "efron", "trial,patient,arm/1,1,A/1,2,B/2,3,B/2,4,B", Options{}, "long [0 1] [1 1]"},
+		{"each with a seed of its own", "efron", "trial,seed,arm/1,7,A/1,7,B/2,9,B", Options{}, "long [0 1] [1]"},
+		{"patients numbered within their sites", "efron", "patient,site,arm/1,x,A/1,y,B/2,x,B", Options{By: "site"}, "long [0 1]@x [1]@y"},
 		{"by site", "efron", "patient,site,arm/1,x,A/2,y,B/3,X,B", Options{By: "site"}, "long [0 1]@x [1]@y"},
 
 		{"counts by name", "", "n_black,Reds/3,7/4,6", Options{}, "counts black red [3 7] [4 6]"},
@@ -197,6 +212,9 @@ func TestRefusals(t *testing.T) {
 		{"sequences with counts", "", "path,count/RRB,3/RBB,9", Options{}, "--column path"},
 		{"strata named like draws", "efron", "site,arm/A,B/B,B", Options{}, "--column arm"},
 
+		{"subjects may have trials, or trials subjects", "", "subject,trial,colour/1,1,R/1,2,B/2,1,R/2,2,R", Options{}, `row 3|"subject" repeats|"run"`},
+		{"row numbers that come round again only past the sample", "", "trial,colour" + numbered(sampleRows+5) + "/0,B", Options{}, `row 1007|"trial" repeats`},
+		{"counts beside a measure", "", "red,black,share/3,7,.3", Options{Layout: asCounts}, "--column red,black"},
 		{"runs under a strange header", "", "lot,colour/1,R/1,B/2,R", Options{}, "--column colour|--by"},
 		{"or under none", "", ",,0/0,0,R/0,1,B/1,0,R/1,1,R", Options{}, "columns 1, 2|--by"},
 		{"a step left out", "", "run,step,colour/1,1,R/1,2,R/2,1,B/2,3,B", Options{}, "row 4|lacks step 2"},

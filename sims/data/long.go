@@ -18,6 +18,7 @@ type gatherer struct {
 
 	mixed  bool    // the runs' rows are mixed together, so none is finished before the file ends
 	origin float64 // the first step: 0 or 1
+	rivals []int   // columns taken for row numbers, which would tell the runs apart if they repeated
 
 	current *gathering
 	open    map[key]*gathering
@@ -43,6 +44,7 @@ func (t *table) long() (reader, error) {
 	if err != nil {
 		return reader{}, err
 	}
+	rivals := t.settleIDs()
 	t.noteUse("draws", []int{draw}, t.run, t.step)
 	switch {
 	case t.run != none:
@@ -55,7 +57,7 @@ func (t *table) long() (reader, error) {
 	if t.step != none {
 		t.note("their order from %s", t.describe(t.step))
 	}
-	g := &gatherer{table: t, draw: draw, parse: t.drawParser(false), mixed: t.runsAreMixed(), origin: 1,
+	g := &gatherer{table: t, draw: draw, parse: t.drawParser(false), mixed: t.runsAreMixed(), origin: 1, rivals: rivals,
 		open: map[key]*gathering{}, finished: map[uint64]bool{}, seed: maphash.MakeSeed()}
 	if t.rule.Colours != nil {
 		g.seats = t.newSeating(&span{table: t, columns: []int{draw}})
@@ -94,6 +96,25 @@ func (t *table) longColumns() (int, error) {
 	return draws[0], nil
 }
 
+// settleIDs takes the patients of many trials as the steps of runs. Where the runs
+// are still a guess from a heading such as id, it returns the other columns with such headings.
+func (t *table) settleIDs() (rivals []int) {
+	if t.step != none {
+		return nil
+	}
+	headed := func(word string) []int { return where(t.index, func(column int) bool { return t.headed(column, word) }) }
+	guessed := t.headed(t.run, rowWords...) && (t.run != none || t.Column == "")
+	if patient, trial := headed("patient"), headed("trial"); len(patient) == 1 && t.repeats(patient[0]) {
+		if guessed && len(trial) == 1 {
+			t.run, guessed = trial[0], false
+		}
+		if !guessed && t.run != none && t.whole(patient[0]) && slices.Min(t.numbers(patient[0])) <= 1 {
+			t.step = patient[0]
+		}
+	}
+	return where(t.index, func(column int) bool { return guessed && column != t.run && !t.headed(column, "", "unnamed") })
+}
+
 // runsAreMixed reports whether a run comes back in the sample, or may yet: strata do, and so do runs sorted by step.
 func (t *table) runsAreMixed() bool {
 	seen, last := map[key]bool{}, key{}
@@ -115,7 +136,13 @@ func (g *gatherer) add(r *row) (err error) {
 			}
 		}
 	}
-	run := g.current
+	run, first := g.current, g.sample[0]
+	for _, column := range g.rivals {
+		if r != first && g.keyOf(r, column) == g.keyOf(first, column) && (g.run == none || r.cell(g.run) != first.cell(g.run)) {
+			return rowError(r.number, "%s repeats, so it is not row numbers; "+
+				`head the column that tells the runs apart "run", and any that orders their draws "step"`, g.describe(column))
+		}
+	}
 	g.memory[0] = r.at(g.draw)
 	if run.draws, err = g.parse(run.draws, g.memory[:]); err != nil {
 		return err
