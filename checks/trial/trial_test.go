@@ -121,6 +121,30 @@ func TestValuesUnderADrawsNameCountThatDraw(t *testing.T) {
 	}
 }
 
+func TestFractionsAreNotTakenForTheDefaultCount(t *testing.T) {
+	for header, refused := range map[string]bool{"Share A": true, "share": false, "red": false} {
+		_, err := Run(t.Context(), usual(Options{Rule: "polya", File: "-", Stdin: strings.NewReader(header + "\n1\n0.25\n"), Draws: 10}))
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "row 3: 0.25 is not a whole number") {
+			t.Errorf("%s: %v", header, err)
+		}
+	}
+}
+
+func TestNoPassClaimsToDetectABiasOverOne(t *testing.T) {
+	// One run meets each state once, but each position in a block often. Four draws can show nothing.
+	for draws, want := range map[int]result.Verdict{4: result.Skipped, 5000: result.Pass} {
+		r := run(t, Options{Rule: "polya:r=3", File: "-", Stdin: strings.NewReader(rows(1, 1, draws, 3)), Draws: -1})
+		for _, c := range r.Checks {
+			if c.Verdict == result.Pass && c.Unit == "bias per draw" && *c.Detects > 1 || c.Name == "draws states" && c.Verdict != want {
+				t.Errorf("%d draws: %+v", draws, c)
+			}
+		}
+		if draws == 4 && r.Verdict != result.Inconclusive {
+			t.Errorf("four draws: %s", r.Verdict)
+		}
+	}
+}
+
 func TestEverySampleIsTheSameTooFewRuns(t *testing.T) {
 	for _, o := range []Options{
 		{File: "numpy-counts.txt"}, {File: "numpy-sequences.txt", Labels: "1=red,0=black"}, {File: "pandas-long.csv"},

@@ -12,7 +12,7 @@ type testCommand struct {
 	File string `arg:"" optional:"" help:"The data: text, CSV or .xlsx, or - for standard input. Or give a program after --."`
 
 	Draws  *count   `placeholder:"N" help:"The draws in a run; sequences show their own."`
-	Of     string   `placeholder:"FORMULA" help:"What the final values are (default: how often the first draw came up)."`
+	Of     string   `placeholder:"FORMULA" help:"What the final values are (default: what their column is named after, or else how often the first draw came up)."`
 	Detect fraction `default:"${test_detect}" placeholder:"GAP" help:"The gap that a pass must rule out (default ${default})."`
 	Versus string   `placeholder:"RULE" help:"Also give the likelihood ratio against this rule."`
 

@@ -27,7 +27,7 @@ func Judge(name, unit string, lines []Line) result.Check {
 	}
 	first := slices.IndexFunc(lines, func(l Line) bool { return l.Stake > 0 })
 	if first < 0 {
-		return result.Check{Name: name, Verdict: result.Skipped, Reason: "chance had no part in what it watches"}
+		return result.Check{Name: name, Verdict: result.Skipped, Reason: "what it watches is constant"}
 	}
 	shown := lines[first]
 	for _, line := range lines {

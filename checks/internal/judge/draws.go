@@ -149,7 +149,15 @@ func (d *draws) checks(falseAlarm float64) []result.Check {
 	d.Settle()
 	checks := make([]result.Check, len(drawChecks))
 	for i, name := range drawChecks {
-		checks[i] = bet.Judge(name, bet.Bias, d.lines(name, falseAlarm))
+		// A pass shows the first bet, so put first one that has had draws enough to say something.
+		lines := d.lines(name, falseAlarm)
+		if k := slices.IndexFunc(lines, func(l bet.Line) bool { return l.Stake > 0 && l.Detects(l.FalseAlarm) <= 1 }); k > 0 {
+			lines[0], lines[k] = lines[k], lines[0]
+		}
+		checks[i] = bet.Judge(name, bet.Bias, lines)
+		if w := checks[i].Witness; w != nil && w.State == "" {
+			w.Expected += " given the states visited"
+		}
 	}
 	return checks
 }

@@ -57,6 +57,8 @@ func (j *Judge) judgeIndependence() (all []result.Check) {
 	switch {
 	case j.runs == 1:
 		return append(all, skipped(checkOrder, "there is one run"))
+	case j.lengths.wrong > 0:
+		return append(all, unchecked("some runs have the wrong length"))
 	case !j.lengths.even():
 		return append(all, unchecked("the runs differ in length"))
 	case len(j.order.ids) == 0:

@@ -135,8 +135,12 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 		return errNoDraws
 	}
 	if j.runs == 0 && j.o.Of == "" {
-		if err := j.bind(measureHeaded(j.rule, header)); err != nil {
+		of := measureHeaded(j.rule, header)
+		if err := j.bind(of); err != nil {
 			return err
+		}
+		if i := slices.IndexFunc(values, func(x float64) bool { return x > math.Floor(x) }); i >= 0 && of == "" {
+			return fmt.Errorf("row %d: %v is not a whole number, so the values are not %s; say what they are with --of", rows[i], values[i], j.rule.Measures[0].Name)
 		}
 		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
 	}

@@ -126,6 +126,11 @@ func (j *Judge) judgePaths() result.Part {
 	default:
 		j.requireMore(overall, p.shortfall(j.o.Detect, falseAlarm))
 	}
+	for i, check := range bets {
+		if check.Verdict == result.Pass && *check.Detects > 1 { // no bias is so large
+			bets[i] = skipped(check.Name, "there are too few draws for it to detect any bias")
+		}
+	}
 	return result.Part{Checks: append([]result.Check{possible}, bets...), Figures: p.biasFigure(falseAlarm)}
 }
 
