@@ -28,7 +28,7 @@ func (x Number) Add(y Number) Number {
 	}
 	a, ra := x.ball()
 	b, rb := y.ball()
-	return rounded(a+b, ra+rb, 0)
+	return rounded(a+b, ra+rb, (x.Sign()+y.Sign())/2) // the sign that they share, if any
 }
 
 // Sub returns x - y.
@@ -85,6 +85,8 @@ func (x Number) Div(y Number) Number {
 		return y
 	case y.Sign() == 0:
 		return errDivision
+	case y.Faint():
+		return errImprecise
 	case y.more == nil && y.a > 0:
 		return x.Mul(Number{a: y.b + 1, b: y.a - 1})
 	case y.Exact():
@@ -114,7 +116,7 @@ func (x Number) Floor() Number {
 	}
 	mid, radius := x.ball()
 	low, high := math.Floor(mid-radius), math.Floor(mid+radius)
-	if low != high && radius > vague || math.Abs(mid) >= 1<<53 {
+	if low != high && radius > Vagueness || math.Abs(mid) >= 1<<53 {
 		return Approx(mid, radius+1)
 	}
 	return Int(int64(high))
@@ -165,5 +167,19 @@ func (x Number) Max(y Number) Number {
 	}
 	a, ra := x.ball()
 	b, rb := y.ball()
-	return Approx(max(a, b), max(ra, rb))
+	greater := Approx(max(a, b), max(ra, rb))
+	if sign := max(x.Sign(), y.Sign()); sign != greater.Sign() {
+		return rounded(greater.Float64(), greater.Radius(), sign)
+	}
+	return greater
+}
+
+// Cover returns x with a radius that takes in y as well. Both must be defined.
+func (x Number) Cover(y Number) Number {
+	if x == y || x.Exact() && y.Exact() && x.Cmp(y) == 0 {
+		return x
+	}
+	a, ra := x.ball()
+	b, rb := y.ball()
+	return Approx(a, max(ra, (math.Abs(b-a)+rb)*(1+4*roundoff)))
 }

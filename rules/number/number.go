@@ -13,8 +13,8 @@ import (
 // fraction is replaced by an approximation.
 const MaxBits = 1 << 16
 
-// vague is the error past which an approximation says too little to be used.
-const vague = 1e-6
+// Vagueness is the error past which an approximation says too little to be used.
+const Vagueness = 1e-6
 
 // A Number is an exact fraction, an approximation, or undefined. The zero value
 // is exactly 0. Numbers are immutable; compare them with Cmp, not ==.
@@ -132,7 +132,7 @@ func (x Number) Radius() float64 {
 
 // Vague reports whether x is an approximation with fewer than six good digits, or decimal places if it is small.
 func (x Number) Vague() bool {
-	return x.more == approximate && x.Radius() > vague*max(1, math.Abs(x.Float64()))
+	return x.more == approximate && x.Radius() > Vagueness*max(1, math.Abs(x.Float64()))
 }
 
 // Approximated returns x as an approximation, whose arithmetic costs the same at any size.

@@ -73,6 +73,33 @@ func TestUnderflowKeepsItsSignAndOwnsUpToItsError(t *testing.T) {
 	}
 }
 
+func TestAFaintNumberStaysPositiveAndBounded(t *testing.T) {
+	faint, large := number.Int(-800).Exp(), number.Int(690).Exp()
+	for name, c := range map[string]struct {
+		got   number.Number
+		truth float64 // its logarithm
+	}{
+		"double": {faint.Mul(number.Int(2)), -800 + math.Ln2}, "sum": {faint.Add(faint), -800 + math.Ln2},
+		"magnified": {faint.Mul(large), -110}, "root": {faint.Sqrt(), -400}, "root of that": {faint.Sqrt().Sqrt(), -200},
+		"beside what may be zero": {faint.Max(number.Approx(0, 1e-20)), -800},
+		"the lesser of two":       {faint.Neg().Max(faint.Mul(large).Neg()).Neg(), -800},
+	} {
+		if most := c.got.Float64() + c.got.Radius(); c.got.Sign() != 1 || !c.got.Faint() || math.Log(most) < c.truth || most > 1e-6 {
+			t.Errorf("%s: %v ± %v is not positive and up to exp(%v)", name, c.got, c.got.Radius(), c.truth)
+		}
+	}
+	if inverse := number.Int(1).Div(faint.Mul(large)); inverse.Defined() {
+		t.Errorf("the inverse has no bound, but got %v ± %v", inverse, inverse.Radius())
+	}
+}
+
+func TestTheErrorOfWhatMayBeZeroNeverUnderflows(t *testing.T) {
+	x := number.Approx(0, 1e-200)
+	if product, square := x.Mul(x), x.Pow(number.Int(2)); product.Radius() == 0 || square.Radius() == 0 {
+		t.Errorf("1e-400 is within neither %v nor %v of zero", product.Radius(), square.Radius())
+	}
+}
+
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
 		"0.1": "1/10", "010": "10", "1e6": "1000000", "40_000": "40000", "-.5": "-1/2", "2.5E-1": "1/4",
@@ -98,7 +125,7 @@ func TestAWideErrorIsCarriedWhole(t *testing.T) {
 		"square of what may be zero":             {number.Approx(1, 2).Pow(number.Int(2)), 0, 9},
 		"exp that underflows at the middle only": {number.Approx(-800, 200).Exp(), 0, math.Exp(-600)},
 	} {
-		if mid, radius := c.got.Float64(), c.got.Radius(); !(mid-radius <= c.low && c.high <= mid+radius) {
+		if mid, radius := c.got.Float64(), c.got.Radius(); !((mid-radius <= c.low || c.got.Faint()) && c.high <= mid+radius) {
 			t.Errorf("%s: %v ± %v does not cover %v to %v", name, mid, radius, c.low, c.high)
 		}
 	}

@@ -32,8 +32,9 @@ func (x Number) Pow(y Number) Number {
 	if power, ok := x.exactPow(y); ok {
 		return power
 	}
-	if x.Float64() <= tiny && y.Cmp(Int(1)) >= 0 { // x has underflowed, so its logarithm could be anything
-		return underflow
+	if near := x.Approximated(); near.Faint() && y.Sign() > 0 { // its logarithm could be anything
+		most := Approx(2*near.Float64(), 0).Pow(y)
+		return faint(most.Float64()+most.Radius(), 1)
 	}
 	return x.Log().Mul(y).Exp() // which carries the error along
 }
@@ -48,7 +49,7 @@ func (x Number) zeroPow(y Number) Number {
 	case x.Exact():
 		return x
 	}
-	return Approx(0, math.Pow(2*x.Radius(), y.Float64()))
+	return rounded(0, math.Pow(2*x.Radius(), y.Float64()), 0)
 }
 
 func (x Number) negativePow(y Number) Number {

@@ -9,20 +9,31 @@ const (
 	tiny = 0x1p-1020
 )
 
-// underflow stands for any positive number under twice tiny. It keeps its sign,
-// so that a draw of such a weight does not look impossible.
-var underflow = Approx(tiny, tiny*(1-roundoff))
-
 // rounded wraps the float result of an operation whose inputs' errors move it
 // by at most carried. sign is the true result's sign, or 0 if that is unknown.
 func rounded(mid, carried float64, sign int) Number {
-	switch {
-	case sign == 0 || !(math.Abs(mid) < tiny && carried < tiny):
-		return Approx(mid, carried*(1+8*roundoff)+math.Abs(mid)*roundoff)
-	case sign < 0:
-		return underflow.Neg()
+	size := math.Abs(mid)
+	radius := carried*(1+8*roundoff) + size*roundoff
+	if radius < tiny { // its terms may have underflowed too
+		radius += 8 * roundoff * tiny
 	}
-	return underflow
+	if sign != 0 && (size < tiny || radius >= size) {
+		return faint(size+radius, sign)
+	}
+	return Approx(mid, radius)
+}
+
+// faint stands for any number of the given sign whose size is at most about
+// most. It keeps its sign, so that a draw of such a weight does not look impossible.
+func faint(most float64, sign int) Number {
+	half := max(most*(0.5+4*roundoff), tiny)
+	return Approx(float64(sign)*half, math.Nextafter(half, 0))
+}
+
+// Faint reports whether all that is known of x is its sign and a bound on its
+// size, as after underflow. It may lie nearer to zero than its radius says.
+func (x Number) Faint() bool {
+	return x.Radius() > 0 && x.Radius() == math.Nextafter(math.Abs(x.Float64()), 0)
 }
 
 // ball returns a float near x and a bound on its distance from x.
