@@ -129,6 +129,12 @@ func condition(flows []flow, slack float64) (chance number.Number, belief []gues
 		belief[0].weight = number.Int(1)
 		return widen(chance, slack), belief, 0
 	}
+	if chance.Sign() == 0 { // a draw that may be impossible leaves each weight anywhere from 0 to 1
+		for i := range belief {
+			belief[i].weight = number.Approx(1/float64(len(belief)), 0)
+		}
+		return widen(chance, slack), belief, slack + float64(len(belief))
+	}
 	for i := range belief {
 		weight := belief[i].weight.Div(chance)
 		if !weight.Exact() {

@@ -16,6 +16,7 @@ type Law struct {
 
 	// Each probability is within the fraction Rounding of the truth, apart from an error of Dropped in all.
 	Rounding, Dropped float64
+	Doubtful          bool // whether a value whose probability is within Dropped may be unreachable
 
 	Numbers []number.Number // Values before they were rounded to floats
 	Exact   []*big.Rat      // P, if the chain summed in fractions
@@ -26,6 +27,7 @@ type Sample struct {
 	Values    []float64 // ascending
 	Counts    []int64   // of each value
 	Undefined int64     // the urns that halted where the measure has no value
+	Radius    float64   // bounds the error of any value
 }
 
 // Mean is the mean where the measure is defined, or NaN if it is nowhere.
@@ -88,33 +90,46 @@ func Unit(values []float64) float64 {
 	if len(values) == 0 {
 		return 1
 	}
-	_, exponent := math.Frexp(max(-values[0], values[len(values)-1]))
+	return powerNear(max(-values[0], values[len(values)-1]))
+}
+
+func powerNear(x float64) float64 {
+	_, exponent := math.Frexp(x)
 	return math.Ldexp(1, exponent-1)
 }
 
+// mean works in halves, whose differences cannot overflow, and in weights scaled to a total under 1.
 func mean[W weight](values []float64, weights []W) float64 {
 	if len(values) == 0 {
 		return math.NaN()
 	}
 	// Summing about the heaviest value keeps the digits of a narrow law far from zero.
-	unit := Unit(values)
-	origin := values[slices.Index(weights, slices.Max(weights))] / unit
-	var sum, total float64
+	origin, total := values[slices.Index(weights, slices.Max(weights))]/2, totalOf(weights)
+	unit, sum := 2*powerNear(total), 0.0
 	for i, value := range values {
-		sum += float64(weights[i]) * (value/unit - origin)
-		total += float64(weights[i])
+		sum += float64(weights[i]) / unit * (value/2 - origin)
 	}
-	return (origin + sum/total) * unit
+	return 2 * (origin + sum/(total/unit))
 }
 
+// deviation scales by its largest term. The largest value may be so rare that every term would underflow beside it.
 func deviation[W weight](values []float64, weights []W) float64 {
-	unit := Unit(values)
-	centre := mean(values, weights) / unit
-	var sum, total float64
+	centre, largest, sum := mean(values, weights)/2, 0.0, 0.0
 	for i, value := range values {
-		offset := value/unit - centre
-		sum += float64(weights[i]) * offset * offset
-		total += float64(weights[i])
+		largest = max(largest, math.Sqrt(min(float64(weights[i]), 1))*math.Abs(value/2-centre))
 	}
-	return math.Sqrt(sum/total) * unit
+	unit := powerNear(largest)
+	for i, value := range values {
+		if offset := (value/2 - centre) / unit; weights[i] > 0 {
+			sum += float64(weights[i]) * offset * offset
+		}
+	}
+	return 2 * math.Sqrt(sum/totalOf(weights)) * unit
+}
+
+func totalOf[W weight](weights []W) (total float64) {
+	for _, w := range weights {
+		total += float64(w)
+	}
+	return total
 }

@@ -129,7 +129,7 @@ func (t *Table) gather(values []float64, cells []int) (column Column, held []int
 		sums[cells[row]+1] += t.law.Mass[i]
 		seen[cells[row]+1] = true
 	}
-	law := Law{Undefined: sums[0], Rounding: t.law.Rounding, Dropped: t.law.Dropped}
+	law := Law{Undefined: sums[0], Rounding: t.law.Rounding, Dropped: t.law.Dropped, Doubtful: t.law.Doubtful}
 	law.Values, law.P, held = make([]float64, 0, len(values)), make([]float64, 0, len(values)), make([]int, 0, len(values))
 	for cell, value := range values {
 		if seen[cell+1] {

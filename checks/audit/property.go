@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/polya/checks"
+	"example.com/polya/checks/internal/proof"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules/number"
@@ -166,11 +167,16 @@ func always(ctx context.Context, c *claim) (finding, error) {
 		if slices.ContainsFunc(node.State.Counters, inexact) {
 			found.Basis = result.Within
 		}
-		if truth.Sign() == 0 {
-			found.holds = false
+		if truth.Sign() == 0 && node.Doubtful {
+			found.Reason = proof.Unreached
+		} else if truth.Sign() == 0 {
+			found.holds, found.Reason = false, ""
 			found.Witness = &result.Witness{Sequence: sims.DrawsTo(c.rule, graph, i), State: c.rule.Describe(node.State), Of: c.of().Name, Observed: "false"}
 			break
 		}
+	}
+	if found.Reason == proof.Unreached {
+		found.Basis = result.Evidence
 	}
 	return found, nil
 }

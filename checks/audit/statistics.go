@@ -166,7 +166,8 @@ func extreme(law sims.Law, inwards iter.Seq2[int, float64], urns int64, alpha fl
 		return at
 	}
 	if urns == 0 {
-		return reading{value: law.Numbers[first(func(float64) bool { return true })]}
+		edge, sure := first(func(float64) bool { return true }), first(func(m float64) bool { return !law.Doubtful || m > law.Dropped })
+		return reading{value: law.Numbers[edge].Cover(law.Numbers[sure])}
 	}
 	logMissed := func(mass float64) float64 { return float64(urns) * math.Log1p(-min(mass, 1)) }
 	margin := 2*law.Rounding + float64(len(law.P))*0x1p-52

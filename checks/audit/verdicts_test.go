@@ -209,3 +209,18 @@ func TestProgressCountsClaimsAndAnInterruptionStopsAtOnce(t *testing.T) {
 		t.Errorf("%d of %d were judged, giving %v, %v", allDone, allPlanned, part.Claims, err)
 	}
 }
+
+// Floats cannot tell this chance of red from zero, so what follows a red neither confirms nor refutes.
+func TestADrawThatMayBeImpossibleDecidesNothing(t *testing.T) {
+	const coin = "rule = 'fair-coin:p=log(1 + exp(-40))'; "
+	const rare = coin + "draws = 5; "
+	expectVerdicts(t, []verdictCase{
+		{"a red may come", rare + "of = 'drawn(red) == 0'; property = 'always'", open, "cannot tell from zero"},
+		{"what holds either way", rare + "of = 'drawn(red) <= n'; property = 'always'", confirmed, ""},
+		{"its chance is 4.2e-18", coin + "sequence = 'red'; printed = '4.2e-18'", open, "too roughly"},
+		{"the mean is five times that", rare + "printed = '2.1e-17'", open, "too roughly"},
+		{"there may be five", rare + "statistic = 'max'; printed = '5'", open, "too roughly"},
+		{"or none", rare + "statistic = 'max'; printed = '0'", open, "too roughly"},
+		{"a drift only after a red", rare + "of = 'drawn(red) * n'; property = 'martingale'", open, "cannot tell from zero"},
+	})
+}

@@ -3,6 +3,8 @@ package chain
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
 	"example.com/polya/oracles"
@@ -65,7 +67,11 @@ func TestDoubtfulDrawsAddUp(t *testing.T) {
 			usual += fmt.Sprintf(" * (n != %d)", n)
 			doubtful += fmt.Sprintf("[[draw]]\nname = 'black'\nweight = 'n == %d ? %s : 0'\nadds.black = 1\n", n, unseen)
 		}
-		return lawAt(t, chain(ruletest.Parse(t, urn("1", usual)+doubtful, "n")), draws, Options{}).Dropped
+		law := lawAt(t, chain(ruletest.Parse(t, urn("1", usual)+doubtful, "n")), draws, Options{})
+		if !law.Doubtful {
+			t.Errorf("the law at %d does not own up to its doubtful draws", draws)
+		}
+		return law.Dropped
 	}
 	once := dropped(sparseChain, 5, 3)
 	if truth := 1e-15; once < truth || once > 10*truth {
@@ -85,9 +91,47 @@ func TestDoubtfulDrawsAddUp(t *testing.T) {
 func TestDoubtCoversTheGreatestWeightThatMayBeZero(t *testing.T) {
 	rule := ruletest.Parse(t, urn("1", "1"), "n")
 	rule.Draws[0].Weight.Expr = formula.Constant(number.Approx(1e-9, 1e-9)) // from 0 to 2e-9
-	st, start := stepper{Chain: New(rule)}, rule.Start()
-	if _, err := st.weigh(&start); err != nil || len(st.options) != 1 || st.doubt < 2e-9/(1+2e-9) {
-		t.Errorf("got %d options, a doubt of %g and %v", len(st.options), st.doubt, err)
+	moves, err := New(rule).Step(rule.Start())
+	if err != nil || len(moves) != 2 {
+		t.Fatalf("got %v and %v", moves, err)
+	}
+	if red := moves[1].Chance; red.Sign() != 0 || red.Float64()+red.Radius() < 2e-9/(1+2e-9) {
+		t.Errorf("red has the chance %v ± %g", red, red.Radius())
+	}
+}
+
+// Red's weight is about exp(-40-n), which floats cannot tell from zero, so every count is reachable.
+func TestADoubtfulDrawIsFollowedAndMarked(t *testing.T) {
+	rule := ruletest.Parse(t, urn("log(1 + exp(-40 - n))", "1"), "n")
+	for _, c := range []*Chain{New(rule), sparseChain(rule)} {
+		if law := lawAt(t, c, 10, Options{}); len(law.States) != 11 || law.Dropped > 1e-13 {
+			t.Errorf("got %d states, with %g dropped", len(law.States), law.Dropped)
+		}
+	}
+	// Here only the first red is in doubt, so of the states after two draws only two reds are.
+	graph, err := New(ruletest.Parse(t, urn("n == 0 ? log(1 + exp(-40)) : 1", "1"), "n")).Explore(t.Context(), 2, 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var doubtful []string
+	for _, node := range graph.Nodes {
+		if node.Doubtful {
+			doubtful = append(doubtful, rule.Describe(node.State))
+		}
+	}
+	if got := strings.Join(doubtful, "; "); got != "black = 0, red = 1, n = 1; black = 0, red = 2, n = 2" {
+		t.Errorf("the doubtful states are %s", got)
+	}
+}
+
+// Three reds empty the urn of them, though floats leave a trace. A fourth would make the weight negative.
+func TestAWeightThatCancelsToZeroLeadsToNoFault(t *testing.T) {
+	rule := ruletest.Parse(t, `start.red = "3*sqrt(2)"
+		draw = [{ name = "red", weight = "red", adds.red = "-sqrt(2)" }, { name = "black", weight = 1 }]`, "n")
+	for _, c := range []*Chain{New(rule), sparseChain(rule)} {
+		if law := lawAt(t, c, 10, Options{}); law.Doubtful || slices.ContainsFunc(law.States, func(s oracles.State) bool { return s.Counters[0].Sign() < 0 }) {
+			t.Errorf("a fourth red was drawn: %v", law.States)
+		}
 	}
 }
 

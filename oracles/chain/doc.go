@@ -33,7 +33,8 @@
 // Other errors are absolute. A draw never enlarges the summed size of such
 // errors, so they add up, to Law.Dropped: 2^-1022 for each mass set to zero
 // before it goes subnormal, the uncertain part of any chance that is known to
-// fewer than 36 bits, and the whole of any chance that cannot be told from zero.
+// fewer than 36 bits, which is the whole of one that cannot be told from zero.
+// Such a draw is followed, unless it leads straight to a fault (weigh.go).
 // A chance or a counter uncertain by more than 1e-6 is an error.
 //
 // The bound rests on package number where values are irrational: Exp and Log

@@ -20,12 +20,14 @@ const (
 type errorBound struct {
 	relative float64 // the sum, over the draws, of the worst relative error in each
 	absolute float64
+	doubtful bool // a chance that may be zero was followed
 }
 
 // fill gives a law its bounds, with a thousandth added for higher orders.
 func (e errorBound) fill(law *oracles.Law) {
 	law.Rounding = math.Expm1(e.relative * (1 + 0x1p-10))
 	law.Dropped = e.absolute * (1 + law.Rounding) * (1 + 0x1p-10)
+	law.Doubtful = e.doubtful
 }
 
 // floats is the arithmetic that costs the same at any horizon.
@@ -53,6 +55,7 @@ func (f *floats) flow(w *walk) error {
 				worst = max(worst, radius/chance)
 			} else {
 				f.bound.absolute += f.mass[i] * radius
+				f.bound.doubtful = f.bound.doubtful || a.weight.Sign() == 0
 			}
 			if moved := f.mass[i] * chance; moved >= smallest {
 				next[a.to] += moved
@@ -64,7 +67,6 @@ func (f *floats) flow(w *walk) error {
 		}
 	}
 	f.bound.relative += worst + float64(terms)*roundoff
-	f.bound.absolute += w.maxDoubt
 	f.mass, f.spare = next, f.mass
 	return nil
 }

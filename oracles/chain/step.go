@@ -38,10 +38,11 @@ type stepper struct {
 	*Chain
 	bySize map[int]number.Number // the weight of a colour
 
-	// What weigh found. A doubtful draw has an irrational weight that floats cannot
-	// tell from zero. It is not followed, and doubt bounds the chance of all such.
+	// What weigh found. A doubtful draw has an irrational weight that floats
+	// cannot tell from zero. It is among the options too, unless it leads to a fault.
 	options, doubtful []option
-	doubt             float64
+
+	ahead *stepper // for looking at where a doubtful draw leads
 
 	next oracles.State // what follow found
 }

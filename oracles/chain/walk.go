@@ -16,9 +16,8 @@ type walk struct {
 	trails, newTrails []trail // of the states of now and of then
 
 	// What expand found:
-	exits    []exit // for each state of now
-	arcs     []arc
-	maxDoubt float64
+	exits []exit // for each state of now
+	arcs  []arc
 }
 
 // An exit is the range of the arcs out of one state, with their total weight.
@@ -51,7 +50,7 @@ func (w *walk) expand(maxStates int) error {
 	if err := w.makeRoom(); err != nil {
 		return err
 	}
-	w.exits, w.arcs, w.newTrails, w.maxDoubt = w.exits[:0], w.arcs[:0], w.newTrails[:0], 0
+	w.exits, w.arcs, w.newTrails = w.exits[:0], w.arcs[:0], w.newTrails[:0]
 	w.budget.work += 100
 	if w.now.draws > longestTrail {
 		clear(w.trails)
@@ -107,7 +106,6 @@ func (w *walk) leave(s *oracles.State, path trail) error {
 	if err != nil {
 		return err
 	}
-	w.maxDoubt = max(w.maxDoubt, w.doubt)
 	w.exits = append(w.exits, exit{int32(len(w.arcs)), int32(len(w.arcs) + len(w.options)), total})
 	w.budget.work += float64(len(w.options) * (50 + 8*len(s.Counters) + 10*len(s.Groups)))
 	for _, o := range w.options {

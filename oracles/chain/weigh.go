@@ -12,9 +12,43 @@ import (
 // maxRadius is the error in one chance past which no answer is worth giving.
 const maxRadius = 1e-6
 
-// weigh finds the draws of positive weight in a state, and returns the total weight.
+// weigh finds the draws that may have a positive weight in a state, and returns the total weight.
 func (st *stepper) weigh(s *oracles.State) (total number.Number, err error) {
-	st.options, st.doubtful, st.doubt = st.options[:0], st.doubtful[:0], 0
+	if err := st.offerAll(s); err != nil {
+		return total, err
+	}
+	total = st.options[0].weight
+	for _, o := range st.options[1:] {
+		total = total.Add(o.weight)
+	}
+	for _, o := range st.doubtful {
+		total = total.Add(o.weight) // even if it is left out, so that no other chance passes for exact
+		if st.leadsOn(s, o) {
+			st.options = append(st.options, o)
+		}
+	}
+	if total.Exact() {
+		return total, nil
+	}
+	return total, st.checkPrecision(s, total)
+}
+
+// leadsOn reports whether the rule can go on after a doubtful draw. If it cannot, as when
+// an urn would be left with fewer than no balls, the weight must be meant as zero.
+func (st *stepper) leadsOn(s *oracles.State, o option) bool {
+	if st.ahead == nil {
+		st.ahead = &stepper{Chain: st.Chain}
+	}
+	if st.ahead.follow(s, o) != nil {
+		return false
+	}
+	halted, err := st.rule.Halted(&st.ahead.next)
+	return halted || err == nil && st.ahead.offerAll(&st.ahead.next) == nil
+}
+
+// offerAll sorts the draws into the sure and the doubtful. One at least must be sure.
+func (st *stepper) offerAll(s *oracles.State) (err error) {
+	st.options, st.doubtful = st.options[:0], st.doubtful[:0]
 	if st.rule.Colours != nil {
 		err = st.offerColours(s)
 	}
@@ -22,23 +56,10 @@ func (st *stepper) weigh(s *oracles.State) (total number.Number, err error) {
 		draw := &st.rule.Draws[i]
 		err = st.offer(s, option{draw.Name, i, draw.Weight.Eval(s)}, 1)
 	}
-	if err != nil {
-		return total, err
+	if err == nil && len(st.options) == 0 {
+		return st.rule.Stuck(detached(*s))
 	}
-	if len(st.options) == 0 {
-		return total, st.rule.Stuck(detached(*s))
-	}
-	total = st.options[0].weight
-	for _, o := range st.options[1:] {
-		total = total.Add(o.weight)
-	}
-	for _, o := range st.doubtful { // so that no other chance passes for exact
-		total = total.Add(o.weight)
-	}
-	if total.Exact() {
-		return total, nil
-	}
-	return total, st.checkPrecision(s, total)
+	return err
 }
 
 func (st *stepper) offerColours(s *oracles.State) error {
@@ -75,21 +96,20 @@ func (st *stepper) offer(s *oracles.State, o option, copies int) error {
 	case !o.weight.Defined():
 		return st.fault(s, o, o.weight.Cause())
 	case !o.weight.Exact():
+		half := (o.weight.Float64() + o.weight.Radius()) / 2
+		o.weight = number.Approx(half, half) // a weight is not negative
 		st.doubtful = append(st.doubtful, o)
 	}
 	return nil
 }
 
-// checkPrecision refuses a chance that floats leave too uncertain, and sums the doubt.
+// checkPrecision refuses a chance that floats leave too uncertain.
 func (st *stepper) checkPrecision(s *oracles.State, total number.Number) error {
 	for _, options := range [][]option{st.doubtful, st.options} {
 		for _, o := range options {
 			chance := o.weight.Div(total)
 			if !chance.Defined() || chance.Radius() > maxRadius {
 				return st.fault(s, o, "cannot be compared with the other weights in floating point; rescale the weights")
-			}
-			if o.weight.Sign() == 0 {
-				st.doubt += 2 * chance.Radius() // its midpoint is within a radius of zero
 			}
 		}
 	}

@@ -76,6 +76,8 @@ func (f Field) Classify(ctx context.Context, horizon int) (string, proof.Proof, 
 		p.Vacuous = false
 		switch sign := p.Compare(mean, value(i)); {
 		case sign == 0 || sign == direction:
+		case node.Doubtful:
+			p.Doubt = proof.Unreached
 		case direction == 0:
 			direction, p.Witness = sign, f.witness(i, mean, value(i))
 		default:

@@ -156,7 +156,7 @@ func (u *urn) fit(s *Survey) (Coin, proof.Proof) {
 		chances[name] = o.chance
 	}
 	// The rarest draw shows reinforcement most clearly through rounding.
-	possible := slices.DeleteFunc(slices.Clone(root.options), func(o option) bool { return o.to == nil })
+	possible := slices.DeleteFunc(slices.Clone(root.options), func(o option) bool { return o.chance.Sign() == 0 })
 	first := slices.MinFunc(possible, func(a, b option) int { return a.chance.Cmp(b.chance) })
 	again, p := u.chance(first.to, first.name), s.base
 	if len(possible) == 1 || p.Compare(again, first.chance) == 0 {

@@ -59,6 +59,9 @@ func (p *Proof) Compare(x, y number.Number) int {
 	return 0
 }
 
+// Unreached is the Doubt of a proof whose only witnesses are of states that may be unreachable.
+const Unreached = "it fails only after a draw whose chance floating point cannot tell from zero"
+
 // Decided reports whether the property is refuted or shown to hold.
 func (p *Proof) Decided() bool { return p.Witness != nil || p.Doubt == "" }
 
