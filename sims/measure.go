@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"sync"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -39,7 +40,7 @@ func (t *Table) Measure(m rules.Measure) (Column, error) {
 	if err != nil {
 		return Column{}, err
 	}
-	firsts, values, ranks := rank(found)
+	numbers, values, ranks := rank(found)
 	for i, cell := range cells {
 		if cell >= 0 {
 			cells[i] = ranks[cell]
@@ -48,7 +49,10 @@ func (t *Table) Measure(m rules.Measure) (Column, error) {
 	column, held := t.gather(values, cells)
 	column.Law.Numbers = make([]number.Number, len(held))
 	for i, cell := range held {
-		column.Law.Numbers[i] = found[firsts[cell]]
+		column.Law.Numbers[i] = numbers[cell]
+	}
+	for i := range column.Samples {
+		column.Samples[i].Radius = WorstRadius(numbers)
 	}
 	if t.law != nil && t.law.Exact != nil {
 		column.Law.Exact = t.fractions(cells, held, len(values))
@@ -62,9 +66,12 @@ func (t *Table) evaluate(m rules.Measure) (found []number.Number, cells []int, e
 	const cacheBits = 12
 	var recent [1 << cacheBits]int32
 	found, cells = make([]number.Number, 0, min(len(t.States), 1<<15)), make([]int, len(t.States))
-	reachable := t.reachable()
+	reachable, largest := t.reachable(), sync.OnceValue(func() float64 { return t.largest(m) })
 	for i := range t.States {
-		x := m.Eval(&t.States[i])
+		x := m.Rough(&t.States[i])
+		if x.Vague() && x.Radius() > number.Vagueness*largest() { // a value that cancels may still be sure beside the others
+			x = m.Eval(&t.States[i])
+		}
 		value := x.Float64()
 		if !(math.Abs(value) <= math.MaxFloat64) {
 			if cells[i] = -1; reachable[i] {
@@ -83,6 +90,24 @@ func (t *Table) evaluate(m rules.Measure) (found []number.Number, cells []int, e
 	return found, cells, nil
 }
 
+// largest is the greatest size among the measure's sure values.
+func (t *Table) largest(m rules.Measure) (size float64) {
+	for i := range t.States {
+		if x := math.Abs(m.Eval(&t.States[i]).Float64()); x > size {
+			size = x
+		}
+	}
+	return size
+}
+
+// WorstRadius is the greatest error among numbers.
+func WorstRadius(numbers []number.Number) (radius float64) {
+	for _, x := range numbers {
+		radius = max(radius, x.Radius())
+	}
+	return radius
+}
+
 // excuse returns an error unless the measure may go without a value in s.
 func (t *Table) excuse(m rules.Measure, s *oracles.State, x number.Number) error {
 	halted, err := t.rule.Halted(s)
@@ -94,8 +119,9 @@ func (t *Table) excuse(m rules.Measure, s *oracles.State, x number.Number) error
 }
 
 // rank sorts numbers and joins those that are equal, or too close to tell
-// apart. It returns the index and the value of each that is left, and where each of the numbers went.
-func rank(numbers []number.Number) (firsts []int, values []float64, ranks []int) {
+// apart. It returns those that are left, each covering all that it stands
+// for, their floats, and where each of the numbers went.
+func rank(numbers []number.Number) (joined []number.Number, values []float64, ranks []int) {
 	type entry struct {
 		value float64
 		index int
@@ -110,14 +136,17 @@ func rank(numbers []number.Number) (firsts []int, values []float64, ranks []int)
 		}
 		return compareNumbers(numbers[a.index], numbers[b.index])
 	})
-	firsts, values, ranks = make([]int, 0, len(numbers)), make([]float64, 0, len(numbers)), make([]int, len(numbers))
+	joined, values, ranks = make([]number.Number, 0, len(numbers)), make([]float64, 0, len(numbers)), make([]int, len(numbers))
+	var first number.Number // of those being joined; their growing cover would draw in ever more
 	for _, e := range entries {
-		if len(firsts) == 0 || numbers[e.index].Cmp(numbers[firsts[len(firsts)-1]]) != 0 {
-			firsts, values = append(firsts, e.index), append(values, e.value)
+		if x, last := numbers[e.index], len(joined)-1; last < 0 || x.Cmp(first) != 0 {
+			first, joined, values = x, append(joined, x), append(values, e.value)
+		} else {
+			joined[last] = joined[last].Cover(x)
 		}
-		ranks[e.index] = len(firsts) - 1
+		ranks[e.index] = len(joined) - 1
 	}
-	return firsts, values, ranks
+	return joined, values, ranks
 }
 
 // fractions sums the law's exact masses for each of the held cells.

@@ -56,6 +56,36 @@ func TestAMeasureMayBeUndefinedOnlyWhereTheUrnHalted(t *testing.T) {
 	}
 }
 
+func TestJoinedValuesAreAllCovered(t *testing.T) {
+	// Without a red the value is exactly 0. With one it is 1e-7, which floats cannot tell from that.
+	law, err := measuredLaw(t, ruletest.Load(t, "polya", "red > 1 ? (sqrt(2) + 1e-15 - sqrt(2)) * 1e8 : 0"), 2)
+	if err != nil || len(law.Numbers) != 1 || law.ExactMean() != nil {
+		t.Fatalf("got %v and %v", law.Numbers, err)
+	}
+	if x := law.Numbers[0]; x.Float64()-x.Radius() > 0 || x.Float64()+x.Radius() < 1e-7 {
+		t.Errorf("%v ± %g does not cover 0 and 1e-7", x, x.Radius())
+	}
+}
+
+func TestAValueThatCancelsIsJudgedBesideTheOthers(t *testing.T) {
+	// The tie is 0 within about 1e-3. That is nothing beside 3e11, but too much beside 0.3.
+	const cancels = "1e12*sqrt(red) - 1e12*sqrt(black)"
+	if law, err := measuredLaw(t, ruletest.Load(t, "polya", cancels), 2); err != nil || len(law.Values) != 3 || law.Values[1] != 0 {
+		t.Errorf("got %v and %v", law.Values, err)
+	}
+	if _, err := measuredLaw(t, ruletest.Load(t, "polya", "red == black ? "+cancels+" : 0.3"), 2); err == nil || !strings.Contains(err.Error(), "six sure digits") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARareGreatValueDoesNotHideTheOthers(t *testing.T) {
+	// The second value gives all of the mean, 1e-100 × 1e80, and of the variance, 1e-100 × 1e160.
+	law := Law{Values: []float64{0, 1e80, 1e300}, P: []float64{1, 1e-100, 0}}
+	if mean, sd := law.Mean(), law.SD(); !(math.Abs(mean/1e-20-1) < 1e-15 && math.Abs(sd/1e30-1) < 1e-15) {
+		t.Errorf("got mean %g and sd %g", mean, sd)
+	}
+}
+
 func TestMomentsSurviveTheEdgesOfTheFloats(t *testing.T) {
 	for _, c := range [][4]float64{ // two equally common values, their mean and their sd
 		{-1e308, 1e308, 0, 1e308},

@@ -102,7 +102,7 @@ func (r Run) waves(ctx context.Context, o Oracle, urns int64, horizons []int, ro
 
 // plus pools two samples. Values that differ only by rounding become one.
 func (s Sample) plus(other Sample) Sample {
-	sum := Sample{Undefined: s.Undefined + other.Undefined}
+	sum := Sample{Undefined: s.Undefined + other.Undefined, Radius: max(s.Radius, other.Radius)}
 	for len(s.Values) > 0 && len(other.Values) > 0 {
 		if other.Values[0] < s.Values[0] {
 			s, other = other, s

@@ -1,14 +1,16 @@
 // Package describe gives the law of one measure as a result, summed exactly or
 // simulated. It passes no verdict. It imports rules, the chain, sims and the
-// types and figures of checks.
+// types, figures and estimates of checks.
 package describe
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
+	"example.com/polya/checks/internal/estimate"
 	"example.com/polya/checks/internal/figure"
 	"example.com/polya/checks/result"
 	"example.com/polya/oracles/chain"
@@ -41,8 +43,46 @@ func Law(ctx context.Context, rule *rules.Rule, draws int, exact bool) (*result.
 		}
 		d.Unhalted = result.Some(min(1, running))
 	}
-	return document(result.KindLaw, rule, draws, d, law.Undefined, figure.Histogram(rule.Measures[0].Name, sims.Sample{}, law)), nil
+	r := document(result.KindLaw, rule, draws, d, law.Undefined, figure.Histogram(rule.Measures[0].Name, sims.Sample{}, law))
+	r.Notes, err = vouch(d, law)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
 }
+
+// vouch gives a note if a value, the mean or the sd has fewer than six sure digits, and an
+// error if no value has any. A mean that is nothing but rounding beside the sd becomes 0.
+func vouch(d *result.Distribution, law sims.Law) ([]string, error) {
+	if len(law.Values) == 0 {
+		return nil, nil
+	}
+	radius := sims.WorstRadius(law.Numbers)
+	if size := largest(law.Values); size > 0 && radius > size/2 {
+		return nil, fmt.Errorf("%.80s keeps no sure digit in floating point, which shows only that it is within %.2g of 0; "+
+			"use fractions, or a form in which less cancels or underflows", d.Of, roundedUp(size+radius))
+	}
+	law.Exact = nil // the bounds need no fractions, which are slow
+	mean, sd := estimate.Mean(law), estimate.SD(law)
+	unsure := func(x number.Number) bool {
+		return x.Float64() != 0 && x.Radius() > number.Vagueness*math.Abs(x.Float64())
+	}
+	sureMean := d.ExactMean != "" || mean.Radius() <= number.Vagueness*math.Abs(mean.Float64())
+	if !sureMean && mean.Sign() == 0 && mean.Radius() <= number.Vagueness*sd.Float64() {
+		d.Mean, sureMean = 0, true
+	}
+	if sureMean && (len(law.Values) == 1 || !unsure(sd)) && !slices.ContainsFunc(law.Numbers, unsure) {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("not every digit is sure: each value is within %.2g, the mean within %.2g and the sd within %.2g",
+		roundedUp(radius), roundedUp(mean.Radius()), roundedUp(sd.Radius()))}, nil
+}
+
+// largest is the greatest size among ascending values.
+func largest(values []float64) float64 { return max(-values[0], values[len(values)-1]) }
+
+// roundedUp is still a bound when it is written to two digits.
+func roundedUp(bound float64) float64 { return 1.06 * bound }
 
 // Simulate runs urns on the named oracle and counts the values of the rule's first measure.
 func Simulate(ctx context.Context, rule *rules.Rule, run sims.Run, oracle string, draws int, urns int64) (*result.Result, error) {
@@ -65,6 +105,9 @@ func Simulate(ctx context.Context, rule *rules.Rule, run sims.Run, oracle string
 	}
 	r := document(result.KindSimulate, rule, draws, d, float64(sample.Undefined)/float64(urns), figure.Histogram(m.Name, sample, sims.Law{}))
 	r.Seed = &run.Seed
+	if len(sample.Values) > 0 && sample.Radius > number.Vagueness*largest(sample.Values) {
+		r.Notes = []string{fmt.Sprintf("not every digit is sure: each value is within %.2g", roundedUp(sample.Radius))}
+	}
 	return r, nil
 }
 
@@ -76,7 +119,7 @@ func addFractions(d *result.Distribution, law sims.Law) {
 		d.ExactValues = nil
 	}
 	if mean := law.ExactMean(); mean != nil {
-		d.ExactMean = mean.RatString()
+		d.Mean, d.ExactMean = result.Float(number.FromRat(mean).Float64()), mean.RatString()
 	}
 }
 

@@ -78,3 +78,27 @@ func TestTheCoinRefusesWhatItCannotGive(t *testing.T) {
 		}
 	}
 }
+
+func TestUnsureDigitsAreRefusedOrNoted(t *testing.T) {
+	const faint = "exp(-800) * exp(690)" // 1.7e-48, of which floats know only that it is under 1e-7
+	if _, err := Law(t.Context(), ruletest.Load(t, "polya", faint), 2, false); err == nil || !strings.Contains(err.Error(), "no sure digit") {
+		t.Errorf("got %v", err)
+	}
+	for of, notes := range map[string]int{
+		"red > 1 ? red : " + faint: 1, // one value
+		"log(1 + exp(-40 - n))":    1, // the mean, which looks like 0
+		"sqrt(2) + 1e-13 * red":    1, // the sd
+		"sqrt(red) - sqrt(black)":  0, // a value and a mean of 0 are sure beside the others
+		"sqrt(n)":                  0, // a constant has no spread to be unsure of
+	} {
+		if r, err := Law(t.Context(), ruletest.Load(t, "polya", of), 2, false); err != nil || len(r.Notes) != notes {
+			t.Errorf("%s: got %+v and %v, want %d notes", of, r, err, notes)
+		}
+	}
+	if r, err := Law(t.Context(), ruletest.Load(t, "polya", "red^2.5 - black^2.5"), 300, false); err != nil || r.Mean != 0 || r.Notes != nil {
+		t.Errorf("the mean is 0 by symmetry, but got %+v and %v", r, err)
+	}
+	if r, err := Simulate(t.Context(), ruletest.Load(t, "polya", faint), sims.Run{}, "balls", 2, 10); err != nil || len(r.Notes) != 1 {
+		t.Errorf("got %+v and %v", r, err)
+	}
+}

@@ -20,6 +20,9 @@ func (e *Expr) EvalSize(s *State, size int) number.Number {
 	return value
 }
 
+// Rough is Eval for a caller that judges for itself whether the value's error matters.
+func (e *Expr) Rough(s *State) number.Number { return e.eval(s, 0) }
+
 func (e *Expr) eval(s *State, size int) number.Number {
 	switch e.Op {
 	case Const:
