@@ -150,7 +150,8 @@ func sumsDisagree(t *testing.T, rule *rules.Rule, draws int) string {
 	law := lawAt(t, sparseChain(rule), draws, Options{})
 	want, _ := moments(law, of[0])
 	size, _ := moments(law, tree(formula.Abs, of[0]))
-	if got := p.means()[0]; math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > size*(precise+2*law.Rounding) {
+	means, _ := p.means()
+	if got := means[0].sum; math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > size*(precise+2*law.Rounding) {
 		return fmt.Sprintf("the mean is %v, but %v state by state", got, want)
 	}
 	return disagreement(p.law(draws), law)

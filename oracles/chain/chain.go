@@ -79,27 +79,6 @@ func (c *Chain) Laws(ctx context.Context, horizons []int, o Options) ([]oracles.
 	return laws, err
 }
 
-// Means returns, for each formula, its mean in floats after 0, 1, ... draws. A
-// mean is NaN where the formula is undefined in a reachable state. With a
-// *BudgetError the series stop at the longest horizon that fits.
-func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr) ([][]float64, error) {
-	var series [][]float64
-	err := c.run(ctx, Options{}, of, func(p *pass) error {
-		series = make([][]float64, len(of))
-		for n := range draws + 1 {
-			if err := p.reach(n, draws); err != nil {
-				return err
-			}
-			for i, mean := range p.means() {
-				series[i] = append(series[i], mean)
-			}
-			p.budget.kept += 8 * float64(len(of))
-		}
-		return nil
-	})
-	return series, err
-}
-
 func (c *Chain) origin(o Options) oracles.State {
 	if o.From != nil {
 		return *o.From

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"example.com/polya/oracles"
+	"example.com/polya/rules"
 	"example.com/polya/rules/formula"
 	"example.com/polya/rules/number"
 	"example.com/polya/rules/ruletest"
@@ -64,13 +65,44 @@ func TestExploreStopsAtTheLongestHorizonThatFits(t *testing.T) {
 	}
 }
 
+// floatMeans is Means without the radii, and with NaN for undefined.
+func floatMeans(t *testing.T, c *Chain, draws int, of ...*formula.Expr) ([][]float64, error) {
+	series, err := c.Means(t.Context(), draws, of)
+	floats := make([][]float64, len(series))
+	for i, means := range series {
+		for _, m := range means {
+			floats[i] = append(floats[i], m.Float64())
+		}
+	}
+	return floats, err
+}
+
+// In floats 1 + exp(-40) is 1, so its logarithm comes out as 0 though it is 4.248354e-18.
+func TestAMeansRadiusCoversRoughValuesAndRoughChances(t *testing.T) {
+	const tiny, truth = "log(1 + exp(-40))", 4.248354e-18
+	for why, rule := range map[string]*rules.Rule{
+		"a rough value":  ruletest.Parse(t, urn("1", "1"), "(red + black) * "+tiny),
+		"a rough chance": ruletest.Parse(t, urn(tiny, "1"), "red"),
+	} {
+		for _, c := range []*Chain{New(rule), sparseChain(rule)} {
+			means, err := c.Means(t.Context(), 1, []*formula.Expr{rule.Measures[0].Expr})
+			if err != nil {
+				t.Fatal(why, err)
+			}
+			if got := means[0][1]; !(math.Abs(got.Float64()-truth) <= got.Radius() && got.Radius() < 1e-13) {
+				t.Errorf("%s: got %v ± %g", why, got, got.Radius())
+			}
+		}
+	}
+}
+
 // The share is a martingale, and black is 2 in some urn from the first draw on.
-func TestAMeanIsNaNWhereItsFormulaIsUndefined(t *testing.T) {
+func TestAMeanIsUndefinedWhereItsFormulaIs(t *testing.T) {
 	rule := ruletest.Load(t, "polya", "share", "1 / (black - 2)")
 	nan := math.NaN()
 	want := [][]float64{{0.5, 0.5, 0.5}, {-1, nan, nan}}
 	for name, c := range map[string]*Chain{"dense": New(rule), "sparse": sparseChain(rule)} {
-		got, err := c.Means(t.Context(), 2, []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr})
+		got, err := floatMeans(t, c, 2, rule.Measures[0].Expr, rule.Measures[1].Expr)
 		if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
 			t.Error(name, diff, err)
 		}
@@ -94,8 +126,8 @@ func TestLawsFromAState(t *testing.T) {
 func TestMeansAgreeAtEveryHorizon(t *testing.T) {
 	rule := ruletest.Load(t, "power:alpha=1.3", "max(share, 1 - share) >= 0.99", "share^2")
 	of := []*formula.Expr{rule.Measures[0].Expr, rule.Measures[1].Expr}
-	got, denseErr := New(rule).Means(t.Context(), 300, of)
-	want, sparseErr := sparseChain(rule).Means(t.Context(), 300, of)
+	got, denseErr := floatMeans(t, New(rule), 300, of...)
+	want, sparseErr := floatMeans(t, sparseChain(rule), 300, of...)
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(precise, 0)); diff != "" || denseErr != nil || sparseErr != nil {
 		t.Fatal(diff, denseErr, sparseErr)
 	}
@@ -107,7 +139,7 @@ func TestMeansAgreeAtEveryHorizon(t *testing.T) {
 // Two against one ends at once with chance 2/3, and otherwise a draw later.
 func TestMeansKeepHaltedUrns(t *testing.T) {
 	rule := ruletest.Load(t, "ok-corral:r=2,b=1", "n")
-	got, err := New(rule).Means(t.Context(), 4, []*formula.Expr{rule.Measures[0].Expr})
+	got, err := floatMeans(t, New(rule), 4, rule.Measures[0].Expr)
 	if diff := cmp.Diff([]float64{0, 1, 4.0 / 3, 4.0 / 3, 4.0 / 3}, got[0], cmpopts.EquateApprox(64*roundoff, 0)); diff != "" || err != nil {
 		t.Error(diff, err)
 	}

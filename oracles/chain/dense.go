@@ -137,19 +137,3 @@ func (d *dense) law(draws int) oracles.Law {
 	bound.fill(&law)
 	return law
 }
-
-func (d *dense) means() []float64 {
-	d.plan.extend(d.draws, d.draws, d.budget)
-	means, s := make([]float64, len(d.of)), d.sweepers[0]
-	for _, r := range d.rows {
-		if len(r.mass) == 0 {
-			continue
-		}
-		s.begin(r, d.draws)
-		for i, e := range d.of {
-			means[i] += s.mean(d.measures[i], e)
-		}
-	}
-	d.collect()
-	return means
-}

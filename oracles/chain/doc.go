@@ -39,8 +39,8 @@
 //
 // The bound rests on package number where values are irrational: Exp and Log
 // are taken to be right to 4u, values within rounding of each other compare as
-// equal, and counters that agree to 44 bits are one state. Means states no
-// bound: its masses have the one above, and its values are right to 36 bits.
+// equal, and counters that agree to 44 bits are one state. The radius of a mean
+// (means.go) covers these errors of the masses, and those of the values.
 //
 // # Limits
 //

@@ -13,7 +13,7 @@ type sum interface {
 	// settled reports whether every urn has halted.
 	settled() bool
 	law(draws int) oracles.Law
-	means() []float64
+	means() ([]mean, errorBound)
 }
 
 // A pass is a sum under a budget.

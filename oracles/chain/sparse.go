@@ -24,12 +24,12 @@ type sparse struct {
 
 	of      []*formula.Expr // the formulas whose means are wanted
 	ofWork  float64
-	fixed   []float64 // the part of each mean that comes from halted[:counted]
+	fixed   []mean // the part of each mean that comes from halted[:counted]
 	counted int
 }
 
 func newSparse(c *Chain, from oracles.State, exact bool, of []*formula.Expr, b *budget) *sparse {
-	s := &sparse{walk: newWalk(c, from, b), arithmetic: newFloats(), of: of, fixed: make([]float64, len(of))}
+	s := &sparse{walk: newWalk(c, from, b), arithmetic: newFloats(), of: of, fixed: make([]mean, len(of))}
 	if exact {
 		s.arithmetic = newFractions(b)
 	}
@@ -63,24 +63,4 @@ func (s *sparse) law(draws int) oracles.Law {
 	law := oracles.Law{Draws: draws, States: s.now.appendStates(slices.Clone(s.halted))}
 	s.fill(&law)
 	return law
-}
-
-func (s *sparse) means() []float64 {
-	masses := s.arithmetic.(*floats) // means are never taken in fractions
-	halted, live := masses.halted, masses.mass
-	for ; s.counted < len(halted); s.counted++ {
-		s.accumulate(s.fixed, s.halted[s.counted], halted[s.counted])
-	}
-	means := slices.Clone(s.fixed)
-	for i, mass := range live {
-		s.accumulate(means, s.now.state(i), mass)
-	}
-	s.budget.work += 100 + s.ofWork*float64(len(live))
-	return means
-}
-
-func (s *sparse) accumulate(means []float64, state oracles.State, mass float64) {
-	for i, e := range s.of {
-		means[i] += mass * e.Eval(&state).Float64()
-	}
 }

@@ -190,19 +190,3 @@ type faultAt struct {
 	error
 	at point
 }
-
-// mean returns the row's part of a formula's mean.
-func (s *sweeper) mean(node int, e *formula.Expr) float64 {
-	scaled, exact := 0.0, 0.0
-	for i, value := range s.eval(node).values {
-		if mass := s.row.mass[i]; !math.IsNaN(value) {
-			scaled += mass * value
-		} else if mass > 0 {
-			s.locate(&s.state, s.cell(i))
-			exact += unscaled(mass) * e.Eval(&s.state).Float64()
-			s.work += 200
-		}
-	}
-	s.work += float64(len(s.row.mass))
-	return scaled/scale + exact
-}

@@ -1,0 +1,119 @@
+package chain
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.com/polya/oracles"
+	"example.com/polya/rules/formula"
+	"example.com/polya/rules/number"
+)
+
+// Means returns, for each formula, its mean after 0, 1, ... draws, as a float with a
+// bound on its error. A mean is undefined where the formula is so in a reachable state.
+// With a *BudgetError the series stop at the longest horizon that fits.
+func (c *Chain) Means(ctx context.Context, draws int, of []*formula.Expr) ([][]number.Number, error) {
+	var series [][]number.Number
+	err := c.run(ctx, Options{}, of, func(p *pass) error {
+		series = make([][]number.Number, len(of))
+		for n := range draws + 1 {
+			if err := p.reach(n, draws); err != nil {
+				return err
+			}
+			means, bound := p.means()
+			for i, m := range means {
+				series[i] = append(series[i], m.number(bound))
+			}
+			p.budget.kept += 24 * float64(len(of))
+		}
+		return nil
+	})
+	return series, err
+}
+
+// A mean is a running sum of mass times value, with all that bounds its error.
+type mean struct {
+	sum, size, radius float64 // mass times the value, its absolute value, and its error
+	most              float64 // no value is further from zero
+	terms             int
+}
+
+func (m *mean) add(mass float64, x number.Number) {
+	value := x.Float64()
+	m.sum += mass * value
+	m.size += mass * math.Abs(value)
+	m.radius += mass * x.Radius()
+	m.most = max(m.most, math.Abs(value)+x.Radius())
+	m.terms++
+}
+
+// number adds the errors of the masses, and a rounding and an underflow for each term.
+func (m mean) number(bound errorBound) number.Number {
+	var masses oracles.Law
+	bound.fill(&masses)
+	terms := float64(m.terms + 2)
+	relative := masses.Rounding + 2*terms*roundoff
+	return number.Approx(m.sum, m.radius+relative*(m.size+m.radius)+(masses.Dropped+terms*smallest)*max(m.most, 1))
+}
+
+func (s *sparse) means() ([]mean, errorBound) {
+	masses := s.arithmetic.(*floats) // means are never taken in fractions
+	halted, live := masses.halted, masses.mass
+	for ; s.counted < len(halted); s.counted++ {
+		s.accumulate(s.fixed, s.halted[s.counted], halted[s.counted])
+	}
+	means := slices.Clone(s.fixed)
+	for i, mass := range live {
+		s.accumulate(means, s.now.state(i), mass)
+	}
+	s.budget.work += 100 + s.ofWork*float64(len(live))
+	return means, masses.bound
+}
+
+func (s *sparse) accumulate(means []mean, state oracles.State, mass float64) {
+	for i, e := range s.of {
+		means[i].add(mass, e.Eval(&state))
+	}
+}
+
+func (d *dense) means() ([]mean, errorBound) {
+	d.plan.extend(d.draws, d.draws, d.budget)
+	means, s := make([]mean, len(d.of)), d.sweepers[0]
+	for _, r := range d.rows {
+		if len(r.mass) == 0 {
+			continue
+		}
+		s.begin(r, d.draws)
+		for i, e := range d.of {
+			s.accumulate(&means[i], d.measures[i], e)
+		}
+	}
+	d.collect()
+	return means, d.bound
+}
+
+// accumulate adds the row's part of a formula's mean.
+func (s *sweeper) accumulate(m *mean, node int, e *formula.Expr) {
+	row, masses := s.eval(node), s.row.mass
+	above, below, least := 0.0, 0.0, 0.0
+	for i, value := range row.values {
+		switch mass := masses[i]; {
+		case value >= 0:
+			above += mass * value
+		case value < 0:
+			below, least = below-mass*value, min(least, value)
+		case mass > 0: // floats cannot tell the value
+			s.locate(&s.state, s.cell(i))
+			m.add(unscaled(mass), e.Eval(&s.state))
+			s.work += 200
+		}
+	}
+	size := (above + below) / scale
+	m.sum += (above - below) / scale
+	m.size += size
+	m.radius += size * row.relative
+	m.most = max(m.most, row.most, -least)
+	m.terms += len(masses)
+	s.work += float64(len(masses))
+}
