@@ -138,7 +138,7 @@ func moved(f figure, r reading, side float64) figure {
 		edge = other
 	}
 	if !f.digits {
-		return must(parseFigure(fmt.Sprintf("(%g)", edge.Float64()+side*max(math.Abs(edge.Float64())*1e-6, 1e-40))))
+		return must(parseFigure(fmt.Sprintf("= %g", edge.Float64()+side*max(math.Abs(edge.Float64())*1e-6, 1e-40))))
 	}
 	units := edge.Div(f.width()).Add(number.Fraction(1, 2)).Floor().Add(number.Int(int64(2 * side)))
 	shift := units.Mul(f.width()).Sub(f.centre())

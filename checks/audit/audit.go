@@ -115,6 +115,8 @@ type judgement struct {
 
 	fits     []result.Interval // the values of its unknown
 	doubtful bool              // whether there is reason to think that others fit too
+	// side is set if fits was rounded outwards. It is scan.side, for a value of the unknown.
+	side func(value float64) (int, error)
 }
 
 // judgeAll judges the claims of each group, alone and then together. Its progress may be nil.

@@ -120,7 +120,7 @@ func (c comparison) judgement() judgement {
 	case c.truncated:
 		j.note(onlyTruncated)
 	case c.ruling == result.Open && c.vague:
-		j.note("so few urns leave more than half of all possible values standing")
+		j.note("with so few urns, the interval covers more than half of the possible values")
 	case c.ruling == result.Open:
 		j.note("the value is known only to within %.2g, too roughly to confirm the figure", c.value.Radius())
 	case c.ruling == result.Refuted:

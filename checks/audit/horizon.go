@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"example.com/polya/oracles/chain"
 	"example.com/polya/rules/formula"
@@ -62,13 +61,13 @@ func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int)
 		return nil, nil
 	}
 	powers := []*formula.Expr{c.of().Expr}
-	if !c.isProbability() {
+	if c.statistic.name != "mean" {
 		powers = append(powers, formula.New(formula.Mul, powers[0], powers[0]))
 	}
 	key := fmt.Sprintf("means %s %q %d %d", stateKey(c.rule), c.of().Name, len(powers), high)
-	means, err := remember(ctx, &a.cache, key, func() ([][]float64, int, error) {
+	means, err := remember(ctx, &a.cache, key, func() ([][]number.Number, int, error) {
 		means, err := chain.New(c.rule).Means(ctx, high, powers)
-		return means, high / 10, err // ten horizons take the room of a state
+		return means, high / 3, err // three horizons take the room of a state
 	})
 	if _, past := errors.AsType[*chain.BudgetError](err); past {
 		return nil, nil
@@ -77,17 +76,14 @@ func (a *auditor) readEveryHorizon(ctx context.Context, c *claim, low, high int)
 	}
 	var readings [][]reading
 	for draws := low; draws <= high && ctx.Err() == nil; draws++ {
-		first, last := means[0][draws], means[len(means)-1][draws]
-		if math.IsNaN(first + last) {
+		mean, square := means[0][draws], means[len(means)-1][draws]
+		if !mean.Defined() {
 			return nil, fmt.Errorf("%s has no value in some urns after %d draws; leave that horizon out of the range", c.of().Name, draws)
 		}
-		rounding := float64(draws+1) * 1e-13 // the chain's grows by far less with each draw
-		var r reading
+		r := reading{value: mean}
 		if c.isProbability() {
-			r = frequency(number.Approx(first, first*rounding+1e-280), c.urns, a.alpha)
-		} else {
-			rounding += 0x1p-36 // of each value, whose mean size is at most its root mean square
-			mean, square := number.Approx(first, math.Sqrt(last)*rounding+1e-280), number.Approx(last, last*rounding+1e-280)
+			r = frequency(mean, c.urns, a.alpha)
+		} else if len(means) > 1 {
 			r.value = c.moment(mean, square.Sub(mean.Mul(mean)))
 		}
 		r.label = c.quantity() + " " + after(draws)

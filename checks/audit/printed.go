@@ -18,22 +18,26 @@ type figure struct {
 	digits    bool // whether it is a decimal, whose last digit sets low and high
 }
 
+const unsigned = `[\d_.]+(?:[eE][+-]?\d+)?`
+
 var (
 	decimal = regexp.MustCompile(`^[+-]?[\d_]*(?:\.([\d_]*))?(?:[eE]([+-]?\d+))?$`)
 	// scientific is a decimal times a power of ten, whose digits count as any decimal's do.
-	scientific = regexp.MustCompile(`^([+-]?[\d.]+) *[*x×·] *10\^\(?([+-]?\d+)\)?$`)
+	scientific = regexp.MustCompile(`^([+-]?[\d.]+)[*x×·]10\^\(?([+-]?\d+)\)?$`)
+	// exact is a fraction, a power, or a formula after "=". Other arithmetic, such as
+	// 0.4-0.6, 0.5 +- 0.01 or (0.12), is more likely a range or a decimal as a paper set it.
+	exact = regexp.MustCompile(`^=|^[+-]?` + unsigned + `(?:[/^](?:-?` + unsigned + `|\(-?` + unsigned + `\)))+$`)
+	// padded is an operator with the spaces around it.
+	padded = regexp.MustCompile(` *([-+*/^x×·]) *`)
 )
 
 // typography undoes what copying from a typeset page leaves behind.
 var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u2009", " ", "\u202f", " ")
 
-// parseFigure reads a decimal, which stands for all that rounds to it; any other
-// constant formula, which is exact; or a range, "LOW to HIGH".
+// parseFigure reads a decimal, which stands for all that rounds to it; an exact
+// value; or a range, "LOW to HIGH".
 func parseFigure(text string) (figure, error) {
 	plain := strings.TrimSpace(typography.Replace(text))
-	if hyphenated(plain) {
-		return figure{}, fmt.Errorf(`%.40q may be a range or a difference; write a range as "LOW to HIGH"`, text)
-	}
 	first, second, isRange := strings.Cut(plain, " to ")
 	if isRange && strings.HasSuffix(second, "%") { // "10 to 20%" is from 10%
 		first = strings.TrimRight(first, " %") + "%"
@@ -53,29 +57,25 @@ func parseFigure(text string) (figure, error) {
 	return figure{text: text, low: low, high: high}, err
 }
 
-// hyphenated reports whether text is two ascending numbers with a hyphen between, as a range is often typed.
-func hyphenated(text string) bool {
-	first, second, _ := strings.Cut(strings.ReplaceAll(text, "%", ""), "-")
-	low, lowErr := number.Parse(strings.TrimSpace(first))
-	high, highErr := number.Parse(strings.TrimSpace(second))
-	return lowErr == nil && highErr == nil && low.Cmp(high) < 0
-}
-
-// parseNumber also returns the worth of a decimal's last digit, or 0 for a formula.
+// parseNumber also returns the worth of a decimal's last digit, or 0 for an exact value.
 func parseNumber(text string) (value, unit number.Number, err error) {
 	body, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	body = scientific.ReplaceAllString(strings.TrimSpace(body), "${1}e${2}")
+	body = padded.ReplaceAllString(strings.TrimSpace(body), "$1")
+	body = scientific.ReplaceAllString(body, "${1}e${2}")
 	if match := decimal.FindStringSubmatch(body); match != nil {
 		exponent, _ := strconv.Atoi(match[2]) // absent is 0, and Parse refuses an overlong one
 		places := len(strings.ReplaceAll(match[1], "_", ""))
 		if value, err = number.Parse(body); err == nil {
 			unit = number.Int(10).Pow(number.Int(int64(exponent - places)))
 		}
+	} else if exact.MatchString(body) {
+		value, err = rules.Value(strings.TrimPrefix(body, "="))
 	} else {
-		value, err = rules.Value(body)
+		err = strconv.ErrSyntax
 	}
 	if err != nil || math.IsInf(value.Float64(), 0) || !unit.Defined() {
-		return value, unit, fmt.Errorf(`%.40q is not a figure; write one like "0.124", "67.2%%", "1/12", "2^-100" or "0 to 0.01"`, text)
+		return value, unit, fmt.Errorf(`%.40q is not a figure; write one like "0.124", "67.2%%", "1/12" or "2^-100", `+
+			`a range or a margin of error as "LOW to HIGH", or a formula as "= 3 - sqrt(2)"`, text)
 	}
 	if percent {
 		return value.Div(number.Int(100)), unit.Div(number.Int(100)), nil

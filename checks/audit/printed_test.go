@@ -14,13 +14,14 @@ func TestWhatAFigureStandsFor(t *testing.T) {
 		"1.5E+02":       "145 to 155",
 		"1.53 × 10^−3":  "0.001525 to 0.001535", // typeset, it is no more exact than 1.53e-3
 		"1.53*10^(-3)":  "0.001525 to 0.001535",
-		"10^-3":         "0.001 to 0.001", // a formula is exact
-		"1 - 1e-3":      "0.999 to 0.999",
+		"10^-3":         "0.001 to 0.001", // a power, a fraction or a formula is exact
+		"2 ^ (-2)":      "0.25 to 0.25",
+		"-1 / 2^2":      "-0.25 to -0.25",
+		"− 0.167":       "-0.1675 to -0.1665",
+		"= 1 - 1e-3":    "0.999 to 0.999",
 		"0.1 to 0.3":    "0.1 to 0.3", // and so are the ends of a range
 		"0.1 to 20%":    "0.001 to 0.2",
 		"10 % to 20 %":  "0.1 to 0.2",
-		"0.4-0.6":       "may be a range",
-		"40% - 60%":     "may be a range",
 		"0.6 to 0.4":    "runs backwards",
 		"0,5":           "is not a figure",
 		"0.5 to plenty": "is not a figure",
@@ -29,6 +30,18 @@ func TestWhatAFigureStandsFor(t *testing.T) {
 		f, err := parseFigure(text)
 		if got := fmt.Sprint(f.low.Decimal(), " to ", f.high.Decimal()); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+// Each is also arithmetic, or nearly, with a value that the source did not mean.
+func TestWhatMayBeARangeIsRefused(t *testing.T) {
+	for _, text := range []string{
+		"0.4-0.6", "40% - 60%", "0.6-0.4", "1e-3-2e-3", "-0.1-0.1", "1/3-1/2", "2^-3-2^-2", "(0.4-0.6)", "0.4–0.6",
+		"0.50 +- 0.01", "0.50 ± 0.01", "0.50 +/- 0.01", "0.5 to 0.6-0.7", "(0.124)", "1.5*10**-3", "1 1/2", "<0.001",
+	} {
+		if _, err := parseFigure(text); err == nil || !strings.Contains(err.Error(), "LOW to HIGH") {
+			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }

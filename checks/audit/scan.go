@@ -8,6 +8,9 @@ import (
 	"example.com/polya/rules/number"
 )
 
+// A dip is steep if a neighbour misses by this many times as much.
+const steep = 1.1
+
 // A scan searches the points 0 to last for those at which a claim fits. It tries
 // every stride-th point, then splits each gap that holds an edge, a crossing or a
 // near miss. Only a point that was tried counts as a fit.
@@ -121,7 +124,7 @@ func (s scan) between(low, high int, along float64) int {
 // Over whole numbers, or across a fine gap, a dip that is shallow beside the miss will not reach it.
 func (s scan) dips(tried []attempt, i, gap int) bool {
 	at, before, after := tried[i], tried[max(i-1, 0)], tried[min(i+1, len(tried)-1)]
-	shallow := max(before.miss/at.miss, after.miss/at.miss) < 1.1
+	shallow := max(before.miss/at.miss, after.miss/at.miss) < steep
 	if at.fits() || shallow && (!s.continuous() || gap <= s.fine) {
 		return false
 	}
@@ -168,4 +171,32 @@ func (s scan) leap(tried []attempt) (point int, found bool) {
 		}
 	}
 	return 0, false
+}
+
+// touch returns the first point to which a continuous scan followed a dip that was still
+// deepening from both sides. The value may reach the figure between there and the next point.
+func (s scan) touch(tried []attempt) (point int, found bool) {
+	for i := 2; i < len(tried)-2 && s.continuous(); i++ {
+		if at := tried[i]; s.dips(tried, i, 1) && min(tried[i-2].miss/at.miss, tried[i+2].miss/at.miss) >= steep {
+			return at.point, true
+		}
+	}
+	return 0, false
+}
+
+// side is 0 if a point fits. Otherwise it is 1 or -1, as the nearest known fit is above or below.
+// It tries the point unless it lies between two that fit.
+func (s scan) side(tried []attempt, point int) (int, error) {
+	next, known := slices.BinarySearchFunc(tried, point, func(a attempt, point int) int { return a.point - point })
+	if tried[next].fits() && (known || tried[next-1].fits()) {
+		return 0, nil
+	}
+	attempts, err := s.try([]int{point})
+	if err != nil || attempts[0].fits() {
+		return 0, err
+	}
+	fits := slices.DeleteFunc(slices.Clone(tried), func(a attempt) bool { return !a.fits() })
+	distance := func(a attempt) int { return max(a.point-point, point-a.point) }
+	nearest := slices.MinFunc(fits, func(a, b attempt) int { return distance(a) - distance(b) })
+	return cmp.Compare(nearest.point, point), nil
 }

@@ -68,7 +68,7 @@ func (a *auditor) reconcile(ctx context.Context, group []*claim, judged map[*cla
 				"if they are of separate runs, give each its own experiment", name, ids)
 		}
 	}
-	return nil
+	return ctx.Err() // an interrupted try looks like a miss
 }
 
 // judgeCutOff judges claims again, allowing that the figures which are not simulated were truncated.
@@ -92,7 +92,38 @@ func commonFits(claims []*claim, judged map[*claim]*judgement) (common []result.
 		j := judged[c]
 		common, doubtful = overlap(common, j.fits), doubtful || j.doubtful || j.Verdict == result.Open
 	}
+	if len(common) > 0 && !slices.ContainsFunc(common, func(in result.Interval) bool { return oneFitsAll(claims, judged, in) }) {
+		return nil, true
+	}
 	return common, doubtful
+}
+
+// oneFitsAll bisects an overlap for a value that fits every claim. There may be none, as their fits were rounded outwards.
+func oneFitsAll(claims []*claim, judged map[*claim]*judgement, in result.Interval) bool {
+	const halvings = 40 // as fine as a search goes
+	for range halvings {
+		middle, sides := (in[0]+in[1])/2, map[int]bool{}
+		for _, c := range claims {
+			if j := judged[c]; j.side != nil {
+				side, err := j.side(float64(middle))
+				if err != nil {
+					return false
+				}
+				sides[side] = true
+			}
+		}
+		switch higher, lower := sides[1], sides[-1]; {
+		case higher && lower:
+			return false
+		case higher:
+			in[0] = middle
+		case lower:
+			in[1] = middle
+		default:
+			return true
+		}
+	}
+	return false
 }
 
 // overlap intersects two lists of ascending, disjoint intervals.

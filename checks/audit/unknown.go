@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"example.com/polya/checks/result"
 	"example.com/polya/rules"
@@ -37,6 +38,12 @@ func (s *search) at(point int) number.Number {
 		return value
 	}
 	return s.unknown.High
+}
+
+// nearest is the point closest to a value.
+func (s *search) nearest(value float64) int {
+	point := math.Round((value - s.unknown.Low.Float64()) / s.spacing.Float64())
+	return min(max(int(point), 0), s.last)
 }
 
 func (s *search) length(points int) number.Number { return s.spacing.Mul(number.Int(int64(points))) }
@@ -74,7 +81,11 @@ func (a *auditor) infer(ctx context.Context, c *claim) (judgement, error) {
 		j.note(onlyTruncated)
 		return j, err
 	}
-	return s.judgement(stretches, s.doubt(tried, finished)), nil
+	j := s.judgement(stretches, s.doubt(tried, finished))
+	if s.continuous() {
+		j.side = func(value float64) (int, error) { return s.side(tried, s.nearest(value)) }
+	}
+	return j, nil
 }
 
 // attempts holds the figures to their readings at each point, and keeps the best.
@@ -104,12 +115,16 @@ func (s *search) describe(point int) string { return s.unknown.Param + " = " + s
 
 // doubt gives a reason to think that a value which was not tried may fit, if there is one.
 func (s *search) doubt(tried []attempt, finished bool) string {
-	switch leap, leaps := s.leap(tried); {
+	leap, leaps := s.leap(tried)
+	touch, touches := s.touch(tried)
+	switch {
 	case !finished:
 		return "the value rises and falls too often to search the whole range; narrow it"
 	case leaps:
 		return fmt.Sprintf("the value passes the figure at about %s = %s, in a jump or too steeply to follow",
 			s.unknown.Param, result.Short(s.at(leap).Float64()))
+	case touches:
+		return fmt.Sprintf("the value may just touch the figure at about %s = %s", s.unknown.Param, result.Short(s.at(touch).Float64()))
 	case !s.continuous() && s.stride > 1: // a figure may leap about from one whole value to the next
 		return "narrow the range to try every value"
 	}

@@ -58,6 +58,7 @@ func expectVerdicts(t *testing.T, cases []verdictCase) {
 func TestVerdicts(t *testing.T) {
 	const (
 		spread = "rule = 'polya'; draws = 4000; of = 'share'; statistic = 'sd'; " // 0.288603
+		always = "rule = 'polya'; draws = 60; property = 'always'; of = "
 		limit  = "draws = [10, 30, 100]; limit = true; "
 	)
 	expectVerdicts(t, []verdictCase{
@@ -68,7 +69,7 @@ func TestVerdicts(t *testing.T) {
 		{"a simulation is never confirmed", spread + "printed = '0.289'; urns = 4e4", consistent, ""},
 		{"floats cannot confirm 16 digits", "rule = 'polya'; draws = 4000; of = 'share'; printed = '0.5000000000000000'", open, "too roughly"},
 		{"-2/3 cut off towards zero", "rule = 'polya:r=2'; draws = 5; of = '-share'; printed = '−0.66'", consistent, "cut off"},
-		{"a fraction is exact", "rule = 'polya'; draws = 9; of = 'share'; printed = '1/2 + 1e-30'", refuted, ""},
+		{"a fraction is exact", "rule = 'polya'; draws = 9; of = 'share'; printed = '= 1/2 + 1e-30'", refuted, ""},
 		{"an underflow confirms nothing", "rule = 'fair-coin'; draws = 2000; of = 'red == 0'; printed = '2^-1999'", open, "too roughly"},
 		{"a variance in fractions", "rule = 'fair-coin'; draws = 10; statistic = 'variance'; printed = '5/2'", confirmed, ""},
 		{"a gap too good to be true", "rule = 'polya'; draws = 4000; of = 'share'; statistic = 'ks'; beta = [1, 1]; printed = '0.00026'; urns = 4e4", refuted, ""},
@@ -77,7 +78,7 @@ func TestVerdicts(t *testing.T) {
 		{"either of two modes", "rule = 'fair-coin'; draws = 5; statistic = 'mode'; printed = '3'", confirmed, ""},
 		{"until halts the urn", "rule = 'polya'; draws = 9; until = 'n == 2'; statistic = 'max'; printed = '2'", confirmed, ""},
 		{"given an unseen draw", "rule = 'polya'; given = '? red'; draws = 7; of = 'share'; printed = '2/3'", confirmed, ""},
-		{"given, in floats", "rule = 'power:alpha=1/2'; given = 'red'; draws = 2; printed = '3 - sqrt(2)'", confirmed, ""},
+		{"given, in floats", "rule = 'power:alpha=1/2'; given = 'red'; draws = 2; printed = '= 3 - sqrt(2)'", confirmed, ""},
 		{"an underflow after a given refutes nothing", "rule = 'fair-coin'; given = 'red'; draws = 2000; of = 'drawn(red) == 1'; printed = '2^-1999'", open, "too roughly"},
 		{"a second customer sits alone", "rule = 'pitman-yor:theta=2'; sequence = '1 2'; printed = '2/3'", confirmed, ""},
 		{"no draw follows a halt", "rule = 'without-replacement:r=1,b=1'; sequence = '?*3'; printed = '0/1'", confirmed, ""},
@@ -118,6 +119,12 @@ func TestVerdicts(t *testing.T) {
 		{"a false premise refutes nothing", "rule = 'friedman'; draws = 9; assuming = 'exchangeable'; property = 'mixture'", open, "no example"},
 		{"a proof cut short confirms nothing", "rule = 'polya'; draws = 1000; property = 'always'; of = 'red < 900'", open, "could not be checked to 1000"},
 		{"a late exception", "rule = 'polya'; draws = 9; property = 'always'; of = 'red < 10'", refuted, ""},
+		{"floats round it to 1 from red = 36", always + "'1/(1 + exp(-red)) < 1'", open, "too close"},
+		{"and so its floor", always + "'floor(1/(1 + exp(-red))) == 0'", open, "too close"},
+		{"and its remainder", always + "'1/(1 + exp(-red)) % 1 > 0.5'", open, "too close"},
+		{"a tie witnesses no denial", "rule = 'polya'; draws = 60; property = 'not always'; of = '1/(1 + exp(-red)) < 1'", open, "too close"},
+		{"a sure exception after ties, and beside one", always + "'1/(1 + exp(-red)) < 1 and red < 50'", refuted, ""},
+		{"inexact but well apart", always + "'sqrt(red) < 7.5'", refuted, ""},
 		{"another theta, another law", "rule = 'pitman-yor'; draws = 4; versus = { rule = 'hoppe:theta=2', of = 'colours' }", refuted, ""},
 	})
 }
