@@ -23,11 +23,12 @@ func (t *table) findHeader() error {
 	}
 	titles := t.sample[:first]
 	t.sample = t.sample[first:]
-	if first > 0 && t.adopt(titles[first-1]) {
+	switch {
+	case first > 0 && t.adopt(titles[first-1]):
 		titles = titles[:first-1]
-	} else if first == 0 && t.comment != nil && t.comment.width() == t.width && t.adopt(t.comment) {
+	case first == 0 && t.comment != nil && t.comment.width() == t.width && t.adopt(t.comment):
 		t.comments.rows--
-	} else {
+	default:
 		t.doubtFirstRow()
 	}
 	if len(titles) > 0 {

@@ -102,7 +102,9 @@ func (t *table) settleIDs() (rivals []int) {
 	if t.step != none {
 		return nil
 	}
-	headed := func(word string) []int { return where(t.index, func(column int) bool { return t.headed(column, word) }) }
+	headed := func(word string) []int {
+		return where(t.index, func(column int) bool { return t.headed(column, word) })
+	}
 	guessed := t.headed(t.run, rowWords...) && (t.run != none || t.Column == "")
 	if patient, trial := headed("patient"), headed("trial"); len(patient) == 1 && t.repeats(patient[0]) {
 		if guessed && len(trial) == 1 {

@@ -12,10 +12,13 @@ func isDigits(cell string) bool { return cell != "" && strings.TrimLeft(cell, "0
 
 func isCount(x float64) bool { return x >= 0 && x <= 1<<53 && x == math.Trunc(x) }
 
-// leadingWhole reads the digits that text begins with, up to as many as a float holds exactly.
+// exactDigits is as many as a float always holds exactly.
+const exactDigits = 15
+
+// leadingWhole reads the digits that text begins with, up to exactDigits.
 func leadingWhole(text string) (value float64, digits int) {
 	var whole int64
-	for ; digits < min(len(text), 15) && isDigit(text[digits]); digits++ {
+	for ; digits < min(len(text), exactDigits) && isDigit(text[digits]); digits++ {
 		whole = 10*whole + int64(text[digits]-'0')
 	}
 	return float64(whole), digits
@@ -107,14 +110,20 @@ func (t *table) parseCount(e entry, decimalCommas bool) (float64, bool) {
 
 // number reads an entry that must be one, and keeps the header's account of the digits.
 func (t *table) number(e entry) (float64, error) {
+	if x, known := t.fractions[e.text]; known {
+		return x, nil
+	}
 	x, ok := parseNumber(e.text, t.decimalCommas)
 	if !ok {
 		return 0, t.notNumber(e)
 	}
 	if x != math.Trunc(x) {
+		if len(t.fractions) < 1<<13 && len(e.text) < 32 {
+			t.fractions[strings.Clone(e.text)] = x
+		}
 		digits, decimals := precision(e.text)
 		// Past 15 digits it is the float that rounds, and not the printing.
-		t.header.Digits, t.header.Decimals = min(max(t.header.Digits, digits), 15), max(t.header.Decimals, decimals)
+		t.header.Digits, t.header.Decimals = min(max(t.header.Digits, digits), exactDigits), max(t.header.Decimals, decimals)
 	}
 	return x, nil
 }

@@ -38,7 +38,7 @@ func Read(ctx context.Context, name string, in io.Reader, rule *rules.Rule, o Op
 		pipe.CloseWithError(err)
 	}()
 
-	t := &table{Options: o, rule: rule, output: output{ctx: ctx, each: each}}
+	t := &table{Options: o, rule: rule, fractions: map[string]float64{}, output: output{ctx: ctx, each: each}}
 	t.header.Source = name
 	err := t.read(bufio.NewReaderSize(piped, chunk))
 	t.taking.Wait()

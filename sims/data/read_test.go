@@ -236,6 +236,38 @@ func TestWholeNumbersKeepTheirRowsAmongOtherLines(t *testing.T) {
 	}
 }
 
+func TestPlainLinesReadAsQuotedOnesDo(t *testing.T) {
+	// Quotes keep a line off the quick ways. There are runs enough for two batches.
+	for _, c := range []struct {
+		why, header string
+		lines       []string
+		Options
+	}{
+		{"initials, among lines that are not", "", []string{"RRBRBR", "rbbbbbb", "RB", "black", "RB(RB)RB", "BBBBBBBB"}, Options{}},
+		{"a label outranks the initials that spell it", "", []string{"RRBRBRRR", "RBRBRB"}, Options{Labels: "RBRBRB=black", Layout: asSequences}},
+		{"a repeated header that spells a run", "BBBBBB", []string{"RRBRBR", "BBBBBB"}, Options{Header: new(true)}},
+		{"whole numbers, and some past what a float holds", "", []string{"7", "007", "999999999999999", "12345678901234567890", "0.5"}, Options{}},
+	} {
+		var got [2]reading
+		for i, format := range []string{"%s\n", "'%s'\n"} {
+			var text strings.Builder
+			if c.Draws = -1; c.header != "" {
+				fmt.Fprintf(&text, format, c.header)
+			}
+			for row := range 3 * batchRuns {
+				fmt.Fprintf(&text, format, c.lines[row%len(c.lines)])
+			}
+			var err error
+			if got[i], err = readAll(t, ruletest.Load(t, "polya"), c.Options, text.String()); err != nil {
+				t.Fatalf("%s: %v", c.why, err)
+			}
+		}
+		if !slices.Equal(got[0].runs, got[1].runs) || !slices.Equal(got[0].rows, got[1].rows) || got[0].Runs != got[1].Runs {
+			t.Errorf("%s: %d runs, and %d in quotes", c.why, got[0].Runs, got[1].Runs)
+		}
+	}
+}
+
 func TestReadingStops(t *testing.T) {
 	rule, broken := ruletest.Load(t, "polya"), errors.New("broken")
 	ctx, cancel := context.WithCancel(t.Context())

@@ -22,7 +22,7 @@ func (t *table) sequences() (reader, error) {
 		}
 		parse = t.newSeating(s).appendRun
 	}
-	return s.reader(func(r *row, entries []entry) (err error) {
+	read := s.reader(func(r *row, entries []entry) (err error) {
 		// Padding is how a table holds runs of different lengths, but these should all be as long as the horizon.
 		if n := len(entries); n < min(len(t.data), t.Draws) && t.data[n] < len(r.cells) && t.rule.Until == nil {
 			return rowError(r.number, "the draw in %s is missing; mend or remove the row, or leave out --draws if runs differ in length", t.describe(t.data[n]))
@@ -32,7 +32,11 @@ func (t *table) sequences() (reader, error) {
 			t.endPath(start)
 		}
 		return err
-	}), nil
+	})
+	if t.rule.Colours == nil && len(t.data) == 1 {
+		read.quick = t.takeLetters
+	}
+	return read, nil
 }
 
 // doubtSequences objects to numbers beside one column of text.

@@ -36,14 +36,15 @@ type table struct {
 	reader reader
 
 	blanks, comments, headers passed
+	fractions                 map[string]float64 // the first that were read, as final values recur
 }
 
 // A reader takes the rows of one layout. Only row is needed.
 type reader struct {
-	row        func(*row) error
-	end        func() error
-	open       bool // it takes cells past the table's width
-	loneValues bool // each row gives one value, and nothing else
+	row   func(*row) error
+	end   func() error
+	open  bool        // it takes cells past the table's width
+	quick func(*text) // it takes plain lines of one cell, for as long as it can
 }
 
 // readers makes the reader of each layout.
@@ -108,6 +109,9 @@ func (t *table) begin() error {
 	}
 	if t.header.Layout, err = t.infer(); err == nil {
 		t.reader, err = readers[t.header.Layout](t)
+	}
+	if t.by != none {
+		t.reader.quick = nil
 	}
 	if err != nil {
 		return fmt.Errorf("row %d: %w", t.sample[0].number, err)

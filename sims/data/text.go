@@ -45,8 +45,8 @@ func (t *table) readText(in io.Reader) error {
 		if err := t.take(r); err != nil {
 			return err
 		}
-		if t.reader.loneValues && separator == oneColumn {
-			t.takeWholes(s)
+		if t.reader.quick != nil && separator == oneColumn {
+			t.reader.quick(s)
 		}
 		if err := s.fill(); err != nil {
 			return err
@@ -62,6 +62,7 @@ func (s *text) fill() error {
 	}
 	s.limit.N = chunk + maxLine
 	s.buffer.Reset()
+	s.buffer.Grow(2 * chunk) // at once, rather than by doubling
 	if _, err := s.buffer.ReadFrom(io.LimitReader(s.in, chunk)); err != nil {
 		return err
 	}
@@ -127,22 +128,6 @@ func (s *text) closeQuote(first string) (string, error) {
 		}
 	}
 	return "", rowError(number, "a quote opens here and is never closed")
-}
-
-// takeWholes is the quick way through the commonest file, which has a few digits on each line.
-// It stops at any other line, or at a full batch, which the next ordinary row sends on.
-func (t *table) takeWholes(s *text) {
-	block, number, values, rows := s.block, s.number, t.batch.Values, t.batch.Rows
-	for len(values) < batchRuns {
-		whole, digits := leadingWhole(block)
-		if digits == 0 || digits == len(block) || block[digits] != '\n' {
-			break
-		}
-		block, number = block[digits+1:], number+1
-		values, rows = append(values, whole), append(rows, number)
-	}
-	t.header.Runs += int64(number - s.number)
-	s.block, s.number, t.batch.Values, t.batch.Rows = block, number, values, rows
 }
 
 // isPlain reports whether text begins and ends with a letter or a digit, and so has nothing around it to take off.

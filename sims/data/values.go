@@ -18,7 +18,7 @@ func (t *table) values() (reader, error) {
 	}
 	if len(t.data) == 1 {
 		t.noteValues(first, none)
-		return reader{loneValues: t.by == none, row: func(r *row) error { return add(r, first) }}, nil
+		return reader{quick: t.takeWholes, row: func(r *row) error { return add(r, first) }}, nil
 	}
 	if t.head != nil || t.Column != "" || t.by != none {
 		return reader{}, ambiguous("there are values in "+t.describe(t.data...), t.flag(first), t.flag(t.data[1]))
