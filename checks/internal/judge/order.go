@@ -1,8 +1,9 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -28,15 +29,13 @@ type order struct {
 // contexts are how many of the latest outcomes a guess looks for earlier on.
 var contexts = [...]int{0, 1, 3, 8, 32}
 
-func (o *order) add(id int32, value float64) {
-	if len(o.values) < mostRemembered {
-		o.values = append(o.values, value)
-	} else if len(o.ids) == mostRemembered { // rather than copy a long list again and again
-		o.ids = append(make([]int32, 0, mostOrdered), o.ids...) // slices.Grow would touch all the memory
+// add takes some runs.
+func (o *order) add(ids []int32, values []float64) {
+	if len(o.ids)+len(ids) > 1<<13 && cap(o.ids) < mostOrdered { // rather than copy long lists again and again
+		o.ids, o.values = append(make([]int32, 0, mostOrdered), o.ids...), append(make([]float64, 0, mostRemembered), o.values...)
 	}
-	if len(o.ids) < mostOrdered {
-		o.ids = append(o.ids, id)
-	}
+	o.ids = append(o.ids, ids[:min(len(ids), mostOrdered-len(o.ids))]...)
+	o.values = append(o.values, values[:min(len(values), mostRemembered-len(o.values))]...)
 }
 
 // lean is a sequence's value in an order. It weighs the earliest draws most, as an
@@ -75,12 +74,14 @@ func unchecked(why string) result.Check {
 // to their outcome loses the bets too, and nothing tells that from other dependence.
 func (o *order) check(falseAlarm float64, strict bool) result.Check {
 	var lines []bet.Line
+	crossed := make(chan *bet.Bet, 1)
+	go func() { crossed <- o.crossings() }()
 	counts := o.counts()
 	someAlike := len(counts) < len(o.ids)
 	if someAlike {
 		lines = o.guesses(counts)
 	}
-	lines = bet.Share(falseAlarm, append(lines, bet.On(o.crossings(), "the share of runs on one side of the median that follow one on the other")))
+	lines = bet.Share(falseAlarm, append(lines, bet.On(<-crossed, "the share of runs on one side of the median that follow one on the other")))
 	check, crossings := bet.Judge(checkOrder, "share of runs", lines), lines[len(lines)-1]
 	switch check.Urns = int64(len(o.ids)); {
 	case check.Verdict != result.Fail:
@@ -100,19 +101,30 @@ func (o *order) check(falseAlarm float64, strict bool) result.Check {
 // side. With k such among n in random order, their number is hypergeometric: k draws
 // from n, of which n-k+1 are marked. By Hoeffding, a bound for the binomial holds for that too.
 func (o *order) crossings() *bet.Bet {
-	median, excess := slices.Sorted(slices.Values(o.values))[len(o.values)/2], 0
-	for _, x := range o.values {
-		excess += cmp.Compare(x, median)
-	}
 	var runs, stretches [2]float64 // below and above
-	last := -1
+	cut, last := o.cut(), -1
 	for _, x := range o.values {
-		side := int(indicator(cmp.Or(cmp.Compare(x, median), -excess) > 0)) // ties go where there are fewer
+		side := int(indicator(x >= cut))
 		runs[side], stretches[side], last = runs[side]+1, stretches[side]+indicator(side != last), side
 	}
 	b, n, smaller := new(bet.Bet), float64(len(o.values)), int(indicator(runs[1] <= runs[0]))
 	b.Event(1, (n-runs[smaller]+1)/n, stretches[smaller], runs[smaller])
 	return b
+}
+
+// cut is the least value on the upper side. Runs at the median go where there are fewer.
+func (o *order) cut() float64 {
+	counts, below := map[float64]int{}, 0
+	for _, x := range o.values {
+		counts[x]++
+	}
+	for _, x := range slices.Sorted(maps.Keys(counts)) {
+		if above := len(o.values) - below - counts[x]; above < below {
+			return x
+		}
+		below += counts[x]
+	}
+	return math.Inf(1)
 }
 
 // counts is the runs with each outcome.
@@ -149,6 +161,7 @@ func (o *order) guess(context int, left []int32) *bet.Bet {
 	}
 	size := min(16, 5*context+5) // in bits; a short context has few values
 	table := make([]memory, 1<<size)
+	clear(table) // a fresh page that is read before it is written is fetched twice
 	// An outcome is shifted out of the hash after context more. With no context, none goes in.
 	hash, shift, factor := uint64(0), (63+context)/max(1, context), hashBase*uint64(min(1, context))
 	for i, id := range ids {

@@ -36,6 +36,7 @@ type finals struct {
 	list  []outcome
 	index map[string]int32
 	key   []byte
+	ids   []int32
 	small [1 << 12]int32 // the numbers of small whole values, from 1
 }
 
@@ -60,18 +61,22 @@ func (f *finals) place(o outcome, row int) (int32, error) {
 	return int32(len(f.list) - 1), nil
 }
 
-// placeValue is place for a single value. It spares small counts the hashing.
-func (f *finals) placeValue(x float64, row int) (int32, error) {
-	k := int(x)
-	small := float64(k) == x && k >= 0 && k < len(f.small)
-	if small && f.small[k] > 0 {
-		return f.small[k] - 1, nil
+// placeValues is place for runs of a single value. It spares small counts the hashing. The list is reused.
+func (f *finals) placeValues(values []float64, rows []int) (_ []int32, err error) {
+	f.ids = slices.Grow(f.ids[:0], len(values))
+	ids := f.ids[:len(values)]
+	for i, x := range values {
+		k := int(x)
+		small := float64(k) == x && k >= 0 && k < len(f.small)
+		if small && f.small[k] > 0 {
+			ids[i] = f.small[k] - 1
+		} else if ids[i], err = f.place(outcome{values: values[i : i+1]}, rows[i]); err != nil {
+			return nil, err
+		} else if small {
+			f.small[k] = ids[i] + 1
+		}
 	}
-	id, err := f.place(outcome{values: []float64{x}}, row)
-	if small {
-		f.small[k] = id + 1
-	}
-	return id, err
+	return ids, nil
 }
 
 // sampleOf counts the runs by a value that each outcome has.
@@ -144,18 +149,22 @@ func (j *Judge) AddValues(header string, values []float64, weights []int64, rows
 		}
 		j.details = []string{"the values are taken as " + j.rule.Measures[0].Name + " (--of chooses)"}
 	}
-	for i, x := range values {
-		id, err := j.finals.placeValue(x, rows[i])
-		if err != nil {
-			return err
+	ids, err := j.finals.placeValues(values, rows)
+	if err != nil {
+		return err
+	}
+	if weights == nil {
+		j.order.add(ids, values)
+		j.runs += int64(len(ids))
+		for _, id := range ids {
+			j.finals.list[id].count++
 		}
-		runs := int64(1)
-		if weights == nil {
-			j.order.add(id, x)
-		} else if runs = weights[i]; runs > mostRuns-j.runs {
+	}
+	for i, runs := range weights {
+		if runs > mostRuns-j.runs {
 			return fmt.Errorf("row %d: the counts add up to more than 2^53 runs", rows[i])
 		}
-		j.finals.list[id].count += runs
+		j.finals.list[ids[i]].count += runs
 		j.runs += runs
 	}
 	return nil

@@ -92,7 +92,7 @@ func (j *Judge) addPath(path oracles.Path, w *walked, row int) (err error) {
 		return nil
 	}
 	if id := p.repeats.add(w.key, w.surprise, row); id >= 0 {
-		j.order.add(id, lean(path))
+		j.order.add([]int32{id}, []float64{lean(path)})
 	}
 	if p.unseen = p.unseen || e.unseen; p.unseen || !j.lengths.even() {
 		return nil // the final values will not be judged

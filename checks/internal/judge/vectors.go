@@ -42,7 +42,7 @@ func (j *Judge) AddVectors(columns []string, vectors [][]float64, rows []int) (e
 		if err != nil {
 			return err
 		}
-		j.order.add(id, final.values[0])
+		j.order.add([]int32{id}, final.values[:1])
 		j.finals.list[id].count++
 		j.runs++
 	}
