@@ -22,13 +22,15 @@ const (
 // Cycle is a multiple of the usual lengths of a block.
 const Cycle = 120
 
-const poolBits = 14
+const (
+	poolBits   = 14
+	coarsePair = 49 // with two names, there are eight pools to a doubling of the chance, in place of one
+)
 
 // Pools sum the later draws. A pool whose place is needed for another is reported early.
 type pools struct {
 	visit func(*Stop)
 	stop  Stop
-	keys  [leg]uint64
 
 	names    int
 	coarse   uint // the low bits of a chance that its pool ignores
@@ -49,53 +51,66 @@ type sum struct{ rough, chance, count float64 }
 func newPools(names int, visit func(*Stop)) *pools {
 	p := &pools{visit: visit, names: names, coarse: 52, byPhase: make([]sum, Cycle*names*names)}
 	if names == 2 {
-		p.coarse = 49 // eight pools to a doubling of the chance, in place of one
+		p.coarse = coarsePair
 	}
 	return p
 }
 
 // add takes a leg of draws that follow n others, all in one window.
 func (p *pools) add(n int, previous int32, path oracles.Path, chances []column) {
-	window, keys, coarse := Window(n), p.keys[:len(path)], p.coarse&63
-	for i, before := 0, previous; i < len(path); i++ {
-		keys[i], before = uint64(window+1)<<48|uint64(before)<<32, path[i]
-	}
-	for name := range chances {
-		for i, chance := range chances[name][:len(keys)] {
-			keys[i] = stir(keys[i], math.Float64bits(chance)>>coarse)
+	window, coarse := Window(n), p.coarse&63
+	for i := 0; i < len(path); i++ {
+		if p.names == 2 {
+			if i, previous = p.addPairs(n, i, previous, path, (*[2]column)(chances)); i == len(path) {
+				return
+			}
 		}
-	}
-	for i := 0; ; {
-		if i, previous = p.fill(i, (n+i)%Cycle, previous, path, chances); i == len(path) {
-			return
+		key := firstKey(window, previous)
+		for name := range chances {
+			key = stir(key, math.Float64bits(chances[name][i])>>coarse)
 		}
-		open := &p.byChance[keys[i]>>(64-poolBits)]
-		p.drain(open, ByChance)
-		*open = pool{keys[i], previous, 1<<window - 1, resized(open.sums, p.names)}
-		for name := range chances { // the middle of the chances that the pool takes
-			open.sums[name].rough = math.Float64frombits(math.Float64bits(chances[name][i])>>coarse<<coarse | 1<<(coarse-1))
+		open := &p.byChance[key>>(64-poolBits)]
+		if open.key != key || open.sums == nil {
+			p.drain(open, ByChance)
+			*open = pool{key, previous, 1<<window - 1, resized(open.sums, p.names)}
+			for name := range chances { // the middle of the chances that the pool takes
+				open.sums[name].rough = math.Float64frombits(math.Float64bits(chances[name][i])>>coarse<<coarse | 1<<(coarse-1))
+			}
 		}
+		byChance, byPhase := open.sums[:len(chances)], p.byPhase[(int(uint(n+i)%Cycle)*p.names+int(previous))*p.names:][:len(chances)]
+		for name := range chances {
+			chance := chances[name][uint8(i)]
+			byChance[name].chance += chance
+			byPhase[name].chance += chance
+		}
+		previous = path[i]
+		byChance[previous].count++
+		byPhase[previous].count++
 	}
 }
 
-// fill adds a leg's draws from the ith on, while their pools are open. It returns
-// where it stopped, and the name before. Its loop makes no call, which keeps it in registers.
-func (p *pools) fill(i, phase int, previous int32, path oracles.Path, chances []column) (int, int32) {
-	for names := len(chances); i < len(path); i++ {
-		key, name := p.keys[uint8(i)], path[i]
+func firstKey(window int, previous int32) uint64 { return uint64(window+1)<<48 | uint64(previous)<<32 }
+
+// addPairs is add's loop for two names, at about twice its speed. It takes the draws from the
+// ith on while their pools are open, and returns where it stopped, and the name before.
+func (p *pools) addPairs(n, i int, previous int32, path oracles.Path, chances *[2]column) (int, int32) {
+	window, phases := Window(n), (*[4 * Cycle]sum)(p.byPhase)
+	for phase := uint(n+i) % Cycle; i < len(path); i++ {
+		x, y := chances[0][uint8(i)], chances[1][uint8(i)]
+		key := stir(stir(firstKey(window, previous), math.Float64bits(x)>>coarsePair), math.Float64bits(y)>>coarsePair)
 		open := &p.byChance[key>>(64-poolBits)]
-		if open.key != key || len(open.sums) != names {
+		if open.key != key || len(open.sums) != 2 {
 			break
 		}
-		byChance, byPhase := open.sums, p.byPhase[(phase*names+int(previous))*names:][:names]
-		for k := range chances {
-			chance := chances[k][uint8(i)]
-			byChance[k].chance += chance
-			byPhase[k].chance += chance
-		}
-		byChance[name].count++
-		byPhase[name].count++
-		if phase, previous = phase+1, name; phase == Cycle {
+		byChance, byPhase := open.sums, phases[4*phase+2*uint(previous):][:2]
+		byChance[0].chance += x
+		byChance[1].chance += y
+		byPhase[0].chance += x
+		byPhase[1].chance += y
+		previous = path[i] & 1
+		byChance[previous].count++
+		byPhase[previous].count++
+		if phase++; phase == Cycle {
 			phase = 0
 		}
 	}

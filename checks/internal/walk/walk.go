@@ -106,6 +106,7 @@ type Walker struct {
 	names int32
 	nodes []node
 	edges []edge
+	leads []int32 // the node that each edge leads to, or 0 until it is taken; apart, as each draw waits for it
 	index map[node]int32
 
 	// These are set by Pool.
@@ -121,7 +122,6 @@ type node struct {
 }
 
 type edge struct {
-	to       int32 // the next node; 0 until the edge is first taken
 	count    uint32
 	surprise float64
 }
@@ -147,7 +147,7 @@ func New(rule *rules.Rule, step func(oracles.State) ([]oracles.Move, error), vis
 }
 
 func (w *Walker) clear() {
-	w.nodes, w.edges, w.index = nil, nil, map[node]int32{}
+	w.nodes, w.edges, w.leads, w.index = nil, nil, nil, map[node]int32{}
 	w.place(node{w.Observer.Start(), -1})
 }
 
@@ -157,7 +157,7 @@ func (w *Walker) place(n node) int32 {
 	if !ok {
 		at = int32(len(w.edges))
 		w.index[n], w.nodes = at, append(w.nodes, n)
-		w.edges = append(w.edges, make([]edge, w.names)...)
+		w.edges, w.leads = append(w.edges, make([]edge, w.names)...), append(w.leads, make([]int32, w.names)...)
 	}
 	return at
 }
@@ -189,16 +189,16 @@ func (w *Walker) Walk(ctx context.Context, path oracles.Path) (_ *End, err error
 // run follows the edges that have been taken before. Nearly all the time is spent here.
 func (w *Walker) run(at int32, path oracles.Path, end *End) int32 {
 	edges, i, surprise, a, b := w.edges, end.Draws, end.Surprise, end.Key[0], end.Key[1]
-	for ; i < len(path); i++ {
-		e := &edges[at+path[i]]
-		if e.to == 0 {
+	for leads := w.leads[:len(edges)]; i < len(path); i++ {
+		e, to := &edges[at+path[i]], leads[at+path[i]]
+		if to == 0 {
 			break
 		}
 		if surprise < KeySurprise {
 			a, b = mix(a, b, path[i])
 		}
 		e.count++
-		at, surprise = e.to, surprise+e.surprise
+		at, surprise = to, surprise+e.surprise
 	}
 	end.Draws, end.Surprise, end.Key[0], end.Key[1] = i, surprise, a, b
 	return at
@@ -222,8 +222,8 @@ func (w *Walker) extend(ctx context.Context, path oracles.Path, end *End) (at in
 		return 0, false, nil
 	}
 	at, to := w.place(node{end.View, previous}), w.place(node{w.stop.Branches[taken].To, name})
-	e := &w.edges[at+name] // after a stride it may be open already, and have a count
-	e.to, e.surprise = to, -math.Log(w.stop.Chances[taken])
+	// After a stride the edge may be open already, and have a count.
+	w.leads[at+name], w.edges[at+name].surprise = to, -math.Log(w.stop.Chances[taken])
 	return at, true, nil
 }
 
