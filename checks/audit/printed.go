@@ -24,9 +24,9 @@ var (
 	decimal = regexp.MustCompile(`^[+-]?[\d_]*(?:\.([\d_]*))?(?:[eE]([+-]?\d+))?$`)
 	// scientific is a decimal times a power of ten, whose digits count as any decimal's do.
 	scientific = regexp.MustCompile(`^([+-]?[\d.]+)[*x×·]10\^\(?([+-]?\d+)\)?$`)
-	// exact is a fraction, a power, or a formula after "=". Other arithmetic, such as
+	// exact is a fraction, a power, or a formula that calls a function or follows "=". Other arithmetic, such as
 	// 0.4-0.6, 0.5 +- 0.01 or (0.12), is more likely a range or a decimal as a paper set it.
-	exact = regexp.MustCompile(`^=|^[+-]?` + unsigned + `(?:[/^](?:-?` + unsigned + `|\(-?` + unsigned + `\)))+$`)
+	exact = regexp.MustCompile(`^=|[a-z]\(|^[+-]?` + unsigned + `(?:[/^](?:-?` + unsigned + `|\(-?` + unsigned + `\)))+$`)
 	// padded is an operator with the spaces around it.
 	padded = regexp.MustCompile(` *([-+*/^x×·]) *`)
 )
@@ -75,7 +75,7 @@ func parseNumber(text string) (value, unit number.Number, err error) {
 	}
 	if err != nil || math.IsInf(value.Float64(), 0) || !unit.Defined() {
 		return value, unit, fmt.Errorf(`%.40q is not a figure; write one like "0.124", "67.2%%", "1/12" or "2^-100", `+
-			`a range or a margin of error as "LOW to HIGH", or a formula as "= 3 - sqrt(2)"`, text)
+			`a range or a margin of error as "LOW to HIGH", or a formula as "= 1 - 1/12"`, text)
 	}
 	if percent {
 		return value.Div(number.Int(100)), unit.Div(number.Int(100)), nil

@@ -18,6 +18,7 @@ func TestWhatAFigureStandsFor(t *testing.T) {
 		"2 ^ (-2)":      "0.25 to 0.25",
 		"-1 / 2^2":      "-0.25 to -0.25",
 		"− 0.167":       "-0.1675 to -0.1665",
+		"1 - sqrt(1/4)": "0.5 to 0.5",
 		"= 1 - 1e-3":    "0.999 to 0.999",
 		"0.1 to 0.3":    "0.1 to 0.3", // and so are the ends of a range
 		"0.1 to 20%":    "0.001 to 0.2",
