@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -135,6 +136,19 @@ func TestALongHiddenRunIsRefusedNearItsStart(t *testing.T) {
 		if refused := err != nil && strings.Contains(err.Error(), "shorter runs"); refused != (c.refusedBy > 0) || refused && end.Draws > c.refusedBy {
 			t.Errorf("%s: it made %d draws, with the error %v", c.why, end.Draws, err)
 		}
+	}
+}
+
+func TestManyNamesHaveNoFollowerAndALowerLimit(t *testing.T) {
+	text := `start = { a = 1 }
+		draw = [{ name = "a", adds = { a = 1 } }, { name = "a", adds = { a = 0 } }`
+	for name := range mostNames {
+		text += fmt.Sprintf(`, { name = "x%d", weight = 1, adds = { a = 0 } }`, name)
+	}
+	// There are n+1 states after n draws, and 21 past the first 64 are too many for what is left.
+	rule := ruletest.Parse(t, text+"]")
+	if end, err := New(rule, chain.New(rule).Step, nil).Pool(10).Walk(t.Context(), make(oracles.Path, 100_000)); err == nil || end.Draws != 84 {
+		t.Errorf("it made %d draws, with the error %v", end.Draws, err)
 	}
 }
 
