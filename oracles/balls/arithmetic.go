@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"example.com/polya/rules/formula"
-	"example.com/polya/rules/number"
 )
 
 const (
@@ -15,40 +14,12 @@ const (
 	widestTie = 0x1p-6
 	// exactLimit is where floats stop holding every whole number.
 	exactLimit = 1 << 53
-	// leastTotal is the least total weight. Beside it, no faint number matters.
-	leastTotal = 0x1p-960
 )
 
 func whole(x float64) bool { return x == math.Floor(x) }
 
 // finite turns an overflow into NaN, so that nothing is concluded from it.
 func finite(x float64) float64 { return x + (x - x) }
-
-// faint reports whether x has lost digits to underflow. Only its sign is then sure.
-func faint(x float64) bool { return math.Abs(x) < 0x1p-1022 && x != 0 }
-
-// floatOf rounds a number, but never to 0.
-func floatOf(x number.Number) float64 {
-	if x.Float64() == 0 {
-		return float64(x.Sign()) * math.SmallestNonzeroFloat64
-	}
-	return x.Float64()
-}
-
-// scaled checks the result of multiplying, dividing or raising x and y. One that
-// underflowed to 0 becomes faint. One that magnifies a faint number is undefined.
-func scaled(result, x, y float64) float64 {
-	switch {
-	case result == 0 && x != 0 && y != 0:
-		return math.Copysign(math.SmallestNonzeroFloat64, result)
-	case (faint(x) || faint(y)) && math.Abs(result) >= leastTotal:
-		return math.NaN()
-	}
-	return finite(result)
-}
-
-// small reports whether x is under 2^-50 and not 0. Only with such an operand can a product or a quotient need scaled.
-func small(x float64) bool { return math.Float64bits(x)<<1-1 < (1023-50)<<53 }
 
 // sum returns x + y, and exactly 0 where they cancel to within rounding.
 func sum(x, y float64) float64 {
@@ -57,14 +28,6 @@ func sum(x, y float64) float64 {
 		return 0
 	}
 	return total
-}
-
-// compared is 1 if a comparison of x and y holds, and 0 if not. It is undefined if either is, or if both are faint.
-func compared(holds bool, x, y float64) float64 {
-	if faint(x) && faint(y) {
-		return math.NaN()
-	}
-	return truth(holds) + (x - x) + (y - y)
 }
 
 func remainder(x, y float64) float64 {
@@ -109,19 +72,19 @@ func apply(op formula.Op, out, x, y column) {
 		}
 	case formula.Mul:
 		for i := range out {
-			if out[i] = finite(float64(x[i] * y[i])); small(x[i]) || small(y[i]) {
-				out[i] = scaled(out[i], x[i], y[i])
-			}
+			out[i] = finite(float64(x[i] * y[i]))
 		}
 	case formula.Div:
 		for i := range out {
-			if out[i] = finite(x[i] / y[i]); small(x[i]) || small(y[i]) {
-				out[i] = scaled(out[i], x[i], y[i])
-			}
+			out[i] = finite(x[i] / y[i])
 		}
 	case formula.Less:
 		for i := range out {
-			out[i] = compared(sum(x[i], -y[i]) < 0, x[i], y[i])
+			out[i] = truth(sum(x[i], -y[i]) < 0) + (x[i] - x[i]) + (y[i] - y[i])
+		}
+	case formula.Equal:
+		for i := range out {
+			out[i] = truth(sum(x[i], -y[i]) == 0) + (x[i] - x[i]) + (y[i] - y[i])
 		}
 	case formula.Max:
 		for i := range out {
@@ -154,11 +117,9 @@ func operate(op formula.Op, x, y float64) float64 {
 	case formula.Min:
 		return min(x, y)
 	case formula.LessEqual:
-		return compared(sum(x, -y) <= 0, x, y)
-	case formula.Equal:
-		return compared(sum(x, -y) == 0, x, y)
+		return truth(sum(x, -y) <= 0)
 	case formula.NotEqual:
-		return compared(sum(x, -y) != 0, x, y)
+		return truth(sum(x, -y) != 0)
 	case formula.And, formula.Or:
 		return truth(y != 0)
 	case formula.Neg:

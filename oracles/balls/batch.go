@@ -117,7 +117,7 @@ func rowProgram(rule *rules.Rule, held []column) *program {
 		if e.Op == formula.N {
 			return held[0], 1
 		}
-		return held[1+e.Slot], steps(rule.Counters[e.Slot])
+		return held[1+e.Slot], rule.Counters[e.Slot].Grid
 	})
 }
 

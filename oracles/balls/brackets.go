@@ -113,7 +113,7 @@ func (b *brackets) advance(counts []int32, n, draws int) error {
 				return err
 			}
 			at := urn*draws + draw
-			total += 1 - b.noise.pick(at, noise[at]^signBit, []float64{first, both})
+			total += 1 - b.noise.pickOfTwo(at, noise[at]^signBit, first, both)
 		}
 		counts[urn] = int32(total)
 	}

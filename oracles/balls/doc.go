@@ -37,7 +37,8 @@
 //
 // job.go cuts a block into parts for more cores. row.go says how a state is held,
 // and census.go counts states. program.go and arithmetic.go evaluate formulas by
-// columns, and cause.go says why one is undefined. random.go is the generator.
+// columns, faint.go guards them against underflow, and cause.go says why one is
+// undefined. random.go is the generator.
 //
 // kernels.go lists the inner loops. The program in _asm writes them for AVX2 and
 // AVX-512 (run go generate), and each has a Go twin that gives the same results.

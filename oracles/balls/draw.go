@@ -79,7 +79,7 @@ func (b *batch) weigh() error {
 }
 
 // usable reports whether a draw can be made under a total weight.
-func usable(total float64) bool { return leastTotal <= total && total <= math.MaxFloat64 }
+func usable(total float64) bool { return leastSure <= total && total <= math.MaxFloat64 }
 
 // weightFault words a weight that is negative or undefined.
 func weightFault(rule *rules.Rule, f rules.Formula, s rules.State, weight *node, urn int) error {

@@ -33,6 +33,15 @@ func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
 		{urn("exp(-40*n) * exp(17*n) * 1e300", "1e-100"), "depends on a number too small"},
 		{urn("-log(0.5^(40*n)) + 1", "1"), "depends on a number too small"},
 		{urn("a^-400 < b^-400 ? 1 : 9", "3"), "depends on a number too small"},
+		{urn("a^12 * exp(-20*a) * 1e280 * exp(19*a)", "1"), "depends on a number too small"}, // magnified in two steps
+		// In these sums the faint part is no longer, or not surely, negligible.
+		{urn("1 + sqrt(0.5^(40*n))*1e150", "1"), "depends on a number too small"},
+		{urn("1 + (0.5^(40*n))^(1/400)", "1"), "depends on a number too small"},
+		{urn("1e-150 + sqrt(0.5^(40*n))", "1"), "depends on a number too small"},
+		{urn("1 + 0.5^(40*n)/0.5^(41*n)/1e99", "1"), "depends on a number too small"},
+		{urn("1 + 1e-99*(0.5^(40*n))^-0.01", "1"), "depends on a number too small"},
+		{urn("1 + sqrt(n < 30 ? 1 : -(0.5^(40*n)))", "1"), "fractional power of a negative number"},
+		{"start.x = 'sqrt(2)'\n" + urn("x*1e20", "1e30") + "adds.x = 'x/1e12 - x'", "depends on a number too small"}, // a counter with no grid
 		{urn("1", "10^400"), "too large for the simulator"},
 		{urn("1", "1 + a*2^52 % 3"), "cannot hold exactly"},
 		{urn("1e308", "1e308"), "too large for the simulator"},
@@ -72,6 +81,7 @@ func TestAFaultThatNoUrnMeetsIsNoError(t *testing.T) {
 		"the state is far too rare":          urn("1e-30", "a > 1 ? -1 : 1"),
 		"only a negligible weight is lost":   urn("exp(-1000*a)", "1"),
 		"a faint term is magnified a little": urn("1 + a*exp(-100*n)", "exp(-100*n) > 0 ? 1 : -1"),
+		"a faint term is lost in a sum":      urn("1 + sqrt(0.5^(40*n))", "2 - a*(0.5^(40*n))^0.3/7"),
 		"the weights only just fit":          urn("(1 + a/(n + 1))*1e307", "1e-288*b"),
 		"the partition has halted":           "until = 'largest == 3'\n[colours]\nstart = [1]\nweight = '2.5 - size'",
 		"no colour has the size that is bad": "[colours]\nstart = [2]\nweight = '1/(size - 1)'",

@@ -76,6 +76,28 @@ func TestLargeCountsKeepTheirFractions(t *testing.T) {
 	}
 }
 
+// At this n the power underflows. Each term made from it is truly under 1e-100, so the sum is the other term.
+func TestASumAbsorbsANegligibleFaintTerm(t *testing.T) {
+	for text, want := range map[string]float64{
+		"red + sqrt(0.5^n)": 3, "sqrt(0.5^n) - red": -3, "red - 1e99*0.5^n": 3, "-(0.5^n)^0.3*black/1e-9 + red": 3,
+	} {
+		rule := load(t, "polya", text)
+		if got := evaluate(rule, rule.Measures[len(rule.Measures)-1].Expr, []float64{5000, 3, 3}).values[0]; got != want {
+			t.Errorf("%s is %v, want %v", text, got, want)
+		}
+	}
+}
+
+// Only a node of great reach is guarded, so none may pass its own. The counters are thirds, from the least to the most.
+func TestValuesStayWithinTheirReach(t *testing.T) {
+	forRandomFormulas(t, func(rule *rules.Rule, e *formula.Expr, random *rand.Rand) bool {
+		count := func() float64 { return []float64{1, 2, 40, 1<<53 - 2, 1<<53 - 1}[random.Intn(5)] }
+		e = &formula.Expr{Op: formula.Pow, Args: []*formula.Expr{e, formula.Constant(number.Int(random.Int63n(13) - 6))}}
+		got := evaluate(rule, e, []float64{count(), count(), count()})
+		return got.values[0] == 0 || !(math.Abs(math.Log2(math.Abs(got.values[0]))) > got.reach)
+	})
+}
+
 // Random formulas seldom have ranges that just touch, or end at zero.
 func TestEveryOperatorHoldsItsValuesOnEverySmallRange(t *testing.T) {
 	var ranges []column

@@ -215,7 +215,7 @@ func TestPickSplitsTheUniformAtTheExactChance(t *testing.T) {
 		for prefix := range prefixes {
 			i := prefix % noiseRoom
 			want := bit((float64(prefix)+noise.tail(i))/prefixes >= chance)
-			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want {
+			if got := noise.pick(i, uint16(prefix), []float64{chance, 1}); got != want || noise.pickOfTwo(i, uint16(prefix), chance, 1) != want {
 				t.Fatalf("at the chance %v, the prefix %d and the tail %v gave draw %d", chance, prefix, noise.tail(i), got)
 			}
 		}

@@ -37,7 +37,8 @@ func tallyLine(j *job, c *counting, newRunner func(*job) runner) error {
 			continue
 		}
 		if rank, draw := r.costs(l, n); splitCost+rank*float64(len(l.ranks))/float64(j.urns) > draw {
-			return j.inParts(j.urns, n, draw, func(part *job, first int) error {
+			// The urns of a runner share its cells and cache lines, so fewer are cut into parts less readily.
+			return j.inParts(j.urns, n, draw*min(1, float64(j.urns)/(1<<15)), func(part *job, first int) error {
 				counts := c.newCounts(part.urns)
 				l.list(counts.all[:part.urns], first)
 				return newRunner(part).resume(counts, n)

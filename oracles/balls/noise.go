@@ -74,6 +74,16 @@ func (n *noise) pick(i int, prefix uint16, sums []float64) int {
 	return locate(min((float64(prefix)+n.tail(i))*unit, justUnder(sums[last])), sums[:last])
 }
 
+// pickOfTwo is pick for two ways, with its common case made quick.
+func (n *noise) pickOfTwo(i int, prefix uint16, first, total float64) int {
+	unit := total / prefixes
+	over := bit(float64(prefix)*unit >= first)
+	if over == bit((float64(prefix)+1)*unit >= first) {
+		return over
+	}
+	return n.pick(i, prefix, []float64{first, total})
+}
+
 // locate counts the sums that a point has reached.
 func locate(point float64, sums []float64) (draw int) {
 	for _, sum := range sums {

@@ -3,6 +3,7 @@ package balls
 import (
 	"context"
 	"math"
+	"slices"
 
 	"example.com/polya/oracles"
 	"example.com/polya/rules"
@@ -48,11 +49,16 @@ type partition struct {
 
 	variables            [formula.Largest + 1][1]float64 // a column for each, by its operator
 	asksLargest          bool
+	asksSizes            bool     // so that n and the colours do not settle the formulas of the whole
 	whole, single        *program // formulas of the partition, and of one colour
 	until, fresh, weight *node
 	weights              [1 << 10]struct { // recently computed
 		size   int
 		weight float64
+	}
+	freshes [1 << 12]struct { // recently computed, where the urn did not halt
+		draw, colours int // the draw is n+1, so that an empty entry matches none
+		weight        float64
 	}
 }
 
@@ -68,6 +74,7 @@ func newPartition(rule *rules.Rule) *partition {
 	if rule.Until != nil {
 		p.until = p.whole.compile(rule.Until.Expr)
 	}
+	p.asksSizes = p.asksLargest || slices.ContainsFunc(p.whole.steps, func(n *node) bool { return n.op == formula.Having })
 	p.weigh = p.weightOf
 	return p
 }
@@ -118,24 +125,32 @@ func (p *partition) advance(ctx context.Context, random *generator, horizon int)
 		if p.n%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		p.variables[formula.N][0], p.variables[formula.Colours][0] = float64(p.n), float64(p.colours)
-		if p.asksLargest {
-			p.variables[formula.Largest][0] = float64(p.largest())
-		}
-		p.whole.run(1)
-		if p.until != nil && p.until.values[0] != 0 {
-			if math.IsNaN(p.until.values[0]) {
-				return p.rule.Fault(*p.rule.Until, p.state(), p.until.why(0))
+		fresh := &p.freshes[uint(p.n+331*p.colours)%uint(len(p.freshes))]
+		if fresh.draw != p.n+1 || fresh.colours != p.colours || p.asksSizes {
+			if p.survey(); p.until != nil && p.until.values[0] != 0 {
+				if math.IsNaN(p.until.values[0]) {
+					return p.rule.Fault(*p.rule.Until, p.state(), p.until.why(0))
+				}
+				return nil
 			}
-			return nil
+			fresh.draw, fresh.colours, fresh.weight = p.n+1, p.colours, p.fresh.values[0]
 		}
-		old, fresh := p.total(), p.fresh.values[0]
-		if fresh < 0 || !usable(old+fresh) {
+		total := p.total() + fresh.weight
+		if fresh.weight < 0 || !usable(total) {
 			return p.fault()
 		}
-		p.draw(random, uniform(random.next())*(old+fresh))
+		p.draw(random, uniform(random.next())*total)
 	}
 	return nil
+}
+
+// survey evaluates the formulas of the whole partition.
+func (p *partition) survey() {
+	p.variables[formula.N][0], p.variables[formula.Colours][0] = float64(p.n), float64(p.colours)
+	if p.asksLargest {
+		p.variables[formula.Largest][0] = float64(p.largest())
+	}
+	p.whole.run(1)
 }
 
 // draw takes the colour at a point under the total weight, where a new colour comes last.
@@ -162,6 +177,7 @@ func (p *partition) draw(random *generator, point float64) {
 
 // fault says why the weights allow no draw.
 func (p *partition) fault() error {
+	p.survey()
 	s, colours, fresh := p.state(), p.rule.Colours, p.fresh.values[0]
 	if !(fresh >= 0) {
 		return weightFault(p.rule, colours.New, s, p.fresh, 0)

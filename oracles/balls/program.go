@@ -17,8 +17,9 @@ type node struct {
 	op     formula.Op
 	args   [3]*node
 	values column
-	cause  string // why a constant is undefined
-	memo   *memo  // of a costly function of the first operand alone
+	reach  float64 // every value but 0 lies between 2^-reach and 2^reach, and so does every operand
+	cause  string  // why a constant is undefined
+	memo   *memo   // of a costly function of the first operand alone
 }
 
 // operands returns the columns of the first two. An operator of one has it for both.
@@ -32,6 +33,9 @@ func (n *node) apply(out, x, y column) {
 		n.memo.apply(n.op, out, x[:len(out)], y)
 	} else {
 		apply(n.op, out, x, y)
+	}
+	if n.delicate() {
+		guard(n.op, out, x, y)
 	}
 }
 
@@ -57,8 +61,8 @@ type signature struct {
 	cause string
 }
 
-// leaves says where the caller keeps a variable, and how many steps of it make 1.
-type leaves func(*formula.Expr) (held column, steps int64)
+// leaves says where the caller keeps a variable, and how many whole steps of it make 1, or 0 if it has no grid.
+type leaves func(*formula.Expr) (held column, grid int64)
 
 func newProgram(width int, leaf leaves) *program {
 	return &program{
@@ -91,16 +95,17 @@ func (p *program) newNode(e *formula.Expr, key signature) *node {
 	switch {
 	case e.Op == formula.Const:
 		n.values = slices.Repeat(column{finite(floatOf(e.Value))}, p.width)
+		n.reach = math.Abs(math.Log2(math.Abs(cmp.Or(n.values[0], 1))))
 	case len(e.Args) == 0:
-		var steps int64
-		if n.values, steps = p.leaf(e); steps > 1 {
-			divisor := p.compile(formula.Constant(number.Int(steps)))
-			n = &node{op: formula.Div, args: [3]*node{n, divisor}, values: make(column, p.width)}
-			p.steps = append(p.steps, n)
+		var grid int64
+		n.values, grid = p.leaf(e)
+		if n.reach = 64; grid == 0 {
+			n.reach = math.Inf(1)
+		} else if grid > 1 {
+			n = p.addStep(&node{op: formula.Div, args: [3]*node{n, p.compile(formula.Constant(number.Int(grid)))}})
 		}
 	default:
-		n.values = make(column, p.width)
-		p.steps = append(p.steps, n)
+		p.addStep(n)
 	}
 	if e.Op == formula.Exp || e.Op == formula.Log || e.Op == formula.Pow && e.Args[1].Op == formula.Const {
 		key.args[0] = nil
@@ -109,6 +114,12 @@ func (p *program) newNode(e *formula.Expr, key signature) *node {
 		}
 		n.memo = p.memos[key]
 	}
+	return n
+}
+
+func (p *program) addStep(n *node) *node {
+	n.values, n.reach = make(column, p.width), n.operatorReach()
+	p.steps = append(p.steps, n)
 	return n
 }
 
@@ -125,6 +136,9 @@ func (p *program) run(urns int) {
 			}
 		default:
 			n.apply(out, x, y)
+			if n.delicate() && (n.op == formula.Add || n.op == formula.Sub) {
+				n.absorb(out)
+			}
 		}
 	}
 }
