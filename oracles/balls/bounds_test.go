@@ -87,19 +87,23 @@ func randomTimes(random *rand.Rand, ways, draws int) (t times) {
 
 // The cut is a hair to either side of where the prefix begins or ends, which a float32 cannot see.
 func TestAimSettlesOnlyWhatIsSureBesideACut(t *testing.T) {
-	random, urns, noise := rand.New(rand.NewPCG(1, 2)), new(shelf), make([]uint16, shelfUrns)
+	random, shelves, noise := rand.New(rand.NewPCG(1, 2)), make([]shelf, 2), make([]uint16, shelfUrns)
 	for urn := range noise {
 		total, cut := 0.1+random.Float64(), 1+random.IntN(prefixes-2)
 		share := (float64(cut) + 1e-4*float64(1-urn%2*2)) / prefixes
 		noise[urn] = uint16(cut - urn%2) // so the cut is inside it
-		for way, weight := range []float64{share / 3, share * 2 / 3, (1 - share) / 7, (1 - share) * 6 / 7} {
-			urns.entries[slot(way, urn)] = uint64(math.Float32bits(float32(weight*total))) << 32
+		for i, weights := range [][]float64{{share / 3, share * 2 / 3, 1 - share}, {share / 3, share * 2 / 3, (1 - share) / 7, (1 - share) * 6 / 7}} {
+			for way, weight := range weights {
+				shelves[i].entries[slot(way, urn)] = uint64(math.Float32bits(float32(weight*total))) << 32
+			}
 		}
 	}
 	for _, k := range supported() {
-		k.aim(noise, &urns.entries, &urns.slots, &urns.doubts)
-		if doubts := len(slices.Collect(flagged(urns.doubts[:]))); doubts != shelfUrns {
-			t.Errorf("%s doubted %d ties of %d", k.name, doubts, shelfUrns)
+		for i, shelf := range shelves {
+			k.aim[i](noise, &shelf.entries, &shelf.slots, &shelf.doubts)
+			if doubts := len(slices.Collect(flagged(shelf.doubts[:]))); doubts != shelfUrns {
+				t.Errorf("%s doubted %d ties of %d, with %d ways", k.name, doubts, shelfUrns, 3+i)
+			}
 		}
 	}
 }

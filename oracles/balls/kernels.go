@@ -26,7 +26,7 @@ type kernels struct {
 	countSure func(counts []int32, under, over *[mostSifted]uint32, run uint32, doubts *[mostSifted / 8]byte)
 
 	// For separate.
-	aim       func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
+	aim       [2]aimKernel // of three ways, and of four
 	reinforce func(slots []uint32, entries *[maxWays * shelfUrns]uint64, joined []uint64)
 }
 
@@ -39,7 +39,7 @@ const (
 // portable is the Go twins.
 var portable = &kernels{
 	name: "Go", fill: fill, index: index, settle: settle, slide: [...]slideKernel{slide, slide, slide},
-	sift: sift, countSure: countSure, aim: aim, reinforce: reinforce,
+	sift: sift, countSure: countSure, aim: [...]aimKernel{aim, aim}, reinforce: reinforce,
 }
 
 // flagged yields the places of the bits that are set, in a whole number of 64-bit words.

@@ -35,7 +35,10 @@ func slide3AVX2(noise []uint16, draws [][4]uint32, fixed *struct {
 }, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+func aim3AVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+
+//go:noescape
+func aim4AVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
 func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
@@ -81,7 +84,10 @@ func slide3AVX512(noise []uint16, draws [][4]uint32, fixed *struct {
 }, counts []int32, stride int, doubts *[32]byte)
 
 //go:noescape
-func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+func aim3AVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+
+//go:noescape
+func aim4AVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 
 //go:noescape
 func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int

@@ -1162,14 +1162,94 @@ groupsTest:
 	VZEROUPPER
 	RET
 
-// func aimAVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+// func aim3AVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 // Requires: AVX, AVX2
-TEXT ·aimAVX2(SB), $0-48
+TEXT ·aim3AVX2(SB), $0-48
+	VPBROADCASTD constant37800000<>+0(SB), Y7
+	VPBROADCASTD constant3f880000<>+0(SB), Y8
+	VPBROADCASTD constant3f900000<>+0(SB), Y9
+	VPBROADCASTD constant00000004<>+0(SB), Y10
+	VMOVUPS      lastColumn3AVX2<>+0(SB), Y6
+	MOVQ         noise_base+0(FP), AX
+	MOVQ         entries+24(FP), CX
+	MOVQ         slots+32(FP), DX
+	MOVQ         doubts+40(FP), BX
+	XORQ         SI, SI
+	MOVQ         noise_len+8(FP), DI
+	SUBQ         $0x00000008, DI
+	JMP          urnsTest
+
+urns:
+	VMOVUPS   (CX)(SI*4), Y0
+	VSHUFPS   $0xdd, 2048(CX)(SI*4), Y0, Y0
+	VMOVUPS   4096(CX)(SI*4), Y1
+	VSHUFPS   $0xdd, 6144(CX)(SI*4), Y1, Y1
+	VADDPS    Y0, Y1, Y1
+	VMOVUPS   8192(CX)(SI*4), Y2
+	VSHUFPS   $0xdd, 10240(CX)(SI*4), Y2, Y2
+	VADDPS    Y1, Y2, Y2
+	VMULPS    Y7, Y2, Y2
+	VPMOVZXWD (AX)(SI*2), Y3
+	VCVTDQ2PS Y3, Y3
+	VADDPS    Y8, Y3, Y3
+	VMULPS    Y2, Y3, Y3
+	VMULPS    Y9, Y2, Y2
+	VMOVUPS   Y2, Y4
+	VPXOR     Y5, Y5, Y5
+	VSUBPS    Y0, Y3, Y0
+	VPMINUD   Y0, Y4, Y4
+	VPSRAD    $0x1f, Y0, Y0
+	VPADDD    Y0, Y5, Y5
+	VSUBPS    Y1, Y3, Y1
+	VPMINUD   Y1, Y4, Y4
+	VPSRAD    $0x1f, Y1, Y1
+	VPADDD    Y1, Y5, Y5
+	VPSUBD    Y2, Y4, Y4
+	VMOVMSKPS Y4, R8
+	MOVB      R8, (BX)
+	ADDQ      $0x00000001, BX
+	VPSLLD    $0x09, Y5, Y5
+	VPADDD    Y6, Y5, Y5
+	VMOVUPS   Y5, (DX)(SI*4)
+	VPADDD    Y10, Y6, Y6
+	ADDQ      $0x00000008, SI
+
+urnsTest:
+	CMPQ SI, DI
+	JLE  urns
+	VZEROUPPER
+	RET
+
+DATA constant37800000<>+0(SB)/4, $0x37800000
+GLOBL constant37800000<>(SB), RODATA|NOPTR, $4
+
+DATA constant3f880000<>+0(SB)/4, $0x3f880000
+GLOBL constant3f880000<>(SB), RODATA|NOPTR, $4
+
+DATA constant3f900000<>+0(SB)/4, $0x3f900000
+GLOBL constant3f900000<>(SB), RODATA|NOPTR, $4
+
+DATA constant00000004<>+0(SB)/4, $0x00000004
+GLOBL constant00000004<>(SB), RODATA|NOPTR, $4
+
+DATA lastColumn3AVX2<>+0(SB)/4, $0x00000400
+DATA lastColumn3AVX2<>+4(SB)/4, $0x00000401
+DATA lastColumn3AVX2<>+8(SB)/4, $0x00000500
+DATA lastColumn3AVX2<>+12(SB)/4, $0x00000501
+DATA lastColumn3AVX2<>+16(SB)/4, $0x00000402
+DATA lastColumn3AVX2<>+20(SB)/4, $0x00000403
+DATA lastColumn3AVX2<>+24(SB)/4, $0x00000502
+DATA lastColumn3AVX2<>+28(SB)/4, $0x00000503
+GLOBL lastColumn3AVX2<>(SB), RODATA|NOPTR, $32
+
+// func aim4AVX2(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+// Requires: AVX, AVX2
+TEXT ·aim4AVX2(SB), $0-48
 	VPBROADCASTD constant37800000<>+0(SB), Y8
 	VPBROADCASTD constant3f880000<>+0(SB), Y9
 	VPBROADCASTD constant3f900000<>+0(SB), Y10
 	VPBROADCASTD constant00000004<>+0(SB), Y11
-	VMOVUPS      lastColumnAVX2<>+0(SB), Y7
+	VMOVUPS      lastColumn4AVX2<>+0(SB), Y7
 	MOVQ         noise_base+0(FP), AX
 	MOVQ         entries+24(FP), CX
 	MOVQ         slots+32(FP), DX
@@ -1227,27 +1307,15 @@ urnsTest:
 	VZEROUPPER
 	RET
 
-DATA constant37800000<>+0(SB)/4, $0x37800000
-GLOBL constant37800000<>(SB), RODATA|NOPTR, $4
-
-DATA constant3f880000<>+0(SB)/4, $0x3f880000
-GLOBL constant3f880000<>(SB), RODATA|NOPTR, $4
-
-DATA constant3f900000<>+0(SB)/4, $0x3f900000
-GLOBL constant3f900000<>(SB), RODATA|NOPTR, $4
-
-DATA constant00000004<>+0(SB)/4, $0x00000004
-GLOBL constant00000004<>(SB), RODATA|NOPTR, $4
-
-DATA lastColumnAVX2<>+0(SB)/4, $0x00000600
-DATA lastColumnAVX2<>+4(SB)/4, $0x00000601
-DATA lastColumnAVX2<>+8(SB)/4, $0x00000700
-DATA lastColumnAVX2<>+12(SB)/4, $0x00000701
-DATA lastColumnAVX2<>+16(SB)/4, $0x00000602
-DATA lastColumnAVX2<>+20(SB)/4, $0x00000603
-DATA lastColumnAVX2<>+24(SB)/4, $0x00000702
-DATA lastColumnAVX2<>+28(SB)/4, $0x00000703
-GLOBL lastColumnAVX2<>(SB), RODATA|NOPTR, $32
+DATA lastColumn4AVX2<>+0(SB)/4, $0x00000600
+DATA lastColumn4AVX2<>+4(SB)/4, $0x00000601
+DATA lastColumn4AVX2<>+8(SB)/4, $0x00000700
+DATA lastColumn4AVX2<>+12(SB)/4, $0x00000701
+DATA lastColumn4AVX2<>+16(SB)/4, $0x00000602
+DATA lastColumn4AVX2<>+20(SB)/4, $0x00000603
+DATA lastColumn4AVX2<>+24(SB)/4, $0x00000702
+DATA lastColumn4AVX2<>+28(SB)/4, $0x00000703
+GLOBL lastColumn4AVX2<>(SB), RODATA|NOPTR, $32
 
 // func siftAVX2(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 // Requires: AVX, AVX2, BMI2
@@ -3745,14 +3813,93 @@ groupsTest:
 	VZEROUPPER
 	RET
 
-// func aimAVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+// func aim3AVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·aimAVX512(SB), $0-48
+TEXT ·aim3AVX512(SB), $0-48
+	VPBROADCASTD constant37800000<>+0(SB), Z7
+	VPBROADCASTD constant3f880000<>+0(SB), Z8
+	VPBROADCASTD constant3f900000<>+0(SB), Z9
+	VPBROADCASTD constant00000008<>+0(SB), Z10
+	VMOVUPS      lastColumn3AVX512<>+0(SB), Z6
+	MOVQ         noise_base+0(FP), AX
+	MOVQ         entries+24(FP), CX
+	MOVQ         slots+32(FP), DX
+	MOVQ         doubts+40(FP), BX
+	XORQ         SI, SI
+	MOVQ         noise_len+8(FP), DI
+	SUBQ         $0x00000010, DI
+	JMP          urnsTest
+
+urns:
+	VMOVUPS   (CX)(SI*4), Z0
+	VSHUFPS   $0xdd, 2048(CX)(SI*4), Z0, Z0
+	VMOVUPS   4096(CX)(SI*4), Z1
+	VSHUFPS   $0xdd, 6144(CX)(SI*4), Z1, Z1
+	VADDPS    Z0, Z1, Z1
+	VMOVUPS   8192(CX)(SI*4), Z2
+	VSHUFPS   $0xdd, 10240(CX)(SI*4), Z2, Z2
+	VADDPS    Z1, Z2, Z2
+	VMULPS    Z7, Z2, Z2
+	VPMOVZXWD (AX)(SI*2), Z3
+	VCVTDQ2PS Z3, Z3
+	VADDPS    Z8, Z3, Z3
+	VMULPS    Z2, Z3, Z3
+	VMULPS    Z9, Z2, Z2
+	VMOVUPS   Z2, Z4
+	VPXORD    Z5, Z5, Z5
+	VSUBPS    Z0, Z3, Z0
+	VPMINUD   Z0, Z4, Z4
+	VPSRAD    $0x1f, Z0, Z0
+	VPADDD    Z0, Z5, Z5
+	VSUBPS    Z1, Z3, Z1
+	VPMINUD   Z1, Z4, Z4
+	VPSRAD    $0x1f, Z1, Z1
+	VPADDD    Z1, Z5, Z5
+	VPSUBD    Z2, Z4, Z4
+	VPMOVD2M  Z4, K1
+	KMOVW     K1, (BX)
+	ADDQ      $0x00000002, BX
+	VPSLLD    $0x09, Z5, Z5
+	VPADDD    Z6, Z5, Z5
+	VMOVUPS   Z5, (DX)(SI*4)
+	VPADDD    Z10, Z6, Z6
+	ADDQ      $0x00000010, SI
+
+urnsTest:
+	CMPQ SI, DI
+	JLE  urns
+	VZEROUPPER
+	RET
+
+DATA constant00000008<>+0(SB)/4, $0x00000008
+GLOBL constant00000008<>(SB), RODATA|NOPTR, $4
+
+DATA lastColumn3AVX512<>+0(SB)/4, $0x00000400
+DATA lastColumn3AVX512<>+4(SB)/4, $0x00000401
+DATA lastColumn3AVX512<>+8(SB)/4, $0x00000500
+DATA lastColumn3AVX512<>+12(SB)/4, $0x00000501
+DATA lastColumn3AVX512<>+16(SB)/4, $0x00000402
+DATA lastColumn3AVX512<>+20(SB)/4, $0x00000403
+DATA lastColumn3AVX512<>+24(SB)/4, $0x00000502
+DATA lastColumn3AVX512<>+28(SB)/4, $0x00000503
+DATA lastColumn3AVX512<>+32(SB)/4, $0x00000404
+DATA lastColumn3AVX512<>+36(SB)/4, $0x00000405
+DATA lastColumn3AVX512<>+40(SB)/4, $0x00000504
+DATA lastColumn3AVX512<>+44(SB)/4, $0x00000505
+DATA lastColumn3AVX512<>+48(SB)/4, $0x00000406
+DATA lastColumn3AVX512<>+52(SB)/4, $0x00000407
+DATA lastColumn3AVX512<>+56(SB)/4, $0x00000506
+DATA lastColumn3AVX512<>+60(SB)/4, $0x00000507
+GLOBL lastColumn3AVX512<>(SB), RODATA|NOPTR, $64
+
+// func aim4AVX512(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·aim4AVX512(SB), $0-48
 	VPBROADCASTD constant37800000<>+0(SB), Z8
 	VPBROADCASTD constant3f880000<>+0(SB), Z9
 	VPBROADCASTD constant3f900000<>+0(SB), Z10
 	VPBROADCASTD constant00000008<>+0(SB), Z11
-	VMOVUPS      lastColumnAVX512<>+0(SB), Z7
+	VMOVUPS      lastColumn4AVX512<>+0(SB), Z7
 	MOVQ         noise_base+0(FP), AX
 	MOVQ         entries+24(FP), CX
 	MOVQ         slots+32(FP), DX
@@ -3810,26 +3957,23 @@ urnsTest:
 	VZEROUPPER
 	RET
 
-DATA constant00000008<>+0(SB)/4, $0x00000008
-GLOBL constant00000008<>(SB), RODATA|NOPTR, $4
-
-DATA lastColumnAVX512<>+0(SB)/4, $0x00000600
-DATA lastColumnAVX512<>+4(SB)/4, $0x00000601
-DATA lastColumnAVX512<>+8(SB)/4, $0x00000700
-DATA lastColumnAVX512<>+12(SB)/4, $0x00000701
-DATA lastColumnAVX512<>+16(SB)/4, $0x00000602
-DATA lastColumnAVX512<>+20(SB)/4, $0x00000603
-DATA lastColumnAVX512<>+24(SB)/4, $0x00000702
-DATA lastColumnAVX512<>+28(SB)/4, $0x00000703
-DATA lastColumnAVX512<>+32(SB)/4, $0x00000604
-DATA lastColumnAVX512<>+36(SB)/4, $0x00000605
-DATA lastColumnAVX512<>+40(SB)/4, $0x00000704
-DATA lastColumnAVX512<>+44(SB)/4, $0x00000705
-DATA lastColumnAVX512<>+48(SB)/4, $0x00000606
-DATA lastColumnAVX512<>+52(SB)/4, $0x00000607
-DATA lastColumnAVX512<>+56(SB)/4, $0x00000706
-DATA lastColumnAVX512<>+60(SB)/4, $0x00000707
-GLOBL lastColumnAVX512<>(SB), RODATA|NOPTR, $64
+DATA lastColumn4AVX512<>+0(SB)/4, $0x00000600
+DATA lastColumn4AVX512<>+4(SB)/4, $0x00000601
+DATA lastColumn4AVX512<>+8(SB)/4, $0x00000700
+DATA lastColumn4AVX512<>+12(SB)/4, $0x00000701
+DATA lastColumn4AVX512<>+16(SB)/4, $0x00000602
+DATA lastColumn4AVX512<>+20(SB)/4, $0x00000603
+DATA lastColumn4AVX512<>+24(SB)/4, $0x00000702
+DATA lastColumn4AVX512<>+28(SB)/4, $0x00000703
+DATA lastColumn4AVX512<>+32(SB)/4, $0x00000604
+DATA lastColumn4AVX512<>+36(SB)/4, $0x00000605
+DATA lastColumn4AVX512<>+40(SB)/4, $0x00000704
+DATA lastColumn4AVX512<>+44(SB)/4, $0x00000705
+DATA lastColumn4AVX512<>+48(SB)/4, $0x00000606
+DATA lastColumn4AVX512<>+52(SB)/4, $0x00000607
+DATA lastColumn4AVX512<>+56(SB)/4, $0x00000706
+DATA lastColumn4AVX512<>+60(SB)/4, $0x00000707
+GLOBL lastColumn4AVX512<>(SB), RODATA|NOPTR, $64
 
 // func siftAVX512(noise []uint16, counts []int32, cells []uint32, shift int, draws int, under []uint32, over []uint32) int
 // Requires: AVX, AVX512BW, AVX512F, BMI2

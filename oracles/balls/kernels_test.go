@@ -55,14 +55,16 @@ func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
 // unhurried kernels trust no prefix of an urn held apart, so that its every draw is made at full precision.
 var unhurried = &kernels{
 	fill: fill, slide: portable.slide, countSure: countSure, index: index, settle: settle, reinforce: reinforce,
+	aim: [...]aimKernel{doubtAll, doubtAll},
 	sift: func(_ []uint16, counts []int32, _ []uint32, _, _ int, under, over []uint32) int {
 		clear(under)
 		clear(over)
 		return len(counts)
 	},
-	aim: func(_ []uint16, _ *[maxWays * shelfUrns]uint64, _ *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
-		copy(doubts[:], slices.Repeat([]byte{0xff}, len(doubts)))
-	},
+}
+
+func doubtAll(_ []uint16, _ *[maxWays * shelfUrns]uint64, _ *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
+	copy(doubts[:], slices.Repeat([]byte{0xff}, len(doubts)))
 }
 
 // A job that the plan sent another way would test nothing, and a user's would be slow.

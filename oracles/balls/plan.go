@@ -42,7 +42,7 @@ func choosePlan(rule *rules.Rule, urns int64, draws int) plan {
 		return plan{func(j *job) error { return tallyLine(j, c, newRunner) }, together}
 	}
 	if s := separateOf(c, tables, draws); s != nil {
-		block := blockSize(urns, max(shelfUrns, min(1<<20, 1<<29/draws))) // smaller ones spend more on merging their many states
+		block := blockSize(urns, max(shelfUrns, min(1<<20, 1<<30/draws))) // smaller ones spend more on merging their many states
 		return crowdOr(plan{s.tally, block}, separateCost, c, urns, draws)
 	}
 	return general

@@ -108,7 +108,7 @@ func (s *separate) unstock(urns *shelf, into counts, first, size int) {
 // draw makes one draw in the first so many urns.
 func (s *separate) draw(k *kernels, noise *noise, urns *shelf, size int) {
 	prefixes := noise.take(roundUp(size, 64))
-	k.aim(prefixes, &urns.entries, &urns.slots, &urns.doubts)
+	k.aim[len(s.tables)-3](prefixes, &urns.entries, &urns.slots, &urns.doubts)
 	for urn := range flagged(urns.doubts[:len(prefixes)/8]) {
 		if urn >= size {
 			break
@@ -130,8 +130,10 @@ func reinforce(slots []uint32, entries *[maxWays * shelfUrns]uint64, joined []ui
 	}
 }
 
-// aim finds the slot of each urn's draw. It flags an urn whose prefix, widened
+// An aimKernel finds the slot of each urn's draw. It flags an urn whose prefix, widened
 // by a sixteenth on each side for rounding, covers a cut.
+type aimKernel func(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte)
+
 func aim(noise []uint16, entries *[maxWays * shelfUrns]uint64, slots *[shelfUrns]uint32, doubts *[shelfUrns / 8]byte) {
 	clear(doubts[:])
 	for urn := range min(len(noise), shelfUrns) {

@@ -2,6 +2,7 @@ package main
 
 //nolint:revive // With dot imports, avo reads as assembly.
 import (
+	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -13,14 +14,14 @@ const shelf = 512
 
 // aim measures each cut from the top of the widened prefix. As unsigned bits, a
 // negative gap is then larger than any other, and the least gap tells of a doubt.
-func aim(w width) {
-	k := w.function("aim", "func(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)")
-	sums, point, nearest, way, place := k.vectors(4), k.vector(), k.vector(), k.vector(), k.vector()
+func aim(w width, ways int) {
+	k := w.function(fmt.Sprint("aim", ways), "func(noise []uint16, entries *[2048]uint64, slots *[512]uint32, doubts *[64]byte)")
+	sums, point, nearest, way, place := k.vectors(ways), k.vector(), k.vector(), k.vector(), k.vector()
 	unit, reach, band := k.spread(math.Float32bits(0x1p-16)), k.spread(math.Float32bits(1+1.0/16)), k.spread(math.Float32bits(1+2.0/16))
-	step, total := k.spread(uint32(k.bytes/8)), sums[3]
-	lastColumn := GLOBL("lastColumn"+k.name, RODATA|NOPTR)
+	step, total := k.spread(uint32(k.bytes/8)), sums[ways-1]
+	lastColumn := GLOBL(fmt.Sprint("lastColumn", ways, k.name), RODATA|NOPTR)
 	for lane := range k.bytes / 4 {
-		DATA(4*lane, U32(3*shelf+lane/4*2+lane%2+lane/2%2*shelf/2))
+		DATA(4*lane, U32((ways-1)*shelf+lane/4*2+lane%2+lane/2%2*shelf/2))
 	}
 	VMOVUPS(lastColumn, place)
 	noise, entries, slots, doubts, urn := slice("noise"), array("entries"), array("slots"), array("doubts"), zero()
@@ -42,7 +43,7 @@ func aim(w width) {
 		VMULPS(band, total, total)
 		VMOVUPS(total, nearest)
 		k.xor(way, way, way)
-		for _, gap := range sums[:3] {
+		for _, gap := range sums[:ways-1] {
 			VSUBPS(gap, point, gap)
 			VPMINUD(gap, nearest, nearest)
 			VPSRAD(Imm(31), gap, gap)

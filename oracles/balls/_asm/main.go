@@ -18,7 +18,8 @@ func main() {
 		for cuts := 1; cuts <= 3; cuts++ {
 			slide(w, cuts)
 		}
-		aim(w)
+		aim(w, 3)
+		aim(w, 4)
 		sift(w)
 		settle(w)
 		countSure(w)
