@@ -15,8 +15,9 @@ type kernels struct {
 	fill func(state *[3*streams + 1]uint64, out []uint16)
 
 	// For a splitter.
-	index  func(noise []uint16, ones *[noiseWords]int32)
-	settle func(noise []uint16, lots []lot, depth int) int32
+	index   func(noise []uint16, ones *[noiseWords]int32)
+	compare func(noise []uint16, ones *[noiseWords]int32, lots []lot, mask uint64, used, usedOnes int32) (done int, nowUsed, nowOnes int32)
+	settle  func(noise []uint16, lots []lot, depth int) int32
 
 	// For linear, by the number of cuts less one.
 	slide [maxCuts]slideKernel
@@ -38,7 +39,7 @@ const (
 
 // portable is the Go twins.
 var portable = &kernels{
-	name: "Go", fill: fill, index: index, settle: settle, slide: [...]slideKernel{slide, slide, slide},
+	name: "Go", fill: fill, index: index, compare: compare, settle: settle, slide: [...]slideKernel{slide, slide, slide},
 	sift: sift, countSure: countSure, aim: [...]aimKernel{aim, aim}, reinforce: reinforce,
 }
 

@@ -103,7 +103,17 @@ func settleAVX512(noise []uint16, lots []struct {
 func countSureAVX512(counts []int32, under *[512]uint32, over *[512]uint32, run uint32, doubts *[64]byte)
 
 //go:noescape
+func indexAVX512(noise []uint16, ones *[2048]int32)
+
+//go:noescape
 func indexScalar(noise []uint16, ones *[2048]int32)
+
+//go:noescape
+func compareScalar(noise []uint16, ones *[2048]int32, lots []struct {
+	digits uint64
+	tied   int32
+	under  int32
+}, mask uint64, used int32, usedOnes int32) (done int, nowUsed int32, nowOnes int32)
 
 //go:noescape
 func reinforceScalar(slots []uint32, entries *[2048]uint64, joined []uint64)

@@ -4117,6 +4117,51 @@ urnsTest:
 	VZEROUPPER
 	RET
 
+// func indexAVX512(noise []uint16, ones *[2048]int32)
+// Requires: AVX, AVX512F, AVX512VPOPCNTDQ
+TEXT ·indexAVX512(SB), $0-32
+	VPBROADCASTD constant00000000<>+0(SB), Z4
+	VPBROADCASTD constant00000000<>+0(SB), Z5
+	VPBROADCASTD constant0000000f<>+0(SB), Z6
+	MOVQ         noise_base+0(FP), AX
+	MOVQ         ones+24(FP), CX
+	XORQ         DX, DX
+	MOVQ         $0x00000800, BX
+	SUBQ         $0x00000010, BX
+	JMP          wordsTest
+
+words:
+	VPOPCNTQ     (AX)(DX*8), Z0
+	VPMOVQD      Z0, Y0
+	VPOPCNTQ     64(AX)(DX*8), Z1
+	VPMOVQD      Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z2
+	VALIGND      $0x0f, Z4, Z2, Z3
+	VPADDD       Z3, Z2, Z2
+	VALIGND      $0x0e, Z4, Z2, Z3
+	VPADDD       Z3, Z2, Z2
+	VALIGND      $0x0c, Z4, Z2, Z3
+	VPADDD       Z3, Z2, Z2
+	VALIGND      $0x08, Z4, Z2, Z3
+	VPADDD       Z3, Z2, Z2
+	VPERMD       Z2, Z6, Z3
+	VPADDD       Z5, Z2, Z2
+	VPADDD       Z3, Z5, Z5
+	VMOVUPS      Z2, (CX)(DX*4)
+	ADDQ         $0x00000010, DX
+
+wordsTest:
+	CMPQ DX, BX
+	JLE  words
+	VZEROUPPER
+	RET
+
+DATA constant00000000<>+0(SB)/4, $0x00000000
+GLOBL constant00000000<>(SB), RODATA|NOPTR, $4
+
+DATA constant0000000f<>+0(SB)/4, $0x0000000f
+GLOBL constant0000000f<>(SB), RODATA|NOPTR, $4
+
 // func indexScalar(noise []uint16, ones *[2048]int32)
 // Requires: POPCNT
 TEXT ·indexScalar(SB), NOSPLIT, $0-32
@@ -4166,6 +4211,56 @@ words:
 wordsTest:
 	CMPQ DX, BX
 	JLE  words
+	RET
+
+// func compareScalar(noise []uint16, ones *[2048]int32, lots []struct{digits uint64; tied int32; under int32}, mask uint64, used int32, usedOnes int32) (done int, nowUsed int32, nowOnes int32)
+// Requires: BMI2, CMOV, POPCNT
+TEXT ·compareScalar(SB), NOSPLIT, $0-88
+	MOVQ noise_base+0(FP), AX
+	MOVQ ones+24(FP), CX
+	MOVQ lots_base+32(FP), DX
+	MOVQ mask+56(FP), BX
+	MOVL usedOnes+68(FP), DI
+	MOVQ lots_len+40(FP), R8
+	MOVL used+64(FP), SI
+	SHLQ $0x04, R8
+	ADDQ DX, R8
+	SUBQ $0x00000010, R8
+	JMP  lotsTest
+
+lots:
+	MOVL    8(DX), R9
+	ADDL    R9, SI
+	CMPL    SI, $0x00020000
+	JAE     spent
+	MOVL    SI, R10
+	SHRL    $0x06, R10
+	SHRXQ   SI, (AX)(R10*8), R11
+	POPCNTQ R11, R11
+	MOVL    (CX)(R10*4), R10
+	SUBL    R11, R10
+	SUBL    DI, R10
+	ADDL    R10, DI
+	MOVL    R10, 8(DX)
+	TESTQ   BX, (DX)
+	CMOVLEQ R9, R10
+	SUBL    R10, R9
+	ADDL    R9, 12(DX)
+	ADDQ    $0x00000010, DX
+
+lotsTest:
+	CMPQ DX, R8
+	JLE  lots
+	XORL R9, R9
+
+spent:
+	SUBL R9, SI
+	MOVQ lots_base+32(FP), AX
+	SUBQ AX, DX
+	SHRQ $0x04, DX
+	MOVQ DX, done+72(FP)
+	MOVL SI, nowUsed+80(FP)
+	MOVL DI, nowOnes+84(FP)
 	RET
 
 // func reinforceScalar(slots []uint32, entries *[2048]uint64, joined []uint64)

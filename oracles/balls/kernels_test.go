@@ -54,7 +54,7 @@ func listed(rule *rules.Rule, tallies []oracles.Tally) (lines []string) {
 
 // unhurried kernels trust no prefix of an urn held apart, so that its every draw is made at full precision.
 var unhurried = &kernels{
-	fill: fill, slide: portable.slide, countSure: countSure, index: index, settle: settle, reinforce: reinforce,
+	fill: fill, slide: portable.slide, countSure: countSure, index: index, compare: compare, settle: settle, reinforce: reinforce,
 	aim: [...]aimKernel{doubtAll, doubtAll},
 	sift: func(_ []uint16, counts []int32, _ []uint32, _, _ int, under, over []uint32) int {
 		clear(under)

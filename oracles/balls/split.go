@@ -89,26 +89,31 @@ func settle(noise []uint16, lots []lot, depth int) (tied int32) {
 	return tied
 }
 
-// compare takes the lots past the digit that the mask selects. It gives a bit to
-// each tied urn, and a one keeps it tied. It returns how many urns are still tied.
+// compare takes the lots past the digit that the mask selects, and returns how many urns are still tied.
 func (s *splitter) compare(lots []lot, mask uint64) (tied int32) {
 	for {
-		noise, used, usedOnes := s.bits.buffer, s.used, s.usedOnes
-		for ; len(lots) > 0 && used+lots[0].tied < noiseBits; lots = lots[1:] {
-			l := &lots[0]
-			used += l.tied
-			w, within := uint32(used)/64%noiseWords, uint32(used)%64
-			same := s.ones[w] - int32(bits.OnesCount64(word(noise[:], int(w))>>within)) - usedOnes
-			l.under += (l.tied - same) * int32(bit(l.digits&mask != 0)) // the others have a 0 where the chance has a 1
-			l.tied, usedOnes = same, usedOnes+same
-		}
-		if tied += usedOnes - s.usedOnes; len(lots) == 0 {
+		done, used, usedOnes := s.kernels.compare(s.bits.buffer[:], &s.ones, lots, mask, s.used, s.usedOnes)
+		if lots, tied = lots[done:], tied+usedOnes-s.usedOnes; len(lots) == 0 {
 			s.used, s.usedOnes = used, usedOnes
 			return tied
 		}
 		s.used, s.usedOnes = used-noiseBits, usedOnes-s.ones[noiseWords-1]
 		s.refill()
 	}
+}
+
+// compare gives a bit to each tied urn, and a one keeps it tied. It stops at a
+// lot for which the noise runs out, and returns how many it did.
+func compare(noise []uint16, ones *[noiseWords]int32, lots []lot, mask uint64, used, usedOnes int32) (done int, nowUsed, nowOnes int32) {
+	for ; done < len(lots) && used+lots[done].tied < noiseBits; done++ {
+		l := &lots[done]
+		used += l.tied
+		w, within := uint32(used)/64%noiseWords, uint32(used)%64
+		same := ones[w] - int32(bits.OnesCount64(word(noise, int(w))>>within)) - usedOnes
+		l.under += (l.tied - same) * int32(bit(l.digits&mask != 0)) // the others have a 0 where the chance has a 1
+		l.tied, usedOnes = same, usedOnes+same
+	}
+	return done, used, usedOnes
 }
 
 // index counts the ones in the noise, up to and including each word.

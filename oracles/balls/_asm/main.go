@@ -24,7 +24,9 @@ func main() {
 		settle(w)
 		countSure(w)
 	}
+	indexWide()
 	index()
+	compare()
 	reinforce()
 	Generate()
 }
@@ -66,6 +68,11 @@ func (k *kernel) vectors(n int) (all []reg.Register) {
 		all = append(all, k.vector())
 	}
 	return all
+}
+
+// narrow is the low part of a register.
+func narrow(v reg.Register, size reg.Spec) reg.Register {
+	return reg.Vector.Lookup(v.(reg.Physical).PhysicalIndex(), size)
 }
 
 func (k *kernel) finish() {

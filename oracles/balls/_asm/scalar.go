@@ -8,10 +8,17 @@ import (
 )
 
 // These kernels use no vectors. They are here because Go's own code checks
-// bounds, and checks for POPCNT at each use, which slows whole jobs by a quarter or more.
+// bounds, and checks for POPCNT at each use, which slows whole jobs by a sixth or more.
 
 // noiseWords is the 64-bit words in a buffer of noise.
 const noiseWords = 2048
+
+// A slice of lots, and where the fields of one lie after its digits.
+const (
+	lotsParam = "lots []struct{ digits uint64; tied, under int32 }"
+	tiedAt    = 8
+	underAt   = 12
+)
 
 func scalar(name, signature string) {
 	TEXT(name+"Scalar", NOSPLIT, signature)
@@ -33,6 +40,43 @@ func index() {
 			MOVL(sum.As32(), ones.Idx(w, 4).Offset(4*i))
 		}
 	})
+	RET()
+}
+
+func compare() {
+	scalar("compare", "func(noise []uint16, ones *[2048]int32, "+lotsParam+", mask uint64, used, usedOnes int32) (done int, nowUsed, nowOnes int32)")
+	noise, ones, lot, mask := slice("noise"), array("ones"), slice("lots"), integer("mask")
+	used, usedOnes, end, tied, same, later := GP64(), Load(Param("usedOnes"), GP32()), length("lots"), GP32(), GP64(), GP64()
+	Load(Param("used"), used.As32())
+	SHLQ(Imm(4), end)
+	ADDQ(lot.Base, end)
+	loop("lots", lot.Base, end, 16, func() {
+		MOVL(lot.Offset(tiedAt), tied)
+		ADDL(tied, used.As32())
+		CMPL(used.As32(), U32(64*noiseWords))
+		JAE(LabelRef("spent"))
+		MOVL(used.As32(), same.As32())
+		SHRL(Imm(6), same.As32())
+		SHRXQ(used, noise.Idx(same, 8), later)
+		POPCNTQ(later, later)
+		MOVL(ones.Idx(same, 4), same.As32())
+		SUBL(later.As32(), same.As32())
+		SUBL(usedOnes, same.As32())
+		ADDL(same.As32(), usedOnes)
+		MOVL(same.As32(), lot.Offset(tiedAt))
+		TESTQ(mask, lot)
+		CMOVLEQ(tied, same.As32())
+		SUBL(same.As32(), tied)
+		ADDL(tied, lot.Offset(underAt))
+	})
+	XORL(tied, tied)
+	Label("spent")
+	SUBL(tied, used.As32()) // takes back the lot that did not fit, if any
+	SUBQ(slice("lots").Base, lot.Base)
+	SHRQ(Imm(4), lot.Base)
+	Store(lot.Base, Return("done"))
+	Store(used.As32(), Return("nowUsed"))
+	Store(usedOnes, Return("nowOnes"))
 	RET()
 }
 

@@ -46,15 +46,9 @@ func (r run) set(passes test, into Op) {
 	MOVL(bits, into)
 }
 
-// Where the fields of a lot lie, after its digits.
-const (
-	tiedAt  = 8
-	underAt = 12
-)
-
 // settle compares up to 32 urns of one lot with its chance at once.
 func settle(w width) {
-	k := w.function("settle", "func(noise []uint16, lots []struct{ digits uint64; tied, under int32 }, depth int) int32")
+	k := w.function("settle", "func(noise []uint16, "+lotsParam+", depth int) int32")
 	r, noise, lot, end, depth := newRun(k), slice("noise"), slice("lots"), length("lots"), integer("depth")
 	digits, left, urns, found, tied, all := GP64(), GP32(), GP64(), GP32(), GP32(), GP32()
 	XORL(all, all)
@@ -66,9 +60,8 @@ func settle(w width) {
 		ROLQ(reg.CL, digits)
 		SHRQ(Imm(48), digits)
 		XORL(U32(1<<15), digits.As32())
-		narrow := reg.Vector.Lookup(r.bound.(reg.Physical).PhysicalIndex(), reg.S128)
-		VMOVD(digits.As32(), narrow)
-		VPBROADCASTW(narrow, r.bound)
+		VMOVD(digits.As32(), narrow(r.bound, reg.S128))
+		VPBROADCASTW(narrow(r.bound, reg.S128), r.bound)
 		MOVL(lot.Offset(tiedAt), left)
 		XORL(tied, tied)
 		Label("urns")
@@ -89,6 +82,31 @@ func settle(w width) {
 		ADDL(tied, all)
 	})
 	Store(all, ReturnIndex(0))
+	k.finish()
+}
+
+// indexWide is index for sixteen words at once. It needs AVX-512's own count of bits.
+func indexWide() {
+	k := avx512.function("index", "func(noise []uint16, ones *[2048]int32)")
+	halves, sums, shifted := k.vectors(2), k.vector(), k.vector()
+	none, before, lastLane := k.spread(0), k.spread(0), k.spread(15)
+	noise, ones, w, end := slice("noise"), array("ones"), zero(), GP64()
+	MOVQ(U32(noiseWords), end)
+	loop("words", w, end, 16, func() {
+		for i, half := range halves {
+			VPOPCNTQ(noise.Idx(w, 8).Offset(64*i), half)
+			VPMOVQD(half, narrow(half, reg.S256))
+		}
+		VINSERTI64X4(Imm(1), narrow(halves[1], reg.S256), halves[0], sums)
+		for lanes := uint64(1); lanes < 16; lanes *= 2 {
+			VALIGND(Imm(16-lanes), none, sums, shifted)
+			VPADDD(shifted, sums, sums)
+		}
+		VPERMD(sums, lastLane, shifted)
+		VPADDD(before, sums, sums)
+		VPADDD(shifted, before, before)
+		VMOVUPS(sums, ones.Idx(w, 4))
+	})
 	k.finish()
 }
 
