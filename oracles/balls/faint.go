@@ -104,7 +104,7 @@ func (n *node) furthest(urn int) float64 {
 		case n.op == formula.Mul && !(math.IsNaN(y) && math.IsNaN(n.args[0].values[urn])): // one chain, so the work stays linear
 			x, y := n.args[0].furthest(urn), n.args[1].furthest(urn)
 			bound = scaled(x*y, x, y)
-		case n.op == formula.Div && !faint(y):
+		case n.op == formula.Div:
 			x := n.args[0].furthest(urn)
 			bound = scaled(x/y, x, y)
 		case n.op == formula.Pow && y > 0:

@@ -125,7 +125,7 @@ func (p *partition) advance(ctx context.Context, random *generator, horizon int)
 		if p.n%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		fresh := &p.freshes[uint(p.n+331*p.colours)%uint(len(p.freshes))]
+		fresh := &p.freshes[uint(p.n+331*p.colours)%uint(len(p.freshes))] // the stride keeps short urns from colliding
 		if fresh.draw != p.n+1 || fresh.colours != p.colours || p.asksSizes {
 			if p.survey(); p.until != nil && p.until.values[0] != 0 {
 				if math.IsNaN(p.until.values[0]) {
