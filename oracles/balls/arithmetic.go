@@ -90,6 +90,10 @@ func apply(op formula.Op, out, x, y column) {
 		for i := range out {
 			out[i] = max(x[i], y[i])
 		}
+	case formula.Neg:
+		for i := range out {
+			out[i] = -x[i]
+		}
 	case formula.Abs:
 		for i := range out {
 			out[i] = math.Abs(x[i])
@@ -122,8 +126,6 @@ func operate(op formula.Op, x, y float64) float64 {
 		return truth(sum(x, -y) != 0)
 	case formula.And, formula.Or:
 		return truth(y != 0)
-	case formula.Neg:
-		return -x
 	case formula.Floor:
 		return floor(x)
 	case formula.Ceil:

@@ -11,7 +11,10 @@ import (
 const leastSure = 0x1p-960
 
 // faint reports whether x may have lost digits to underflow. Only its sign is then sure.
-func faint(x float64) bool { return math.Abs(x) < leastSure && x != 0 }
+func faint(x float64) bool { return tiny(x) && x != 0 }
+
+// tiny reports whether x is faint or 0. Bits compare more quickly than absolute values.
+func tiny(x float64) bool { return math.Float64bits(x)<<1 < math.Float64bits(leastSure)<<1 }
 
 // floatOf rounds a number, but never to 0.
 func floatOf(x number.Number) float64 {
@@ -62,7 +65,7 @@ func guard(op formula.Op, out, x, y column) {
 	switch op {
 	case formula.Mul, formula.Div:
 		for i, result := range out {
-			if math.Abs(result) < leastSure || math.Abs(x[i]) < leastSure || math.Abs(y[i]) < leastSure {
+			if tiny(result) || tiny(x[i]) || tiny(y[i]) {
 				out[i] = scaled(result, x[i], y[i])
 			}
 		}
@@ -109,7 +112,9 @@ func (n *node) furthest(urn int) float64 {
 			bound = scaled(x/y, x, y)
 		case n.op == formula.Pow && y > 0:
 			bound = operate(n.op, n.args[0].furthest(urn), y)
-		case n.op == formula.Sqrt, n.op == formula.Neg:
+		case n.op == formula.Neg:
+			bound = -n.args[0].furthest(urn)
+		case n.op == formula.Sqrt:
 			bound = operate(n.op, n.args[0].furthest(urn), 0)
 		}
 	}
