@@ -77,26 +77,30 @@ func TestLeastDistanceIsBelowKolmogorovsQuantile(t *testing.T) {
 	}
 }
 
-// The chance that a sample's CDF stays within a distance of the law's is summed cut by cut.
+// closerThan is the chance that the CDF of n urns in equally likely cells stays within a distance of their law's.
+func closerThan(distance float64, n, cells int) float64 {
+	within := append([]float64{1}, make([]float64, n)...) // by the urns below the cut
+	for cut := 1; cut <= cells; cut++ {
+		next := make([]float64, n+1)
+		for below, mass := range within {
+			for more, step := range binomial(n-below, 1/float64(cells-cut+1)) {
+				if math.Abs(float64(below+more)/float64(n)-float64(cut)/float64(cells)) < distance {
+					next[below+more] += mass * step
+				}
+			}
+		}
+		within = next
+	}
+	return within[n]
+}
+
 func TestLeastDistanceHoldsOnLattices(t *testing.T) {
 	for _, cells := range []int{2, 5, 20} {
 		for _, n := range []int{20, 200} {
 			for _, alpha := range []float64{0.5, 0.05, 1e-4} {
 				least := LeastDistance(sims.Law{P: slices.Repeat([]float64{1 / float64(cells)}, cells)}, 0, int64(n), alpha)
-				within := append([]float64{1}, make([]float64, n)...) // by the urns below the cut
-				for cut := 1; cut <= cells; cut++ {
-					next := make([]float64, n+1)
-					for below, mass := range within {
-						for more, step := range binomial(n-below, 1/float64(cells-cut+1)) {
-							if math.Abs(float64(below+more)/float64(n)-float64(cut)/float64(cells)) < least {
-								next[below+more] += mass * step
-							}
-						}
-					}
-					within = next
-				}
-				if within[n] > alpha {
-					t.Errorf("%d urns in %d cells come within %g with probability %g, over %g", n, cells, least, within[n], alpha)
+				if chance := closerThan(least, n, cells); chance > alpha {
+					t.Errorf("%d urns in %d cells come within %g with probability %g, over %g", n, cells, least, chance, alpha)
 				}
 			}
 		}
