@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -171,57 +170,4 @@ func (t trend) exact() (check result.Check, direction string) {
 		}
 	}
 	return check, direction
-}
-
-// simulated sets the first sampler's tallies beside the exact law, and reports the horizon nearest its limit.
-func (t trend) simulated(s *Subject, tallies []oracles.Tally, falseAlarm float64) (part result.Part, err error) {
-	exact := result.Series{Name: "exact", Mark: result.Line, Y: result.Floats(t.figures())}
-	simulated := result.Series{Name: "simulated", Mark: result.Points}
-	var checks []result.Check
-	for i, tally := range tallies {
-		sample, err := sims.MeasureTally(s.Rule, t.measure, tally)
-		if err != nil {
-			return part, err
-		}
-		c := versusLaw(sample, t.laws[i])
-		c.of, c.falseAlarm = t.Of, falseAlarm/float64(len(tallies))
-		check := c.mean()
-		if t.Statistic == "sd" {
-			check = c.spread()
-		}
-		if check.Witness != nil {
-			check.Witness.Draw = tally.Draws
-		}
-		checks, part.Rows = append(checks, check), append(part.Rows, t.rows(i, sample, c.falseAlarm)...)
-		exact.X, simulated.Y = append(exact.X, result.Float(tally.Draws)), append(simulated.Y, result.Float(t.figure(sample)))
-	}
-	check := slices.MaxFunc(checks, func(a, b result.Check) int { return cmp.Compare(strain(a), strain(b)) })
-	check.Name, check.Draws, check.FalseAlarm = t.name("trend "+s.Samplers[0].Name), slices.Max(t.horizons), falseAlarm
-	simulated.X, part.Checks = exact.X, []result.Check{check}
-	part.Figures = []result.Figure{{
-		Kind: "climb", Title: fmt.Sprintf("The %s of %s", t.Statistic, t.Of), X: "draws", Y: t.Statistic, LogX: true,
-		Series: []result.Series{exact, simulated},
-	}}
-	return part, nil
-}
-
-// strain orders sampled checks by how near they came to failing.
-func strain(c result.Check) float64 {
-	switch c.Verdict {
-	case result.Fail:
-		return math.Inf(1)
-	case result.Pass:
-		return float64(*c.Gap / *c.Limit)
-	}
-	return 1
-}
-
-// rows sets out horizon i. The sample's bounds hold for any law within the exact one's range.
-func (t trend) rows(i int, sample sims.Sample, falseAlarm float64) []result.Row {
-	law := t.laws[i]
-	rows := []result.Row{estimate.ExactRow(law), estimate.SampledRow(sample, estimate.Hull(law.Values...), falseAlarm)}
-	for j := range rows {
-		rows[j].Draws, rows[j].Of = t.horizons[i], t.Of
-	}
-	return rows
 }

@@ -94,12 +94,6 @@ func frequencies(sample sims.Sample) []float64 {
 
 // visible trims the tails that are too faint to see.
 func visible(values, p []float64) []float64 {
-	low, high := 0, len(values)
-	for tail := 0.0; low < high-1 && tail+p[low] < faint; low++ {
-		tail += p[low]
-	}
-	for tail := 0.0; low < high-1 && tail+p[high-1] < faint; high-- {
-		tail += p[high-1]
-	}
-	return values[low:high]
+	first, last := result.Bulk(p, faint)
+	return values[first : last+1]
 }

@@ -1,6 +1,10 @@
 package outline
 
-import "math"
+import (
+	"math"
+
+	"example.com/polya/checks/result"
+)
 
 const (
 	binCount = 21   // at most, apart from the two tails; odd
@@ -23,7 +27,7 @@ func singleBins(from, to int) (bins []bin) {
 
 // equalBins cuts the bulk of a distribution into bins, and gives one more to each tail.
 func equalBins(values, mass []float64) []bin {
-	first, last := bulk(mass)
+	first, last := result.Bulk(mass, tailMass*sum(mass))
 	var bins []bin
 	place := func(i int) float64 { return float64(i) }
 	if last-first < binCount {
@@ -72,19 +76,6 @@ func cut(first, last int, place func(int) float64) (bins []bin) {
 		from = to
 	}
 	return bins
-}
-
-// bulk gives the first and last values that are in neither tail.
-func bulk(mass []float64) (first, last int) {
-	allowed := tailMass * sum(mass)
-	last = len(mass) - 1
-	for tail := mass[first]; tail < allowed && first < last; tail += mass[first] {
-		first++
-	}
-	for tail := mass[last]; tail < allowed && first < last; tail += mass[last] {
-		last--
-	}
-	return first, last
 }
 
 func sum[N int64 | float64](xs []N) (total N) {

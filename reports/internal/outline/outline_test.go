@@ -161,10 +161,10 @@ func TestARowsOwnReasonStandsUnderIt(t *testing.T) {
 
 func TestATailHoldsNoMoreThanItsShare(t *testing.T) {
 	slight := slices.Repeat([]float64{0.3 * tailMass}, 10) // three fit in a tail, and a fourth does not
-	if first, last := bulk(slices.Concat(slight, []float64{1}, slight)); first != 3 || last != 17 {
+	if first, last := result.Bulk(slices.Concat(slight, []float64{1}, slight), tailMass); first != 3 || last != 17 {
 		t.Errorf("the bulk is %d to %d", first, last)
 	}
-	if first, last := bulk([]float64{-1, -1}); first != last { // an edited file may hold anything
+	if first, last := result.Bulk([]float64{-1, -1}, tailMass); first != last { // an edited file may hold anything
 		t.Errorf("the tails of negative masses cross: %d to %d", first, last)
 	}
 }
