@@ -84,3 +84,16 @@ func TestTheClocksStandInAtTheReachThatTheyCanAfford(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+// With one pair, and measures that repeat no other line, nothing is left out, so the whole budget is spent.
+func TestAgreementBudgetsForEveryLineThatItMayMake(t *testing.T) {
+	s := sampledSubject(t, ruletest.Load(t, "friedman", "red % 2", "red % 3"), 6, 0.1)
+	s.Samplers = s.Samplers[:1]
+	spent := 0.0
+	for _, check := range agreed(t, s).Checks {
+		spent += check.FalseAlarm
+	}
+	if spent < 0.999e-6 || spent > 1.001e-6 {
+		t.Errorf("it spent %g of 1e-6", spent)
+	}
+}

@@ -13,7 +13,7 @@ func divergence(q, p float64) float64 {
 	var sum float64
 	if q > 0 {
 		if sum = q * math.Log1p((q-p)/p); math.IsInf(sum, 0) { // the ratio left the floats' range
-			sum = q * (math.Log(q) - math.Log(p))
+			sum = q * math.Ln2 * (math.Log2(q) - math.Log2(p)) // on amd64, Log is wrong for denormals
 		}
 	}
 	if q < 1 {

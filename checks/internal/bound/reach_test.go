@@ -65,3 +65,30 @@ func TestTheSearchForATiltLosesLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestFrequenciesSeeOneValueThatIsOffEitherWay(t *testing.T) {
+	// The first value should have 100 urns. The others share the difference, so none of them is unusual.
+	law := sims.Law{P: []float64{0.01, 0.33, 0.33, 0.33}}
+	for _, counts := range [][]int64{{0, 3333, 3333, 3334}, {200, 3266, 3267, 3267}} {
+		if worst, b := Frequencies(counts, 10_000, law, 1e-6); worst != 0 || !(b.Limit < 0.01) {
+			t.Errorf("%v: value %d is the worst, at a limit of %g", counts, worst, b.Limit)
+		}
+	}
+}
+
+// The closed form may not undercut the divergence that it stands for, and for a rare value it is close.
+func TestARareValuesReachFollowsTheDivergence(t *testing.T) {
+	const p, n, alpha = 0.001, 1e6, 1e-6
+	_, limit := Frequency(p, n, alpha)
+	_, caught := confidence(limit, n, 2*miss)
+	if ratio := frequencyReach(p, n, alpha) / (caught - p); !(1 <= ratio && ratio < 1.2) {
+		t.Errorf("the reach is %g times the least", ratio)
+	}
+}
+
+func TestDivergenceFromADenormalProbability(t *testing.T) {
+	// ½ log(½ / 2^-1070) + ½ log(½ / 1) is 534 log 2.
+	if got := divergence(0.5, 0x1p-1070); math.Abs(got/math.Ln2-534) > 1e-9 {
+		t.Errorf("got %g times log 2", got/math.Ln2)
+	}
+}
