@@ -28,6 +28,7 @@ func TestAStateThatIsReachedAndAtFaultIsAnError(t *testing.T) {
 		{urn("1e-200*a*1e-200", "1e-200/b/1e200"), "too small for the simulator"},
 		// Each of these has an ordinary value, which floats would get wrong.
 		{urn("exp(-40*a) / (exp(-40*a) + exp(-40*b))", "exp(-40*b) / (exp(-40*a) + exp(-40*b))"), "depends on a number too small"},
+		{urn("sqrt(exp(-800))", "1e-160"), "depends on a number too small"}, // a constant, known only to be under 1e-153
 		{urn("(a^-400)^(1/400)", "1"), "depends on a number too small"},
 		{urn("sqrt(a^-400)*1e200", "1e-200"), "depends on a number too small"},
 		{urn("exp(-40*n) * exp(17*n) * 1e300", "1e-100"), "depends on a number too small"},

@@ -16,8 +16,11 @@ func faint(x float64) bool { return tiny(x) && x != 0 }
 // tiny reports whether x is faint or 0. Bits compare more quickly than absolute values.
 func tiny(x float64) bool { return math.Float64bits(x)<<1 < math.Float64bits(leastSure)<<1 }
 
-// floatOf rounds a number, but never to 0.
+// floatOf rounds a number, but never to 0. One that has only a bound on its size is undefined, unless that is faint.
 func floatOf(x number.Number) float64 {
+	if x.Faint() && !tiny(2*x.Float64()) {
+		return math.NaN()
+	}
 	if x.Float64() == 0 {
 		return float64(x.Sign()) * math.SmallestNonzeroFloat64
 	}

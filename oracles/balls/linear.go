@@ -1,6 +1,7 @@
 package balls
 
 import (
+	"math"
 	"slices"
 
 	"example.com/polya/rules"
@@ -36,7 +37,7 @@ func linearOf(c *counting, draws int) *linear {
 	for d, draw := range c.rule.Draws {
 		weight, ok := affineOf(c.rule, ways, draw.Weight.Expr)
 		for i, term := range weight {
-			if !ok || !term.Defined() || term.Sign() < 0 {
+			if !ok || !term.Defined() || math.IsNaN(floatOf(term)) || term.Sign() < 0 {
 				return nil
 			}
 			for cut := way(d); cut < len(ways); cut++ {

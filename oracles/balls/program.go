@@ -79,6 +79,9 @@ func (p *program) compile(e *formula.Expr) *node {
 	key := signature{op: e.Op, value: uint64(e.Slot)}
 	if e.Op == formula.Const {
 		key.value, key.cause = math.Float64bits(floatOf(e.Value)), e.Value.Cause()
+		if e.Value.Faint() {
+			key.cause = tooFaint
+		}
 	}
 	for i, arg := range e.Args {
 		key.args[i] = p.compile(arg)
