@@ -17,14 +17,29 @@ func (s *Subject) excuseRounding(ctx context.Context, check result.Check, sample
 	if check.Verdict != result.Fail || !slices.ContainsFunc(samplers, rounds) {
 		return check
 	}
-	graph, err := s.graph(ctx)
-	if err != nil {
-		return check // with no excuse found, the failure stands
-	}
-	if node, f, delicate := chain.Delicate(s.Rule, graph); delicate && graph.Nodes[node].State.N <= check.Draws {
-		check.Verdict = result.Inconclusive
-		check.Reason = fmt.Sprintf("rounding alone takes another branch in %s (%s) when %s, so the samplers cannot follow the rule there; restate the comparison in whole numbers",
-			f.Role, f.Place, s.Rule.Describe(graph.Nodes[node].State))
+	s.seeking.Do(func() { s.delicate = s.findDelicacy(ctx) })
+	if s.delicate != nil && s.delicate.draws <= check.Draws {
+		check.Verdict, check.Reason = result.Inconclusive, s.delicate.reason
 	}
 	return check
+}
+
+// A delicacy is the first state in which rounding changes a branch.
+type delicacy struct {
+	draws  int
+	reason string
+}
+
+func (s *Subject) findDelicacy(ctx context.Context) *delicacy {
+	graph, err := s.graph(ctx)
+	if err != nil {
+		return nil // with no excuse found, a failure stands
+	}
+	node, f, found := chain.Delicate(s.Rule, graph)
+	if !found {
+		return nil
+	}
+	state := graph.Nodes[node].State
+	return &delicacy{state.N, fmt.Sprintf("rounding alone takes another branch in %s (%s) when %s, so the samplers cannot follow the rule there; restate the comparison in whole numbers",
+		f.Role, f.Place, s.Rule.Describe(state))}
 }

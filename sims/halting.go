@@ -27,12 +27,9 @@ func (s Stop) Running(rule *rules.Rule) (share float64, err error) {
 	case s.Law != nil:
 		share, err = Unhalted(rule, s.Law.States, s.Law.Mass)
 	default:
-		var running, all int64
-		for _, count := range s.Tally.Counts {
-			all += count
-		}
+		var running int64
 		running, err = Unhalted(rule, s.Tally.States, s.Tally.Counts)
-		share = float64(running) / float64(all)
+		share = float64(running) / totalOf(s.Tally.Counts)
 	}
 	if share < 1e-6 {
 		return 0, err

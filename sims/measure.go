@@ -51,8 +51,9 @@ func (t *Table) Measure(m rules.Measure) (Column, error) {
 	for i, cell := range held {
 		column.Law.Numbers[i] = numbers[cell]
 	}
+	radius := WorstRadius(numbers)
 	for i := range column.Samples {
-		column.Samples[i].Radius = WorstRadius(numbers)
+		column.Samples[i].Radius = radius
 	}
 	if t.law != nil && t.law.Exact != nil {
 		column.Law.Exact = t.fractions(cells, held, len(values))
